@@ -1,0 +1,102 @@
+use crate::{Board, Dealer, Direction, Directions, MoveError, Position, Rules, Seed, Spawn};
+
+/// What one move did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The points scored.
+    pub points: u64,
+    /// The tile that appeared; none after the last move of a tutorial game.
+    pub spawn: Option<Spawn>,
+}
+
+/// A seeded game in play.
+#[derive(Clone, Debug)]
+pub struct Game {
+    seed: Seed,
+    dealer: Dealer,
+    position: Position,
+    moves: Vec<Direction>,
+}
+
+impl Game {
+    /// A game at its opening.
+    pub fn new(rules: Rules, seed: Seed) -> Self {
+        let dealer = Dealer::new(rules, &seed);
+        let mut game = Self { seed, dealer, position: Position::new(rules), moves: Vec::new() };
+        for _ in 0..rules.opening_tiles() {
+            game.spawn();
+        }
+        game
+    }
+
+    /// Slides the tiles and deals the next one.
+    pub fn play(&mut self, direction: Direction) -> Result<Turn, MoveError> {
+        let points = self.position.slide(direction)?;
+        self.moves.push(direction);
+        Ok(Turn { points, spawn: self.spawn() })
+    }
+
+    /// Takes back the last move and its spawn, also after game over, and returns that move.
+    ///
+    /// It replays the moves before it, so that a game keeps one byte a move and not a board.
+    pub fn undo(&mut self) -> Option<Direction> {
+        let (&last, earlier) = self.moves.split_last()?;
+        let mut game = Self::new(self.rules(), self.seed.clone());
+        for &direction in earlier {
+            game.play(direction).ok()?;
+        }
+        *self = game;
+        Some(last)
+    }
+
+    fn spawn(&mut self) -> Option<Spawn> {
+        let spawn = self.dealer.deal(self.position.board())?;
+        self.position.place(spawn).ok().map(|()| spawn)
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> &Seed {
+        &self.seed
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> Rules {
+        self.position.rules()
+    }
+
+    /// The game as a player sees it: everything but the coming spawns.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The moves that counted and were not taken back.
+    pub fn moves(&self) -> &[Direction] {
+        &self.moves
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        self.position.board()
+    }
+
+    /// The sum of all tiles made by merges.
+    pub fn score(&self) -> u64 {
+        self.position.score()
+    }
+
+    /// Whether a 2048 tile has been made.
+    pub fn is_won(&self) -> bool {
+        self.position.is_won()
+    }
+
+    /// Whether no further move counts.
+    pub fn is_over(&self) -> bool {
+        self.position.is_over()
+    }
+
+    /// The moves that count.
+    pub fn legal_moves(&self) -> Directions {
+        self.position.legal_moves()
+    }
+}
