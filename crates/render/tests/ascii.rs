@@ -1,0 +1,97 @@
+//! Every merge example of the two rule sets' sources, and the layout of plain text.
+
+use insta::assert_snapshot;
+use tileproof_core::Direction::{self, *};
+use tileproof_core::{Board, Cell, Position, Rules};
+use tileproof_render::{Diagram, Grid, Panel};
+
+/// A name, a row, a direction, and the row after each slide in that direction.
+const EXAMPLES: [(&str, &str, Direction, &[&str]); 9] = [
+    ("pair", "2 2 . .", Left, &["4 . . ."]),
+    ("pair_with_gap", "2 . . 2", Left, &["4 . . ."]),
+    ("different_tiles", ". 2 . 4", Left, &["2 4 . ."]),
+    ("three_left", "2 2 2 .", Left, &["4 2 . ."]),
+    ("three_right", "2 2 2 .", Right, &[". . 2 4"]),
+    ("four", "2 2 2 2", Left, &["4 4 . ."]),
+    ("once_per_move", "2 2 4 8", Left, &["4 4 8 .", "8 8 . .", "16 . . ."]),
+    ("no_change", "2 4 8 .", Left, &["2 4 8 ."]),
+    ("tutorial", "2 2 2 16", Left, &["4 2 16 ."]),
+];
+
+/// `row`, turned so that sliding it `toward` does what sliding it `from` did.
+fn turned(row: &str, from: Direction, toward: Direction) -> Grid {
+    let mut cells: Vec<_> = row.split(' ').collect();
+    if matches!(from, Left | Up) != matches!(toward, Left | Up) {
+        cells.reverse();
+    }
+    cells.join(if matches!(toward, Left | Right) { " " } else { "/" }).parse().unwrap()
+}
+
+#[test]
+fn merge_examples_hold_in_all_four_directions() {
+    for (name, start, direction, results) in EXAMPLES {
+        let drawn = [Left, Right, Up, Down].map(|toward| {
+            let grid = |row| turned(row, direction, toward);
+            let drawn = Diagram::slides(grid(start), vec![toward; results.len()]).columns(4);
+            let expected = results.iter().map(|row| Panel::new(grid(row)).title(toward.name()));
+            let expected = [Panel::new(grid(start)).title("start")].into_iter().chain(expected);
+            assert_eq!(drawn.ascii(), Diagram::new(expected).columns(4).ascii(), "{name} {toward}");
+            drawn.ascii()
+        });
+        assert_snapshot!(name, drawn.join("\n"));
+    }
+}
+
+#[test]
+fn last_move_of_a_lost_game_holds_in_all_four_directions() {
+    let before: Board = "2 8 2 2 / 4 16 8 4 / 8 64 16 8 / 128 2 64 16".parse().unwrap();
+    let after: Board = "2 8 4 2 / 4 16 8 4 / 8 64 16 8 / 128 2 64 16".parse().unwrap();
+    let drawn = [Left, Right, Up, Down].map(|direction| {
+        let turn = |board: Board| match direction {
+            Left => board,
+            Right => board.mirrored(),
+            Up => board.transposed(),
+            Down => board.mirrored().transposed(),
+        };
+        let mut position = Position::resume(Rules::default(), turn(before), 0);
+        assert_eq!(position.slide(direction), Ok(4));
+        let opened = position.board().empty_cells().next().unwrap();
+        position.place(turn(after).tiles().find(|tile| tile.cell == opened).unwrap()).unwrap();
+        assert_eq!(*position.board(), turn(after));
+        assert!(position.is_over());
+        let moved = Panel::moved(turn(before), direction, position.board());
+        Diagram::new([Panel::new(turn(before)).title("start"), moved]).columns(2).ascii()
+    });
+    assert_snapshot!(drawn.join("\n"));
+}
+
+#[test]
+fn a_board_is_indented_and_has_no_trailing_spaces() {
+    let board: Board = ". . . . / . . . 4 / . . 2 . / . . . .".parse().unwrap();
+    let rows = "  .    .    .    .\n  .    .    .    4\n  .    .    2    .\n  .    .    .    .\n";
+    assert_eq!(Diagram::board(board).ascii(), rows);
+}
+
+#[test]
+fn a_wide_tile_widens_every_cell_of_the_diagram() {
+    let diagram = Diagram::slides("8192 8192 2".parse().unwrap(), [Left]);
+    assert_eq!(diagram.ascii(), "  start   8192  8192  2\n  left    16384 2     .\n");
+}
+
+#[test]
+fn boards_of_different_sizes_line_up() {
+    let panel = |text: &str| Panel::new(text.parse::<Grid>().unwrap());
+    let diagram = Diagram::new([
+        panel("2 . / . 4").title("a title wider than its board"),
+        panel("2048 . / . 4 / 8 .").title("a\u{1b}b").mark([Cell { row: 0, col: 0 }]),
+        panel("2 2 / . ."),
+    ]);
+    assert_snapshot!(diagram.columns(2).ascii());
+}
+
+#[test]
+fn text_that_is_no_grid_is_refused_with_the_cause() {
+    let errors = ["", "2", "2 2 2 2 2 2 2 2 2", "2 3", "2 x", "2 2 / 2"]
+        .map(|text| text.parse::<Grid>().unwrap_err().to_string());
+    assert_snapshot!(errors.join("\n"));
+}
