@@ -1,0 +1,304 @@
+//! The bets. Each gives every possible spawn a factor, and the factors' mean under the rules is 1.
+//!
+//! Any such bet keeps the guarantee. The choice of bets only decides what is caught.
+
+use tileproof_core::{Board, Rules, Spawn, Tile};
+
+use crate::grid::{Grid, Packed, tile_chances};
+use crate::odds::{Spot, find_spots, four_chance};
+
+/// The families, in order: fours, cells, risk, value, value on crowded boards, and rank by the
+/// lines and corner judges.
+pub(super) const FAMILIES: usize = 7;
+pub(super) const FOURS: usize = 0;
+pub(super) const CELLS: usize = 1;
+pub(super) const RISK: usize = 2;
+
+/// A number for each bet of a family.
+pub(super) type Family = [f64; 6];
+/// A number for each bet.
+pub(super) type PerBet = [Family; FAMILIES];
+
+const NO_BET: Family = [1.0; 6];
+
+/// What each fours bet multiplies the odds of a 4 by. From 10%, these lead to 0, 2.5, 5, 7, 20 and
+/// 60%.
+pub(super) const FOUR_ODDS: Family = [0.0, 3.0 / 13.0, 9.0 / 19.0, 21.0 / 31.0, 2.25, 13.5];
+/// How many spawns' worth of doubt a cells bet starts with.
+const CELL_PRIORS: [f64; 2] = [2.0, 30.0];
+const RISK_STAKES: Family = [0.2, 0.4, 0.6, 0.8, 0.95, 1.0];
+const RANK_STAKES: Family = [0.03, 0.06, 0.12, 0.25, 0.5, 0.9];
+/// The moves that the risk bets look ahead.
+const RISK_HORIZON: usize = 3;
+/// The value bets count a spawn as at most this much worse than the best one.
+const VALUE_RANGE: f32 = 4000.0;
+const CROWDED: usize = 3;
+/// With more places than this, which takes a board above 4x4, one spawn hardly matters and is
+/// costly to judge.
+const MOST_JUDGED_SPOTS: usize = 16;
+/// 64 cells, 16 combinations of edges and 4 quarters.
+const CLASSES: usize = 84;
+
+/// A spawn that could come, and what the judges make of it.
+#[derive(Clone, Copy, Debug)]
+struct Outcome {
+    spot: Spot,
+    tile: Tile,
+    chance: f64,
+    risk: f64,
+    /// The best next slide's value to the lines judge and to the corner judge.
+    values: [f32; 2],
+}
+
+/// The bets on one game's next spawn.
+#[derive(Clone, Debug)]
+pub(super) struct Bets {
+    rules: Rules,
+    spots: Vec<Spot>,
+    outcomes: Vec<Outcome>,
+    /// For each class of cell, the spawns so far and their expected number.
+    seen: [f64; CLASSES],
+    due: [f64; CLASSES],
+}
+
+impl Bets {
+    pub(super) fn new(rules: Rules) -> Self {
+        let (seen, due) = ([0.0; CLASSES], [0.0; CLASSES]);
+        Self { rules, spots: Vec::new(), outcomes: Vec::new(), seen, due }
+    }
+
+    /// Places the bets on the spawn that follows a slide to `slid`. It is not told that spawn.
+    pub(super) fn place(&mut self, slid: &Board) {
+        find_spots(self.rules, slid, &mut self.spots);
+        match Packed::new(slid) {
+            Some(packed) => self.list_outcomes(packed),
+            None => self.list_outcomes(*slid),
+        }
+    }
+
+    fn list_outcomes<G: Grid>(&mut self, slid: G) {
+        let four_chance = four_chance(self.rules);
+        let judged = self.spots.len() <= MOST_JUDGED_SPOTS;
+        self.outcomes.clear();
+        for &spot in &self.spots {
+            for (tile, chance) in tile_chances(four_chance) {
+                let grid = slid.with(spot.cell, tile);
+                self.outcomes.push(Outcome {
+                    spot,
+                    tile,
+                    chance: chance * spot.chance,
+                    risk: risk(grid, RISK_HORIZON, four_chance),
+                    values: if judged { best_values(grid) } else { [0.0; 2] },
+                });
+            }
+        }
+    }
+
+    /// Pays the bets for `spawn`, and learns from it. None if the rules can't deal that spawn.
+    pub(super) fn settle(&mut self, spawn: Spawn) -> Option<PerBet> {
+        let cell = self.rules.size().index(spawn.cell)?;
+        let dealt = *self.outcomes.iter().find(|o| o.spot.cell == cell && o.tile == spawn.tile)?;
+        let factors = self.factors(&dealt);
+        for spot in &self.spots {
+            classes(spot).into_iter().for_each(|class| self.due[class] += spot.chance);
+        }
+        classes(&dealt.spot).into_iter().for_each(|class| self.seen[class] += 1.0);
+        Some(factors)
+    }
+
+    /// The least that each bet could pay, which is safe to assume of a spawn that is not known.
+    pub(super) fn least_factors(&self) -> PerBet {
+        let mut least = [NO_BET; FAMILIES];
+        for outcome in &self.outcomes {
+            let factors = self.factors(outcome);
+            for (least, factor) in least.as_flattened_mut().iter_mut().zip(factors.as_flattened()) {
+                *least = least.min(*factor);
+            }
+        }
+        least
+    }
+
+    fn factors(&self, dealt: &Outcome) -> PerBet {
+        let value = self.value_factors(dealt);
+        [
+            four_factors(self.rules, dealt.tile),
+            self.cell_factors(&dealt.spot),
+            self.risk_factors(dealt),
+            value,
+            if self.spots.len() <= CROWDED { value } else { NO_BET },
+            self.rank_factors(dealt, 0),
+            self.rank_factors(dealt, 1),
+        ]
+    }
+
+    /// Bets that each class of cell goes on getting the share of spawns that it has had.
+    fn cell_factors(&self, dealt: &Spot) -> Family {
+        let weights = |spot: &Spot| {
+            let classes = classes(spot);
+            std::array::from_fn(|bet| {
+                let (class, prior) = (classes[bet / 2], CELL_PRIORS[bet % 2]);
+                (self.seen[class] + prior) / (self.due[class] + prior)
+            })
+        };
+        normalised(weights(dealt), self.spots.iter().map(|spot| (spot.chance, weights(spot))))
+    }
+
+    /// Bets against spawns that bring the end near.
+    fn risk_factors(&self, dealt: &Outcome) -> Family {
+        self.in_proportion(dealt, |outcome| RISK_STAKES.map(|stake| 1.0 - stake * outcome.risk))
+    }
+
+    /// Bets on spawns by how near they come to the best one, each bet twice as sharp as the last.
+    fn value_factors(&self, dealt: &Outcome) -> Family {
+        let best = self.outcomes.iter().fold(f32::MIN, |best, outcome| best.max(outcome.values[0]));
+        self.in_proportion(dealt, |outcome| {
+            let shortfall = (best - outcome.values[0]).min(VALUE_RANGE) / VALUE_RANGE;
+            let mut weights = [f64::from((-shortfall).exp()); 6];
+            (1..6).for_each(|bet| weights[bet] = weights[bet - 1] * weights[bet - 1]);
+            weights
+        })
+    }
+
+    /// Bets on spawns that `judge` ranks above most others.
+    fn rank_factors(&self, dealt: &Outcome, judge: usize) -> Family {
+        let value = dealt.values[judge];
+        let side = |other: f32| f64::from(i8::from(other < value) - i8::from(other > value));
+        let lead: f64 = self.outcomes.iter().map(|o| o.chance * side(o.values[judge])).sum();
+        RANK_STAKES.map(|stake| 1.0 + stake * lead)
+    }
+
+    fn in_proportion(&self, dealt: &Outcome, weights: impl Fn(&Outcome) -> Family) -> Family {
+        normalised(weights(dealt), self.outcomes.iter().map(|o| (o.chance, weights(o))))
+    }
+}
+
+/// Bets on other rates of 4s than the rules state.
+pub(super) fn four_factors(rules: Rules, dealt: Tile) -> Family {
+    let weights = |tile| if tile == Tile::FOUR { FOUR_ODDS } else { NO_BET };
+    let tiles = tile_chances(four_chance(rules));
+    normalised(weights(dealt), tiles.map(|(tile, chance)| (chance, weights(tile))))
+}
+
+/// Divides `dealt` by the mean of all `weights`, which come with their chances. A bet that gives
+/// nothing any weight is called off.
+fn normalised(dealt: Family, weights: impl Iterator<Item = (f64, Family)>) -> Family {
+    let mut means = [0.0; 6];
+    for (chance, weights) in weights {
+        means.iter_mut().zip(weights).for_each(|(mean, weight)| *mean += chance * weight);
+    }
+    std::array::from_fn(|bet| if means[bet] > 0.0 { dealt[bet] / means[bet] } else { 1.0 })
+}
+
+fn classes(spot: &Spot) -> [usize; 3] {
+    [spot.cell, 64 + spot.edges, 80 + spot.quarter]
+}
+
+/// Each judge's value of its favourite slide, or of a lost game if there is none.
+fn best_values<G: Grid>(grid: G) -> [f32; 2] {
+    let values = grid.moves().map(|(_, slid)| [slid.lines_value(), slid.corner_value()]);
+    values.fold([-100_000.0, 0.0], |best, next| [best[0].max(next[0]), best[1].max(next[1])])
+}
+
+/// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
+fn risk<G: Grid>(grid: G, horizon: usize, four_chance: f64) -> f64 {
+    // A move fills at most one more cell.
+    if grid.empties() > horizon {
+        return 0.0;
+    }
+    if grid.moves().any(|(_, slid)| slid.empties() > horizon) {
+        return 0.0;
+    }
+    let mut lowest = 1.0_f64;
+    for (_, slid) in grid.moves() {
+        let mut total = 0.0;
+        for cell in slid.empty_cells() {
+            for (tile, chance) in tile_chances(four_chance) {
+                total += chance * risk(slid.with(cell, tile), horizon - 1, four_chance);
+            }
+        }
+        lowest = lowest.min(total / slid.empties() as f64);
+        if lowest == 0.0 {
+            break;
+        }
+    }
+    lowest
+}
+
+#[cfg(test)]
+mod tests {
+    use tileproof_core::{Game, Position, RuleSet};
+
+    use super::*;
+    use crate::Strategy;
+
+    /// Every spawn after a slide to `slid` with its chance, from the rules' own statement.
+    fn all_spawns(rules: Rules, slid: &Board) -> Vec<(Spawn, f64)> {
+        let empty: Vec<_> = slid.empty_cells().collect();
+        let mut spawns = Vec::new();
+        for &drawn in &empty {
+            let cell = match rules.set() {
+                RuleSet::Tutorial => *empty.iter().find(|cell| cell.row == drawn.row).unwrap(),
+                _ => drawn,
+            };
+            let fours = f64::from(rules.four_percent());
+            for (tile, percent) in [(Tile::TWO, 100.0 - fours), (Tile::FOUR, fours)] {
+                if Position::resume(rules, *slid, 0).place(Spawn { cell, tile }).is_ok() {
+                    spawns.push((Spawn { cell, tile }, percent / 100.0 / empty.len() as f64));
+                }
+            }
+        }
+        spawns
+    }
+
+    #[test]
+    fn every_bet_has_mean_1() {
+        let mut positions = 0;
+        let mut bets_that_varied = [false; 42];
+        for (set, size, percent) in [
+            (RuleSet::Classic, "4x4", 10),
+            (RuleSet::Classic, "4x4", 0),
+            (RuleSet::Classic, "4x4", 100),
+            (RuleSet::Classic, "2x2", 10),
+            (RuleSet::Classic, "3x5", 25),
+            (RuleSet::Classic, "8x8", 10),
+            (RuleSet::Tutorial, "4x4", 0),
+        ] {
+            let rules = Rules::new(set, size.parse().unwrap()).with_four_percent(percent).unwrap();
+            for seed in 1..=5 {
+                let played = Strategy::Routine.play(rules, seed.into(), 300);
+                let mut game = Game::new(rules, seed.into());
+                let mut bets = Bets::new(rules);
+                for &direction in played.moves() {
+                    let slid = game.board().slide(direction).board;
+                    let Some(dealt) = game.play(direction).unwrap().spawn else { break };
+                    bets.place(&slid);
+                    let least = bets.least_factors();
+                    let mut means = [0.0; 42];
+                    for (spawn, chance) in all_spawns(rules, &slid) {
+                        let factors = bets.clone().settle(spawn).unwrap();
+                        for (bet, &factor) in factors.as_flattened().iter().enumerate() {
+                            assert!((0.0..=factor).contains(&least.as_flattened()[bet]));
+                            bets_that_varied[bet] |= (factor - 1.0).abs() > 0.01;
+                            means[bet] += chance * factor;
+                        }
+                    }
+                    assert!(means.iter().all(|m| (m - 1.0).abs() < 1e-11), "{slid}: {means:?}");
+                    bets.settle(dealt);
+                    positions += 1;
+                }
+            }
+        }
+        assert!(positions > 5000);
+        assert_eq!(bets_that_varied, [true; 42]);
+    }
+
+    #[test]
+    fn risk_is_the_chance_of_losing_under_best_play() {
+        let risk_of = |text: &str, horizon| risk(text.parse::<Board>().unwrap(), horizon, 0.1);
+        assert_eq!(risk_of("2 4 / 4 2", 0), 1.0);
+        assert_eq!(risk_of(". 4 / 8 16", 0), 0.0);
+        // Left, and then only a 4 saves the game.
+        assert_eq!(risk_of(". 4 / 8 16", 1), 0.9);
+        assert_eq!(risk_of("2 . . / . . 2", 3), 0.0);
+    }
+}

@@ -1,0 +1,122 @@
+//! Follows the bets' wealth through one game.
+
+use tileproof_core::{Board, Rules, Spawn, Tile};
+
+use super::bets::{Bets, FAMILIES, PerBet};
+use super::wealth::Wealth;
+use super::{FourCount, KeyMove, Luck};
+
+/// The moves that paid a family most, best first.
+type BestMoves = [KeyMove; 3];
+
+/// Measures a game's [`Luck`] one move at a time.
+#[derive(Clone, Debug)]
+pub struct LuckMeter {
+    bets: Bets,
+    /// Each bet's wealth, divided by `exp(log_scale)` to keep it in range.
+    wealth: PerBet,
+    log_scale: f64,
+    total: f64,
+    /// The highest total so far, on the same scale.
+    peak_total: f64,
+    peak: (PerBet, f64, [BestMoves; FAMILIES]),
+    best_moves: [BestMoves; FAMILIES],
+    moves: usize,
+    count: FourCount,
+    lacks_spawn: bool,
+}
+
+impl LuckMeter {
+    const BETS: f64 = (FAMILIES * 6) as f64;
+
+    /// A meter for a game under `rules`, before its first move.
+    pub fn new(rules: Rules) -> Self {
+        let wealth = [[1.0; 6]; FAMILIES];
+        let best_moves = [[KeyMove { number: 0, factor: 1.0 }; 3]; FAMILIES];
+        Self {
+            bets: Bets::new(rules),
+            wealth,
+            log_scale: 0.0,
+            total: Self::BETS,
+            peak_total: Self::BETS,
+            peak: (wealth, 0.0, best_moves),
+            best_moves,
+            moves: 0,
+            count: FourCount::new(rules),
+            lacks_spawn: false,
+        }
+    }
+
+    /// Takes the next move: the board after its slide, and the tile that then spawned.
+    ///
+    /// A spawn that is not known, or that the rules could not deal, counts as the least lucky one.
+    pub fn observe(&mut self, slid: &Board, spawn: Option<Spawn>) {
+        self.moves += 1;
+        self.bets.place(slid);
+        let factors = match spawn.and_then(|spawn| Some((spawn, self.bets.settle(spawn)?))) {
+            Some((spawn, factors)) => {
+                self.count.spawns += 1;
+                self.count.fours += u64::from(spawn.tile == Tile::FOUR);
+                factors
+            }
+            None => {
+                self.lacks_spawn |= !slid.is_full();
+                self.bets.least_factors()
+            }
+        };
+        self.pay(&factors);
+        if self.total > self.peak_total {
+            self.peak_total = self.total;
+            self.peak = (self.wealth, self.log_scale, self.best_moves);
+        }
+        if !(1e-30..1e30).contains(&self.total) {
+            self.rescale();
+        }
+    }
+
+    fn pay(&mut self, factors: &PerBet) {
+        self.total = 0.0;
+        for (family, factors) in factors.iter().enumerate() {
+            let before: f64 = self.wealth[family].iter().sum();
+            for (wealth, factor) in self.wealth[family].iter_mut().zip(factors) {
+                // Writing off a ruined bet is safe, and avoids slow subnormal numbers.
+                *wealth = if *wealth < 1e-250 { 0.0 } else { *wealth * factor };
+            }
+            let after: f64 = self.wealth[family].iter().sum();
+            self.total += after;
+            let best = &mut self.best_moves[family];
+            // The margin keeps rounding from preferring a later move to an equal one.
+            if after > before * best[2].factor * (1.0 + 1e-9) {
+                best[2] = KeyMove { number: self.moves, factor: after / before };
+                best.sort_by(|a, b| b.factor.total_cmp(&a.factor));
+            }
+        }
+    }
+
+    fn rescale(&mut self) {
+        let unit = self.total.max(f64::MIN_POSITIVE);
+        self.wealth.as_flattened_mut().iter_mut().for_each(|wealth| *wealth /= unit);
+        self.log_scale += unit.ln();
+        // A peak that overflows here is out of reach, so that it stands for good.
+        self.peak_total /= unit;
+        self.total /= unit;
+    }
+
+    /// The base-10 logarithm of the bets' mean wealth now. `p` is 1 over the highest mean.
+    pub fn log10_wealth(&self) -> f64 {
+        ((self.total / Self::BETS).ln() + self.log_scale) / std::f64::consts::LN_10
+    }
+
+    /// The luck of the moves so far.
+    pub fn luck(&self) -> Luck {
+        let (wealth, log_scale, best_moves) = &self.peak;
+        let peak = Wealth::from_scaled(wealth, *log_scale);
+        let paid = best_moves[peak.leading_family()].into_iter().filter(|key| key.number > 0);
+        Luck {
+            key_moves: paid.collect(),
+            end: Wealth::from_scaled(&self.wealth, self.log_scale),
+            lacks_spawn: self.lacks_spawn,
+            ..Luck::at_peak(peak, self.count)
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The luck audit: bets on spawns that no player without foresight can expect to win.
+
+mod bets;
+mod meter;
+mod pool;
+mod wealth;
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::ser::{SerializeStruct, Serializer};
+use tileproof_core::{Rules, Tile};
+
+use self::bets::{CELLS, FOUR_ODDS, FOURS, RISK, four_factors};
+pub use self::meter::LuckMeter;
+pub use self::pool::Pool;
+use self::wealth::{Wealth, richest};
+pub(crate) use self::wealth::{log_mean, p_value};
+
+/// How lucky the spawns of a game, or of a [`Pool`] of games, were.
+///
+/// It displays as its main signal in plain words, and serializes as the `luck` object of
+/// `tileproof audit --json`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Luck {
+    p: f64,
+    signal: Option<Signal>,
+    key_moves: Vec<KeyMove>,
+    count: FourCount,
+    peak: Wealth,
+    end: Wealth,
+    lacks_spawn: bool,
+}
+
+/// The kind of luck that stood out most. It explains a flag, and is no evidence of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Signal {
+    /// Fewer 4s than the rules deal.
+    FewFours,
+    /// More 4s than the rules deal.
+    ManyFours,
+    /// Some cells got more than their share of spawns.
+    CellBias,
+    /// Spawns that would have ended the game did not come.
+    Escapes,
+    /// Spawns suited the board.
+    HelpfulSpawns,
+}
+
+/// A move whose spawn weighed most for the main signal.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct KeyMove {
+    /// The move's number, from 1, among those left after undos.
+    #[serde(rename = "move")]
+    pub number: usize,
+    /// What its spawn multiplied the wealth of the signal's bets by.
+    pub factor: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct FourCount {
+    spawns: u64,
+    fours: u64,
+    /// The rate that the rules state; none for a pool of games with several.
+    percent: Option<u8>,
+}
+
+impl FourCount {
+    fn new(rules: Rules) -> Self {
+        Self { spawns: 0, fours: 0, percent: Some(rules.four_percent()) }
+    }
+
+    fn add(&mut self, other: Self) {
+        let agree = self.spawns == 0 || self.percent == other.percent;
+        self.percent = other.percent.filter(|_| agree);
+        self.spawns += other.spawns;
+        self.fours += other.fours;
+    }
+}
+
+impl Luck {
+    /// The `p` at or below which a game is flagged for review.
+    pub const FLAG: f64 = 1e-3;
+    /// The `p` at or below which the evidence is strong.
+    pub const STRONG: f64 = 1e-6;
+
+    /// The test on 4s alone, for a claim of a board and score, which implies both counts.
+    pub fn of_counts(rules: Rules, spawns: u64, fours: u64) -> Self {
+        let mut wealth = Wealth::default();
+        for (tile, count) in [(Tile::TWO, spawns.saturating_sub(fours)), (Tile::FOUR, fours)] {
+            for (log, factor) in wealth.0[FOURS].iter_mut().zip(four_factors(rules, tile)) {
+                *log += if count == 0 { 0.0 } else { count as f64 * factor.ln() };
+            }
+        }
+        // Only the fours bets can be placed, so they get the whole stake.
+        let p = p_value(log_mean(wealth.0[FOURS].into_iter()));
+        let signal = (p < 1.0).then(|| four_signal(&wealth));
+        let count = FourCount { spawns, fours, ..FourCount::new(rules) };
+        Self { p, signal, ..Self::at_peak(Wealth::default(), count) }
+    }
+
+    fn at_peak(peak: Wealth, count: FourCount) -> Self {
+        let p = p_value(peak.log_mean());
+        let signal = (p < 1.0).then(|| match peak.leading_family() {
+            FOURS => four_signal(&peak),
+            CELLS => Signal::CellBias,
+            RISK => Signal::Escapes,
+            _ => Signal::HelpfulSpawns,
+        });
+        let (key_moves, end) = (Vec::new(), Wealth::default());
+        Self { p, signal, key_moves, count, peak, end, lacks_spawn: false }
+    }
+
+    /// With spawns dealt by the rules and no foresight, at most this share of games looks this
+    /// lucky, whatever the player's skill. It is not the probability that anyone cheated.
+    pub fn p(&self) -> f64 {
+        self.p
+    }
+
+    /// Whether `p` is at most [`FLAG`](Self::FLAG).
+    pub fn is_flagged(&self) -> bool {
+        self.p <= Self::FLAG
+    }
+
+    /// The kind of luck that stood out most; none if `p` is 1.
+    pub fn signal(&self) -> Option<Signal> {
+        self.signal
+    }
+
+    /// Up to three moves that weighed most, heaviest first. Pools and claims have none.
+    pub fn key_moves(&self) -> &[KeyMove] {
+        &self.key_moves
+    }
+}
+
+fn four_signal(wealth: &Wealth) -> Signal {
+    if FOUR_ODDS[richest(wealth.0[FOURS])] < 1.0 { Signal::FewFours } else { Signal::ManyFours }
+}
+
+impl fmt::Display for Luck {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let amount = match self.signal.filter(|_| self.is_flagged()) {
+            None => return f.write_str("no unusual luck found"),
+            Some(Signal::CellBias) => return f.write_str("spawns favour some cells over others"),
+            Some(Signal::Escapes) => return f.write_str("escapes from near-certain loss"),
+            Some(Signal::HelpfulSpawns) => return f.write_str("spawns that suit the board"),
+            Some(Signal::FewFours) => "fewer",
+            Some(Signal::ManyFours) => "more",
+        };
+        let FourCount { spawns, fours, percent } = self.count;
+        let share = 100.0 * fours as f64 / spawns.max(1) as f64;
+        write!(f, "{amount} 4s than the rules deal ({share:.1}% of {spawns} spawns")?;
+        if let Some(percent) = percent {
+            write!(f, ", against {percent}%")?;
+        }
+        f.write_str("), as if played under different rules")
+    }
+}
+
+impl Serialize for Luck {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut luck = serializer.serialize_struct("Luck", 7)?;
+        luck.serialize_field("p", &self.p)?;
+        luck.serialize_field("flagged", &self.is_flagged())?;
+        luck.serialize_field("signal", &self.signal)?;
+        luck.serialize_field("message", &format_args!("{self}"))?;
+        luck.serialize_field("key_moves", &self.key_moves)?;
+        luck.serialize_field("spawns", &self.count.spawns)?;
+        luck.serialize_field("fours", &self.count.fours)?;
+        luck.end()
+    }
+}
