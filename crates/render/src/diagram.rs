@@ -2,6 +2,8 @@ use tileproof_core::{Cell, Direction};
 
 use crate::Grid;
 
+const MAX_TITLE: usize = 200;
+
 /// Why a cell stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -40,11 +42,13 @@ impl Panel {
         Self { grid, title: direction.name().into(), direction: Some(direction), marks }
     }
 
-    /// Sets the title, which is one line of plain text: control characters become spaces.
+    /// Sets the title, which is one line of plain text: control characters become spaces, and it
+    /// is cut at 200 characters.
     #[must_use]
     pub fn title(self, title: impl AsRef<str>) -> Self {
         let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        Self { title: title.as_ref().replace(unprintable, " "), ..self }
+        let title: String = title.as_ref().chars().take(MAX_TITLE).collect();
+        Self { title: title.replace(unprintable, " "), ..self }
     }
 
     /// Points out `cells`: with a `*` in text, and with a frame in pictures.
@@ -113,6 +117,23 @@ impl Diagram {
     #[must_use]
     pub fn columns(self, columns: usize) -> Self {
         Self { columns: Some(columns.max(1)), ..self }
+    }
+
+    /// The diagram in one line of words, for those who cannot see the picture. Of more than eight
+    /// boards, it gives the first and the last.
+    pub fn description(&self) -> String {
+        let describe = |panel: &Panel| match panel.title.as_str() {
+            "" => panel.grid.to_string(),
+            title => format!("{title}: {}", panel.grid),
+        };
+        let parts = match self.panels.as_slice() {
+            [first, between @ .., last] if between.len() > 6 => {
+                vec![describe(first), format!("{} boards between", between.len()), describe(last)]
+            }
+            panels => panels.iter().map(describe).collect(),
+        };
+        let subject = if self.is_rows() { "row" } else { "board" };
+        format!("2048 {subject}, {}", parts.join("; "))
     }
 
     /// Whether every panel is a single row. Those are stacked, with their titles on the left.

@@ -11,11 +11,21 @@
 //! assert_eq!(diagram.ascii(), "  start   2    2    2    .\n  left    4    2    .    .\n");
 //! # Ok::<(), tileproof_render::GridError>(())
 //! ```
+//!
+//! The feature `png` adds `Diagram::png`, and `pages` adds the module `page`, which finds the
+//! diagrams in a document.
 
-mod ascii;
 mod diagram;
 mod grid;
+#[cfg(feature = "pages")]
+pub mod page;
 pub mod palette;
+mod picture;
+mod text;
 
 pub use diagram::{Diagram, Panel};
 pub use grid::{Grid, GridError};
+#[cfg(feature = "png")]
+pub use picture::PngError;
+pub use picture::is_generated;
+pub use text::{Colors, image_link};

@@ -1,9 +1,9 @@
-//! Every merge example of the two rule sets' sources, and the layout of plain text.
+//! Every merge example of the two rule sets' sources, and the layout of the text styles.
 
 use insta::assert_snapshot;
 use tileproof_core::Direction::{self, *};
 use tileproof_core::{Board, Cell, Position, Rules};
-use tileproof_render::{Diagram, Grid, Panel};
+use tileproof_render::{Colors, Diagram, Grid, Panel, image_link};
 
 /// A name, a row, a direction, and the row after each slide in that direction.
 const EXAMPLES: [(&str, &str, Direction, &[&str]); 9] = [
@@ -94,4 +94,33 @@ fn text_that_is_no_grid_is_refused_with_the_cause() {
     let errors = ["", "2", "2 2 2 2 2 2 2 2 2", "2 3", "2 x", "2 2 / 2"]
         .map(|text| text.parse::<Grid>().unwrap_err().to_string());
     assert_snapshot!(errors.join("\n"));
+}
+
+#[test]
+fn boxed_boards_and_tables() {
+    let row = Diagram::slides("2 2 16384".parse().unwrap(), [Left]);
+    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<Grid>().unwrap());
+    let boards = [Panel::new(before).title("a|*b*"), Panel::moved(before, Left, after)];
+    let boards = Diagram::new(boards).columns(2);
+    let drawn = [row.boxed(Colors::None), boards.boxed(Colors::None), row.table(), boards.table()];
+    assert_snapshot!(drawn.join("\n"));
+}
+
+#[test]
+fn colour_adds_escape_codes_and_moves_nothing() {
+    let diagram = Diagram::board("2048 . / . .".parse::<Grid>().unwrap());
+    for (colors, code) in [
+        (Colors::Rgb, "\x1b[1;38;2;20;26;35;48;2;255;210;48m"),
+        (Colors::Indexed, "\x1b[1;38;5;16;48;5;221m"),
+    ] {
+        let expected =
+            diagram.boxed(Colors::None).replace(" 2048 ", &format!("{code} 2048 \x1b[0m"));
+        assert_eq!(diagram.boxed(colors), expected);
+    }
+}
+
+#[test]
+fn an_image_link_keeps_its_text_and_path_from_being_markdown() {
+    let link = image_link("a ](x) <b>", "my images/é (1).svg");
+    assert_eq!(link, r"![a \](x) \<b\>](my%20images/é%20%281%29.svg)");
 }

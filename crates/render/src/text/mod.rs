@@ -1,5 +1,11 @@
 //! Plain text, and the layout that all text styles share.
 
+mod boxed;
+mod markdown;
+
+pub use boxed::Colors;
+pub use markdown::image_link;
+
 use crate::{Diagram, Panel};
 
 const INDENT: &str = "  ";
@@ -8,9 +14,9 @@ const CELL_WIDTH: usize = 5;
 const BETWEEN_BOARDS: usize = 4;
 
 /// A board drawn as lines that each take `width` columns on the screen.
-pub(crate) struct Block {
-    pub(crate) lines: Vec<String>,
-    pub(crate) width: usize,
+struct Block {
+    lines: Vec<String>,
+    width: usize,
 }
 
 impl Diagram {
@@ -26,7 +32,7 @@ impl Diagram {
         })
     }
 
-    pub(crate) fn lay_out(&self, draw: impl Fn(&Panel) -> Block) -> String {
+    fn lay_out(&self, draw: impl Fn(&Panel) -> Block) -> String {
         let mut text = String::new();
         if self.is_rows() {
             let width = match self.title_width() {
@@ -72,9 +78,8 @@ fn side_by_side(panels: &[Panel], draw: impl Fn(&Panel) -> Block) -> Vec<String>
     lines
 }
 
-/// Like `{:width$}`, which panics past 65,535 columns.
 fn pad(text: &str, width: usize) -> String {
-    text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
+    format!("{text:width$}")
 }
 
 fn push_line(text: &mut String, line: &str) {

@@ -1,0 +1,70 @@
+//! SVG with plain attributes only: no style block and no id, so that pictures can share a page.
+
+use std::fmt;
+
+use super::SIGNATURE;
+use super::layout::Scene;
+use super::shapes::{DASHES, Paint, Point, Shape};
+use crate::Diagram;
+
+impl Diagram {
+    /// An SVG picture, for a file or to put straight into HTML. Titles are escaped.
+    pub fn svg(&self) -> String {
+        let scene = Scene::of(self);
+        document(scene.size, &self.description(), &elements(scene.shapes))
+    }
+}
+
+pub(super) fn document(Point(width, height): Point, description: &str, body: &str) -> String {
+    let description = escape(description);
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img">
+<!-- {SIGNATURE} -->
+<desc>{description}</desc>
+<g font-family="Verdana, 'DejaVu Sans', sans-serif" font-weight="bold">
+{body}</g>
+</svg>
+"#
+    )
+}
+
+pub(super) fn elements(shapes: impl IntoIterator<Item = Shape>) -> String {
+    shapes.into_iter().map(|shape| shape.to_string() + "\n").collect()
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rect { at: Point(x, y), size: Point(width, height), radius, paint } => {
+                write!(f, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
+                write!(f, r#"rx="{radius}" {paint}/>"#)
+            }
+            Self::Polygon { points, color } => {
+                let points = points.map(|Point(x, y)| format!("{x},{y}")).join(" ");
+                write!(f, r#"<polygon points="{points}" fill="{color}"/>"#)
+            }
+            Self::Text { at: Point(x, y), size, centered, color, text } => {
+                let anchor = if *centered { r#" text-anchor="middle""# } else { "" };
+                write!(f, r#"<text x="{x}" y="{y}" font-size="{size}"{anchor} fill="{color}">"#)?;
+                write!(f, "{}</text>", escape(text))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Paint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fill(color) => write!(f, r#"fill="{color}""#),
+            Self::Outline { color, width, dashed } => {
+                write!(f, r#"fill="none" stroke="{color}" stroke-width="{width}""#)?;
+                let [dash, space] = DASHES;
+                if *dashed { write!(f, r#" stroke-dasharray="{dash} {space}""#) } else { Ok(()) }
+            }
+        }
+    }
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,118 @@
+//! SVG, animated SVG, PNG and the palette.
+
+use std::time::Duration;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use roxmltree::{Document, Node};
+use tileproof_core::Direction::*;
+use tileproof_core::{Board, Game, Rules, Tile};
+use tileproof_render::palette::{self, Rgb};
+use tileproof_render::{Diagram, Grid, Panel, is_generated};
+
+fn merge_and_spawn() -> Diagram {
+    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<Grid>().unwrap());
+    Diagram::new([Panel::new(before).title("start"), Panel::moved(before, Left, after)])
+}
+
+#[test]
+fn a_move_has_an_arrow_and_marks() {
+    insta::assert_snapshot!(merge_and_spawn().svg());
+}
+
+#[test]
+fn every_tile_is_legible_and_those_of_a_4x4_game_differ() {
+    let luminance = |Rgb(red, green, blue)| {
+        let linear = |channel: u8| match f64::from(channel) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => ((light + 0.055) / 1.055).powf(2.4),
+        };
+        0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05
+    };
+    let tiles: Vec<_> = (1..=40).map(|exponent| Tile::from_exponent(exponent).unwrap()).collect();
+    for &tile in &tiles {
+        let ratio = luminance(palette::fill(tile)) / luminance(palette::ink(tile));
+        assert!(ratio.max(1.0 / ratio) >= 4.5, "{tile}");
+    }
+    let fills: std::collections::HashSet<_> =
+        tiles[..17].iter().map(|&t| palette::fill(t)).collect();
+    assert_eq!(fills.len(), 17);
+}
+
+/// The texts that an animation displays at `time`, a fraction of its loop.
+fn displayed<'a>(svg: &'a Document<'_>, time: f64) -> Vec<&'a str> {
+    let hides = |node: Node<'_, '_>| {
+        let list = |name| node.attribute(name).unwrap().split(';');
+        node.has_tag_name("animate") && {
+            let passed = list("keyTimes").take_while(|key| key.parse::<f64>().unwrap() <= time);
+            list("values").nth(passed.count() - 1) == Some("none")
+        }
+    };
+    let texts = svg.descendants().filter(|node| node.has_tag_name("text"));
+    texts.filter(|text| !text.prev_siblings().any(hides)).filter_map(|text| text.text()).collect()
+}
+
+#[test]
+fn an_animation_shows_each_board_of_a_game_in_turn() {
+    let mut game = Game::new(Rules::default(), 1.into());
+    let mut boards = vec![*game.board()];
+    let mut panels = vec![Panel::new(game.board()).title("0")];
+    while let Some(direction) = game.legal_moves().iter().last() {
+        let before = *game.board();
+        game.play(direction).unwrap();
+        panels.push(Panel::moved(before, direction, game.board()).title(boards.len().to_string()));
+        boards.push(*game.board());
+    }
+    let svg = Diagram::new(panels).animated_svg(Duration::from_millis(100));
+    let svg = Document::parse(&svg).unwrap();
+    let timed = svg.descendants().find(|node| node.has_tag_name("animate")).unwrap();
+    let millis: f64 = timed.attribute("dur").unwrap().trim_end_matches("ms").parse().unwrap();
+    for (index, board) in boards.iter().enumerate() {
+        let tiles = board.tiles().map(|found| found.tile.to_string());
+        let expected: Vec<_> = tiles.chain([index.to_string()]).collect();
+        assert_eq!(displayed(&svg, (index as f64 + 0.5) * 100.0 / millis), expected);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(64) })]
+
+    #[test]
+    fn any_board_and_title_give_plain_well_formed_svg(
+        exponents in prop::collection::vec(0..=40u8, 6),
+        title in "(<script>|]]>|&|\"|\0|\u{ffff}|.){0,12}",
+    ) {
+        let board = Board::from_exponents("2x3".parse().unwrap(), &exponents).unwrap();
+        let moved = Panel::moved(board, Up, board.slide(Up).board);
+        let diagram = Diagram::new([Panel::new(board).title(title), moved]);
+        for svg in [diagram.svg(), diagram.animated_svg(Duration::from_secs(1))] {
+            prop_assert!(is_generated(svg.as_bytes()));
+            let document = Document::parse(&svg).unwrap();
+            prop_assert!(document.root_element().has_attribute("viewBox"));
+            for node in document.descendants().filter(Node::is_element) {
+                let known = "svg desc g rect polygon text animate animateTransform";
+                prop_assert!(known.split(' ').any(|name| node.has_tag_name(name)));
+                prop_assert!(!["id", "class", "style"].iter().any(|&name| node.has_attribute(name)));
+            }
+        }
+    }
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn a_png_has_the_same_bytes_on_every_machine() {
+    let png = merge_and_spawn().png(1).unwrap();
+    assert!(is_generated(&png));
+    insta::assert_binary_snapshot!("move.png", png);
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn an_empty_or_huge_png_is_refused() {
+    for scale in [0, 255] {
+        assert!(matches!(
+            merge_and_spawn().png(scale),
+            Err(tileproof_render::PngError::Size { .. })
+        ));
+    }
+}
