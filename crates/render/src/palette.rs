@@ -8,6 +8,15 @@ use tileproof_core::Tile;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rgb(pub u8, pub u8, pub u8);
 
+impl Rgb {
+    /// The nearest of xterm's 256 colours, for terminals that show no others.
+    pub fn indexed(self) -> u8 {
+        let midpoints = [48, 115, 155, 195, 235];
+        let level = |value| midpoints.iter().filter(|&&midpoint| value >= midpoint).count() as u8;
+        16 + 36 * level(self.0) + 6 * level(self.1) + level(self.2)
+    }
+}
+
 /// The board between its cells.
 pub const BOARD: Rgb = rgb(0x222b38);
 /// An empty cell.

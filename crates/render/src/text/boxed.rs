@@ -47,7 +47,7 @@ fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
     let label = format!("{:^width$}", panel.label(cell).trim_start_matches('.'));
     let color = |color @ Rgb(red, green, blue)| match colors {
         Colors::Rgb => format!("2;{red};{green};{blue}"),
-        _ => format!("5;{}", nearest_indexed(color)),
+        _ => format!("5;{}", color.indexed()),
     };
     match panel.grid.get(cell) {
         Some(tile) if colors != Colors::None => {
@@ -56,11 +56,4 @@ fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
         }
         _ => label,
     }
-}
-
-/// The nearest colour in xterm's 6x6x6 cube.
-fn nearest_indexed(Rgb(red, green, blue): Rgb) -> u8 {
-    let midpoints = [48, 115, 155, 195, 235];
-    let level = |value| midpoints.iter().filter(|&&midpoint| value >= midpoint).count() as u8;
-    16 + 36 * level(red) + 6 * level(green) + level(blue)
 }
