@@ -122,6 +122,22 @@ impl Board {
         self.exponents().iter().map(|&e| u64::from(e.saturating_sub(1)) << e).sum()
     }
 
+    /// The cells, in reading order, in which `other` has something else.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = Cell> + Clone {
+        self.size.cells().filter(|&cell| self.get(cell) != other.get(cell))
+    }
+
+    /// The new tile of `later`, if that is this board with one more tile.
+    #[inline]
+    pub fn spawn_in(&self, later: &Self) -> Option<Spawn> {
+        let pairs = || self.cells.iter().zip(&later.cells);
+        if self.size != later.size || pairs().map(|(a, b)| u8::from(a != b)).sum::<u8>() != 1 {
+            return None;
+        }
+        let index = pairs().position(|(&was, &is)| was == 0 && is != 0)?;
+        Some(Spawn { cell: self.size.cell(index), tile: Tile(later.cells[index]) })
+    }
+
     /// The board with rows and columns swapped.
     pub fn transposed(&self) -> Self {
         self.rearranged(self.size.transposed(), |cell| Cell { row: cell.col, col: cell.row })

@@ -32,7 +32,8 @@ fn every_line_of_four_matches_the_naive_model_in_every_direction() {
         let (slid, points) = naive_slide(&line);
         let before = Board::from_rows(&[line, [0; 4]]).unwrap();
         let after = Board::from_rows(&[slid, vec![0; 4]]).unwrap();
-        let turns: [(Direction, fn(Board) -> Board); 4] = [
+        type Turn = fn(Board) -> Board;
+        let turns: [(Direction, Turn); 4] = [
             (Left, |b| b),
             (Right, |b| b.mirrored()),
             (Up, |b| b.transposed()),

@@ -1,0 +1,401 @@
+//! A game as named fields, which JSON objects and the rows of a table share.
+
+use std::borrow::Cow;
+
+use tileproof_core::{Board, Cell, Rules, Seed, Size, Spawn, Tile};
+
+use crate::error::quote;
+use crate::json::each_element;
+use crate::scalar::{flag, plain_name, whole_number};
+use crate::{Events, Opening, ReadError, Replay};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Field {
+    Seed,
+    Moves,
+    Spawns,
+    Times,
+    Undos,
+    Size,
+    Rules,
+    FourPercent,
+    Player,
+    Meta,
+    Ticket,
+    Receipt,
+    Score,
+    MaxTile,
+    Over,
+    Won,
+    Board,
+    MoveCount,
+}
+
+impl Field {
+    #[inline]
+    pub(crate) fn named(key: &str) -> Option<Self> {
+        Self::spelt(key).or_else(|| Self::spelt(&plain_name(key)))
+    }
+
+    #[inline]
+    fn spelt(key: &str) -> Option<Self> {
+        Some(match key {
+            "seed" => Self::Seed,
+            "moves" => Self::Moves,
+            "spawns" => Self::Spawns,
+            "times" => Self::Times,
+            "undos" => Self::Undos,
+            "size" => Self::Size,
+            "rules" => Self::Rules,
+            "four_percent" | "fourpercent" => Self::FourPercent,
+            "player" => Self::Player,
+            "meta" => Self::Meta,
+            "ticket" => Self::Ticket,
+            "receipt" => Self::Receipt,
+            "score" | "finalscore" => Self::Score,
+            "max_tile" | "maxtile" | "highesttile" | "largesttile" | "besttile" | "toptile" => {
+                Self::MaxTile
+            }
+            "over" | "gameover" | "isover" | "isgameover" => Self::Over,
+            "won" | "win" | "haswon" => Self::Won,
+            "board" | "finalboard" => Self::Board,
+            "movecount" | "totalmoves" | "nummoves" => Self::MoveCount,
+            _ => return None,
+        })
+    }
+}
+
+/// A field's value as the file has it.
+pub(crate) enum Value<'a> {
+    /// A JSON string, or a table's cell.
+    Text(Cow<'a, str>),
+    /// The source of any other JSON value.
+    Json(&'a str),
+}
+
+impl Value<'_> {
+    #[inline]
+    fn as_str(&self) -> &str {
+        match self {
+            Self::Text(text) => text,
+            Self::Json(source) => source,
+        }
+    }
+
+    /// The source of a list, also when a table's cell or a string holds it.
+    #[inline]
+    fn list(&self) -> Option<&str> {
+        Some(self.as_str().trim_start()).filter(|source| source.starts_with('['))
+    }
+
+    #[inline]
+    pub(crate) fn number(&self) -> Result<u64, ReadError> {
+        match self {
+            // In JSON a point is never a thousands mark.
+            Self::Json(source) if source.contains('.') && !source.contains(['e', 'E']) => {
+                whole_number(source.trim_end_matches('0').trim_end_matches('.'))
+                    .ok()
+                    .filter(|_| source.trim_end_matches('0').ends_with('.'))
+                    .ok_or_else(|| ReadError::found(source, "a whole number, 0 or more"))
+            }
+            _ => whole_number(self.as_str()),
+        }
+    }
+
+    #[inline]
+    fn flag(&self) -> Result<bool, ReadError> {
+        flag(self.as_str()).ok_or_else(|| ReadError::found(self.as_str(), "true or false"))
+    }
+
+    /// Text, or an integer read as its digits.
+    #[inline]
+    fn name(&self) -> Result<&str, ReadError> {
+        let is_integer =
+            |source: &str| source.trim_start_matches('-').bytes().all(|b| b.is_ascii_digit());
+        match self {
+            Self::Json(source) if !is_integer(source) => Err(ReadError::found(source, "a string")),
+            _ => Ok(self.as_str()),
+        }
+    }
+
+    fn each(
+        &self,
+        what: &str,
+        visit: impl FnMut(Value) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        let expected = || ReadError::found(self.as_str(), format_args!("a list of {what}"));
+        each_element(self.list().ok_or_else(expected)?, visit)
+    }
+
+    /// A short list of numbers, in which null is 0.
+    fn numbers<const MOST: usize>(&self) -> Result<([u64; MOST], usize), ReadError> {
+        let (mut numbers, mut count) = ([0; MOST], 0);
+        self.each("numbers", |element| {
+            let too_many =
+                || ReadError::found(self.as_str(), format_args!("at most {MOST} numbers"));
+            let slot = numbers.get_mut(count).ok_or_else(too_many)?;
+            *slot = if element.as_str() == "null" { 0 } else { element.number()? };
+            count += 1;
+            Ok(())
+        })?;
+        Ok((numbers, count))
+    }
+}
+
+/// The most unknown keys that a game remembers by name.
+const MOST_UNKNOWN_KEYS: usize = 16;
+
+/// A replay whose fields are still being read.
+pub(crate) struct Fields {
+    replay: Replay,
+    stated: u32,
+    seed: Option<Seed>,
+    size: Option<Size>,
+    four_percent: Option<u64>,
+    times: Option<Vec<Option<u32>>>,
+    /// The digits of `moves`, where they may be a count.
+    maybe_count: Option<u64>,
+    has_moves: bool,
+    flat_board: Option<Vec<u64>>,
+}
+
+impl Fields {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self {
+            replay: Replay::new(Rules::default(), Opening::None),
+            stated: 0,
+            seed: None,
+            size: None,
+            four_percent: None,
+            times: None,
+            maybe_count: None,
+            has_moves: false,
+            flat_board: None,
+        }
+    }
+
+    /// Takes the value of `key`, which means `field`, or nothing to us.
+    #[inline]
+    pub(crate) fn set(
+        &mut self,
+        key: &str,
+        field: Option<Field>,
+        value: Value,
+    ) -> Result<(), ReadError> {
+        let twice = || ReadError::malformed(format_args!("the key {} is stated twice", quote(key)));
+        let Some(field) = field else {
+            let (unknown, key) = (&mut self.replay.unknown_keys, key.chars().take(64).collect());
+            if unknown.contains(&key) {
+                return Err(twice());
+            }
+            unknown.extend((unknown.len() < MOST_UNKNOWN_KEYS).then_some(key));
+            return Ok(());
+        };
+        if self.stated & 1 << field as u32 != 0 {
+            return Err(twice());
+        }
+        self.stated |= 1 << field as u32;
+        match value {
+            Value::Json("null") => Ok(()),
+            _ => self.read(field, &value).map_err(|error| error.at(quote(key))),
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, field: Field, value: &Value) -> Result<(), ReadError> {
+        let replay = &mut self.replay;
+        match field {
+            Field::Seed => self.seed = Some(value.name()?.parse()?),
+            Field::Moves => return self.read_moves(value),
+            Field::Spawns => replay.spawns = Some(spawns(value)?),
+            Field::Times => self.times = Some(times(value)?),
+            Field::Undos => replay.undos = value.number()?,
+            Field::Size => self.size = Some(size(value)?),
+            Field::Rules => replay.rules = Rules::new(value.as_str().parse()?, Size::STANDARD),
+            Field::FourPercent => {
+                self.four_percent = Some(match value.as_str().strip_suffix('%') {
+                    Some(digits) => whole_number(digits)?,
+                    None => value.number()?,
+                });
+            }
+            Field::Player => replay.player = Some(value.name()?.into()),
+            Field::Meta => {
+                replay.meta = Some(match value {
+                    Value::Text(text) => serde_json::Value::from(&**text).to_string(),
+                    Value::Json(source) => source.to_string(),
+                });
+            }
+            Field::Ticket => replay.ticket = Some(value.name()?.into()),
+            Field::Receipt => replay.receipt = Some(value.name()?.into()),
+            Field::Score => replay.claims.score = Some(value.number()?),
+            Field::MaxTile => replay.claims.max_tile = Some(value.number()?),
+            Field::Over => replay.claims.over = Some(value.flag()?),
+            Field::Won => replay.claims.won = Some(value.flag()?),
+            Field::Board => return self.read_board(value),
+            Field::MoveCount => return self.claim_count(value.number()?),
+        }
+        Ok(())
+    }
+
+    fn claim_count(&mut self, count: u64) -> Result<(), ReadError> {
+        match self.replay.claims.moves.replace(count) {
+            Some(other) if other != count => {
+                Err(ReadError::malformed("the number of moves is stated twice"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn read_moves(&mut self, value: &Value) -> Result<(), ReadError> {
+        self.replay.events = match value {
+            _ if value.list().is_some() => {
+                let mut text = String::new();
+                value.each("moves", |element| {
+                    let spelt = element.as_str();
+                    if spelt.is_empty() || (spelt.len() > 1 && matches!(element, Value::Json(_))) {
+                        return Err(ReadError::found(spelt, "one move"));
+                    }
+                    text.extend([spelt, " "]);
+                    Ok(())
+                })?;
+                text.parse()?
+            }
+            Value::Json(_) => return self.claim_count(value.number()?),
+            Value::Text(text) => {
+                self.maybe_count = text.parse().ok();
+                match (text.parse(), self.maybe_count) {
+                    (Err(_), Some(count)) => return self.claim_count(count),
+                    (events, _) => events?,
+                }
+            }
+        };
+        self.has_moves = true;
+        Ok(())
+    }
+
+    fn read_board(&mut self, value: &Value) -> Result<(), ReadError> {
+        let list = value.list();
+        if list.is_some_and(|list| list[1..].trim_start().starts_with('[')) {
+            let (mut rows, mut count) = ([([0; 8], 0); 9], 0);
+            value.each("rows", |row| {
+                rows[count.min(8)] = row.numbers::<8>()?;
+                count += 1;
+                Ok(())
+            })?;
+            let rows = rows.each_ref().map(|(cells, length)| &cells[..*length]);
+            self.replay.claims.board = Some(Board::from_rows(&rows[..count.min(9)])?);
+        } else if list.is_some() {
+            let (cells, count) = value.numbers::<64>()?;
+            self.flat_board = Some(cells[..count].to_vec());
+        } else if value.as_str().contains(['/', ';', '|', '\n']) {
+            self.replay.claims.board = Some(value.as_str().replace('|', "/").parse()?);
+        } else {
+            let words = value.as_str().split([' ', ',', '\t']).filter(|word| !word.is_empty());
+            let cell = |word| if let "." | "-" = word { Ok(0) } else { whole_number(word) };
+            self.flat_board = Some(words.take(65).map(cell).collect::<Result<_, _>>()?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn finish(self) -> Result<Replay, ReadError> {
+        let mut replay = self.replay;
+        if let Some(cells) = self.flat_board {
+            let cols = self.size.map_or(cells.len().isqrt(), Size::cols).max(1);
+            let board = Board::from_rows(&cells.chunks(cols).collect::<Vec<_>>());
+            replay.claims.board =
+                Some(board.map_err(|error| ReadError::from(error).at("\"board\""))?);
+        }
+        let is_dealt = self.seed.is_some() || replay.spawns.is_some();
+        let claimed_size = replay.claims.board.filter(|_| !is_dealt).map(|board| board.size());
+        replay.rules =
+            Rules::new(replay.rules.set(), self.size.or(claimed_size).unwrap_or_default());
+        if let Some(percent) = self.four_percent {
+            replay.rules = replay.rules.with_four_percent(percent)?;
+        }
+        replay.check_player()?;
+
+        let missing = |what| Err(ReadError::malformed(what));
+        match (is_dealt, self.has_moves, self.maybe_count) {
+            (true, true, _) => replay.opening = self.seed.map_or(Opening::Tiles, Opening::Seed),
+            (true, false, _) if replay.claims.moves.is_some() => {
+                return missing(
+                    "\"moves\" is a count; expected the moves themselves, as in \"DLDR\"",
+                );
+            }
+            (true, false, _) => return missing("the game has a seed or spawns but no \"moves\""),
+            (false, true, None) => {
+                return missing("the game has moves but no \"seed\" or \"spawns\"");
+            }
+            (false, _, count) if replay.claims.board.is_some() && replay.claims.score.is_some() => {
+                replay.events = Events::default();
+                replay.claims.moves = replay.claims.moves.or(count);
+            }
+            (false, ..) => {
+                return missing(
+                    "found no game; expected \"seed\" and \"moves\", or \"board\" and \"score\"",
+                );
+            }
+        }
+        if let Some(times) = self.times {
+            let (found, expected) = (times.len(), replay.events.len());
+            if found != expected {
+                let counts =
+                    format_args!("found {found} times, expected one for each of {expected} moves");
+                return Err(ReadError::malformed(counts));
+            }
+            times
+                .into_iter()
+                .enumerate()
+                .for_each(|(index, ms)| replay.events.set_millis(index, ms));
+        }
+        Ok(replay)
+    }
+}
+
+fn size(value: &Value) -> Result<Size, ReadError> {
+    match value.list().map(|_| value.numbers::<2>()).transpose()? {
+        Some(([rows, cols], _)) => Ok(format!("{rows}x{cols}").parse()?),
+        None => Ok(value.as_str().parse()?),
+    }
+}
+
+fn spawns(value: &Value) -> Result<Vec<Spawn>, ReadError> {
+    let mut spawns = Vec::new();
+    value.each("spawns", |element| {
+        let expected = || ReadError::found(element.as_str(), "[row, column, value]");
+        let spawn = || match element.numbers::<3>()? {
+            ([row, col, value], 3) if !element.as_str().contains("null") => {
+                let (row, col) =
+                    u8::try_from(row).ok().zip(u8::try_from(col).ok()).ok_or_else(expected)?;
+                Ok(Spawn { cell: Cell { row, col }, tile: Tile::from_value(value)? })
+            }
+            _ => Err(expected()),
+        };
+        let spawn =
+            spawn().map_err(|error: ReadError| error.at(format_args!("spawn {}", spawns.len())))?;
+        spawns.push(spawn);
+        Events::check_len(spawns.len().saturating_sub(2))
+    })?;
+    Ok(spawns)
+}
+
+fn times(value: &Value) -> Result<Vec<Option<u32>>, ReadError> {
+    let mut times = Vec::new();
+    value.each("times", |element| {
+        // Browsers measure time in fractions of a millisecond.
+        let millis =
+            element.as_str().parse().ok().filter(|ms| (0.0..=f64::from(u32::MAX)).contains(ms));
+        if millis.is_none() && element.as_str() != "null" {
+            return Err(ReadError::found(
+                element.as_str(),
+                "the milliseconds since the move before",
+            ));
+        }
+        times.push(millis.map(|ms: f64| ms as u32));
+        Events::check_len(times.len())
+    })?;
+    Ok(times)
+}

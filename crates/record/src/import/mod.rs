@@ -1,0 +1,73 @@
+//! Other programs' formats. Each file reads one, and [`DECODERS`] lists them.
+
+mod game_state;
+mod next_rpl1;
+mod oispa_v1;
+mod oispa_v2;
+mod tcg;
+mod verse_new;
+mod verse_old;
+
+use tileproof_core::{Cell, RuleSet, Rules, Size, Spawn, Tile};
+
+use crate::read::Imported;
+use crate::read::detect::Decoder;
+use crate::read::input::Input;
+use crate::{Events, Format, Opening, ReadError, ReadOptions, Replay};
+
+pub(crate) const DECODERS: &[Decoder] = &[
+    verse_new::DECODER,
+    verse_old::DECODER,
+    next_rpl1::DECODER,
+    oispa_v1::DECODER,
+    oispa_v2::DECODER,
+    tcg::DECODER,
+    game_state::DECODER,
+];
+
+type Games<'a> = Box<dyn Iterator<Item = Imported> + Send + 'a>;
+
+/// Reads a text whose games cannot be cut apart unread, or hands it back if it is not one.
+pub(crate) fn open<'a>(
+    input: Input<'a>,
+    _options: &ReadOptions,
+) -> Result<(Format, Games<'a>), Input<'a>> {
+    Err(input)
+}
+
+/// Classic rules on a board that another program may allow to be larger or smaller than we do.
+fn classic(rows: usize, cols: usize) -> Result<Rules, ReadError> {
+    let size = Size::new(rows, cols).map_err(ReadError::unsupported)?;
+    Ok(Rules::new(RuleSet::Classic, size))
+}
+
+/// A replay in a format that logs effective moves and their spawns.
+fn with_spawns(rules: Rules, events: Events, spawns: Vec<Spawn>) -> Replay {
+    Replay { events, spawns: Some(spawns), compact: true, ..Replay::new(rules, Opening::Tiles) }
+}
+
+fn spawn(row: u32, col: u32, is_four: bool) -> Spawn {
+    let cell = Cell { row: row as u8, col: col as u8 };
+    Spawn { cell, tile: if is_four { Tile::FOUR } else { Tile::TWO } }
+}
+
+/// Splits a leading `AxB` off some text.
+fn dimensions(text: &[u8]) -> Option<(usize, usize, &[u8])> {
+    let (first, rest) = digits(text)?;
+    let (second, rest) = digits(rest.strip_prefix(b"x")?)?;
+    Some((first.try_into().ok()?, second.try_into().ok()?, rest))
+}
+
+/// Splits a leading decimal number off some text.
+fn digits(text: &[u8]) -> Option<(u64, &[u8])> {
+    let (digits, rest) =
+        text.split_at(text.iter().take(20).take_while(|b| b.is_ascii_digit()).count());
+    Some((str::from_utf8(digits).ok()?.parse().ok()?, rest))
+}
+
+fn foreign_seed_note(seed: impl AsRef<[u8]>) -> String {
+    format!(
+        "the log's seed {} belongs to its own generator, and was not checked",
+        crate::error::quote(seed)
+    )
+}

@@ -1,0 +1,265 @@
+//! From a stream of bytes in any format to replays.
+
+pub(crate) mod detect;
+pub(crate) mod input;
+mod json_scan;
+mod options;
+mod source;
+pub(crate) mod split;
+
+use std::io::Read;
+use std::ops::Range;
+use std::sync::Arc;
+
+use detect::{Decoder, Start};
+use input::Input;
+pub use options::{BoardTiming, Cells, Numbering, ReadOptions, Reading};
+pub use source::Source;
+use split::Splitter;
+
+use crate::error::quote;
+use crate::{Format, ReadError, Replay, scalar};
+
+/// One game of an input, or the reason why it cannot be read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Where it was found.
+    pub source: Source,
+    /// What was found.
+    pub replay: Result<Replay, ReadError>,
+}
+
+impl Entry {
+    /// The only entry of an input called `name`, for a replay that no [`Reader`] made.
+    pub fn new(name: &str, replay: Result<Replay, ReadError>) -> Self {
+        Self {
+            source: Source {
+                name: name.into(),
+                line: None,
+                number: 1,
+                is_only: true,
+                format: None,
+            },
+            replay,
+        }
+    }
+}
+
+/// A game that an importer has read already, and the line on which it starts.
+pub(crate) type Imported = (Option<u64>, Result<Replay, ReadError>);
+
+enum Games<'a> {
+    Cut(Splitter<'a>, &'static Decoder),
+    Imported(Option<Format>, Box<dyn Iterator<Item = Imported> + Send + 'a>),
+}
+
+/// Reads the games of an input in bounded memory, whatever its format.
+///
+/// It yields [`Batch`]es, so that the costly part can run on other threads.
+///
+/// ```
+/// use tileproof_record::{ReadOptions, Reader};
+///
+/// let log = "{\"seed\": \"1\", \"moves\": \"LR\"}\n{\"seed\": \"2\", \"moves\": \"L?\"}\n";
+/// let entries: Vec<_> = Reader::new(log.as_bytes(), "log", &ReadOptions::default()).entries().collect();
+/// assert!(entries[0].replay.is_ok() && entries[1].replay.is_err());
+/// assert_eq!(entries[1].source.to_string(), "log:2");
+/// ```
+pub struct Reader<'a> {
+    name: Arc<str>,
+    games: Games<'a>,
+    /// Whether a line that is in another format than the first is read as that.
+    mixed: bool,
+    titles_left: usize,
+    count: u64,
+}
+
+impl<'a> Reader<'a> {
+    /// Detects the format of `input`, which reports will call `name`.
+    pub fn new(input: impl Read + Send + 'a, name: &str, options: &ReadOptions) -> Self {
+        let (games, titles_left) = open(Input::new(input), options);
+        Self {
+            name: name.into(),
+            games,
+            mixed: options.reading.format.is_none(),
+            titles_left,
+            count: 0,
+        }
+    }
+
+    /// The games one by one.
+    pub fn entries(self) -> impl Iterator<Item = Entry> {
+        self.flat_map(Batch::into_entries)
+    }
+
+    /// The game of an input that must hold exactly one.
+    pub fn single(self) -> Result<Replay, ReadError> {
+        match self.entries().next() {
+            Some(entry) if entry.source.is_only() => entry.replay,
+            Some(entry) => {
+                entry.replay.and(Err(ReadError::malformed("found several games, expected one")))
+            }
+            None => Err(ReadError::malformed("found no game")),
+        }
+    }
+}
+
+/// A text file as people save it, in UTF-8, UTF-16 or Latin-1, without its byte order mark.
+pub fn decode_text(file: &[u8]) -> String {
+    scalar::text(Input::new(file).into_text().peek(usize::MAX)).into_owned()
+}
+
+fn open<'a>(input: Input<'a>, options: &ReadOptions) -> (Games<'a>, usize) {
+    #[cfg(feature = "importers")]
+    let input = input.decompressed();
+    let mut input = input;
+    let named = options.reading.format;
+    let cut = |input, framing, decoder| {
+        Games::Cut(Splitter::new(input, framing, options.max_size), decoder)
+    };
+    if named.map_or_else(
+        || (detect::BINARY.recognises)(input.peek(Input::HEAD)),
+        |f| f == Format::Binary,
+    ) {
+        return (cut(input, detect::BINARY.framing, &detect::BINARY), 0);
+    }
+    let input = input.into_text();
+    #[cfg(feature = "importers")]
+    let input = match crate::import::open(input, options) {
+        Ok((format, games)) => return (Games::Imported(Some(format), games), 0),
+        Err(input) => input,
+    };
+    let start = Start::of(input.rest());
+    let is_blank = input.rest().trim_ascii().is_empty();
+    match named.map_or(start.decoder, detect::decoder_of).or(is_blank.then_some(&detect::JSON)) {
+        Some(decoder) => {
+            let (framing, titles) = (start.framing(decoder), start.titles.len());
+            (cut(input, framing, decoder), titles)
+        }
+        None => {
+            let refusal = (None, Err(detect::unknown_format(&input)));
+            (Games::Imported(None, Box::new(std::iter::once(refusal))), 0)
+        }
+    }
+}
+
+/// Some consecutive games of an input, cut apart but not yet read.
+pub struct Batch {
+    /// The source of the first game, but for its line.
+    source: Source,
+    decoder: Option<&'static Decoder>,
+    mixed: bool,
+    bytes: Vec<u8>,
+    pieces: Vec<(Option<u64>, Result<Range<usize>, ReadError>)>,
+    imported: Vec<Imported>,
+    notes: Vec<String>,
+}
+
+/// Enough games to fill SIMD lanes many times over, and few enough to stay in a core's cache.
+const BATCH_GAMES: usize = 1024;
+const BATCH_BYTES: usize = 1 << 19;
+const BATCH_EVENTS: usize = 1 << 14;
+
+impl Iterator for Reader<'_> {
+    type Item = Batch;
+
+    fn next(&mut self) -> Option<Batch> {
+        let mut batch = Batch {
+            source: Source {
+                name: self.name.clone(),
+                line: None,
+                number: self.count + 1,
+                is_only: false,
+                format: None,
+            },
+            decoder: None,
+            mixed: self.mixed,
+            bytes: Vec::new(),
+            pieces: Vec::new(),
+            imported: Vec::new(),
+            notes: Vec::new(),
+        };
+        // The first batch takes two games if there are two, to know whether the first is alone.
+        let least = if self.count == 0 { 2 } else { 1 };
+        match &mut self.games {
+            Games::Cut(splitter, decoder) => {
+                (batch.decoder, batch.source.format) = (Some(*decoder), Some(decoder.format));
+                while (batch.len() < least
+                    || batch.len() < BATCH_GAMES && batch.bytes.len() < BATCH_BYTES)
+                    && let Some(piece) = splitter.next()
+                {
+                    if self.titles_left > 0 {
+                        self.titles_left -= 1;
+                        if let Some(title) =
+                            piece.bytes.as_ref().ok().filter(|line| detect::is_title(line))
+                        {
+                            batch.notes.push(format!(
+                                "passed over the title {}",
+                                quote(title.trim_ascii())
+                            ));
+                            continue;
+                        }
+                    }
+                    let start = batch.bytes.len();
+                    let range = piece.bytes.map(|bytes| {
+                        batch.bytes.extend_from_slice(bytes);
+                        start..batch.bytes.len()
+                    });
+                    batch.pieces.push((piece.line, range));
+                }
+            }
+            Games::Imported(format, games) => {
+                batch.source.format = *format;
+                let mut events = 0;
+                while (batch.len() < least || batch.len() < BATCH_GAMES && events < BATCH_EVENTS)
+                    && let Some(game) = games.next()
+                {
+                    events += game.1.as_ref().map_or(0, |replay| replay.events.len());
+                    batch.imported.push(game);
+                }
+            }
+        }
+        self.count += batch.len() as u64;
+        batch.source.is_only = self.count == 1;
+        (batch.len() > 0).then_some(batch)
+    }
+}
+
+impl Batch {
+    fn len(&self) -> usize {
+        self.pieces.len() + self.imported.len()
+    }
+
+    /// Reads the games.
+    pub fn into_entries(self) -> Vec<Entry> {
+        let mut entries = Vec::with_capacity(self.len());
+        // A name of its own spares threads from contending for one reference count.
+        let name: Arc<str> = Arc::from(&*self.source.name);
+        let source = |index: usize, line, format| Source {
+            name: name.clone(),
+            line,
+            number: self.source.number + index as u64,
+            is_only: self.source.is_only,
+            format,
+        };
+        for (index, (line, replay)) in self.imported.into_iter().enumerate() {
+            entries.push(Entry { source: source(index, line, self.source.format), replay });
+        }
+        for (index, (line, range)) in self.pieces.into_iter().enumerate() {
+            let Some(mut decoder) = self.decoder else { break };
+            let replay = range.and_then(|range| {
+                let bytes = &self.bytes[range];
+                if self.mixed && line.is_some() && !(decoder.recognises)(bytes) {
+                    decoder = detect::recognise(bytes).unwrap_or(decoder);
+                }
+                (decoder.decode)(bytes, &name)
+            });
+            entries.push(Entry { source: source(index, line, Some(decoder.format)), replay });
+        }
+        if let Some(Entry { replay: Ok(first), .. }) = entries.first_mut() {
+            first.notes.extend(self.notes);
+        }
+        entries
+    }
+}
