@@ -1,0 +1,157 @@
+//! Whether a board and a score can be the end of a classic game. The conditions are necessary and
+//! not sufficient, so passing them makes a claim consistent, never valid.
+
+use tileproof_core::{Board, Direction, RuleSet, Rules, Tile};
+use tileproof_record::Replay;
+
+use crate::{Boards, Claim, Code, Problem, Quantity, Verdict};
+
+/// The spawns, opening tiles included, that a board and a score imply.
+pub(crate) struct Implied {
+    twos: u64,
+    fours: u64,
+}
+
+impl Implied {
+    /// Each 4 that is spawned, and not merged, takes 4 off the score that the board would have.
+    pub(crate) fn by(board: &Board, score: u64, rules: Rules) -> Result<Self, String> {
+        let (ceiling, sum) = (board.score_ceiling(), board.tile_sum());
+        let twos_shown = board.tiles().filter(|found| found.tile == Tile::TWO).count() as u64;
+        let fewest_fours = match rules.can_spawn(Tile::TWO) {
+            true => sums_to_jump(sum, board.size().area()),
+            false => sum.div_ceil(4),
+        };
+        let most_fours = if rules.can_spawn(Tile::FOUR) { (sum - 2 * twos_shown) / 4 } else { 0 };
+        // A game has its two opening tiles at least.
+        let most_fours = most_fours.min((sum / 2).saturating_sub(2));
+        let score_with = |fours: u64| ceiling.saturating_sub(4 * fours);
+        match ceiling.checked_sub(score).map(|short| short / 4) {
+            _ if !score.is_multiple_of(4) => Err("every score is a multiple of 4".into()),
+            Some(fours) if fours > most_fours => {
+                Err(format!("it gives at least {}", score_with(most_fours)))
+            }
+            Some(fours) if fours >= fewest_fours => Ok(Self { twos: sum / 2 - 2 * fours, fours }),
+            _ => Err(format!("it gives at most {}", score_with(fewest_fours))),
+        }
+    }
+
+    fn moves(&self) -> u64 {
+        (self.twos + self.fours).saturating_sub(2)
+    }
+}
+
+/// How many tile sums below `sum` need a different tile in every cell. Such a sum ends the game,
+/// so a 4 has to jump it.
+fn sums_to_jump(sum: u64, cells: usize) -> u64 {
+    let choose =
+        |n: u32, k: u32| (0..u64::from(k)).fold(1, |ways, i| ways * (u64::from(n) - i) / (i + 1));
+    let half = sum / 2;
+    let below_each_bit = (0..63).filter(|bit| half >> bit & 1 == 1).map(|bit| {
+        let ones_needed = (cells as u32).saturating_sub((half >> bit >> 1).count_ones());
+        (ones_needed..=bit).map(|ones| choose(bit, ones)).sum::<u64>()
+    });
+    below_each_bit.sum()
+}
+
+/// Why no game can reach `board`, whatever its score.
+fn too_crowded(board: &Board) -> Option<String> {
+    let cells = board.size().area();
+    if board.tiles().count() < 2 {
+        return Some("a game always has at least two tiles".into());
+    }
+    // Making a tile takes a cell for each smaller one down to a 4, beside the larger ones.
+    let mut tiles = board.tiles().map(|found| found.tile).filter(|&tile| tile > Tile::FOUR);
+    let crowded = tiles.find(|&tile| {
+        let as_large = board.tiles().filter(|other| other.tile >= tile).count();
+        as_large + usize::from(tile.exponent()) > cells + 2
+    });
+    crowded.map(|tile| format!("a {} board has no room to make its {tile}", board.size()))
+}
+
+/// Whether taking off one tile that can be the last spawn leaves the result of a slide.
+fn has_last_move(board: &Board, can_be_last: impl Fn(Tile) -> bool) -> bool {
+    board.tiles().filter(|found| can_be_last(found.tile)).any(|spawn| {
+        let mut slid = *board;
+        slid.set(spawn.cell, None);
+        Direction::ALL.into_iter().any(|direction| {
+            let mut has_moved = false;
+            let mut lines =
+                slid.size().lines(direction).map(|line| line.map(|index| slid.exponents()[index]));
+            lines.all(|line| {
+                let tiles = line.clone().take_while(|&exponent| exponent != 0);
+                let room = line.clone().filter(|&exponent| exponent == 0).count();
+                has_moved |= room > 0 && tiles.clone().count() > 0;
+                tiles.clone().count() + room == line.count() && fewest_merges(tiles) <= room
+            }) && has_moved
+        })
+    })
+}
+
+/// The fewest merges in a slide that leaves these tiles, as exponents from the wall on.
+fn fewest_merges(tiles: impl Iterator<Item = u8>) -> usize {
+    const NEVER: usize = 100;
+    // The fewest so far if the last tile was kept as it was, and if it was made by a merge.
+    let (mut kept, mut made, mut last) = (0, NEVER, 0);
+    for tile in tiles {
+        // A kept tile would have merged with an equal one behind it.
+        let after = |front: u8| made.min(if front == last { NEVER } else { kept });
+        (kept, made, last) =
+            (after(tile), if tile > 1 { after(tile - 1) + 1 } else { NEVER }, tile);
+    }
+    kept.min(made)
+}
+
+impl Verdict {
+    /// Judges a replay that has claims and no play.
+    pub(crate) fn check_board_claim(&mut self, replay: &Replay) {
+        let (rules, claims) = (replay.rules, &replay.claims);
+        let (Some(board), Some(score)) = (claims.board, claims.score) else {
+            return self.refuse(Code::Malformed, "found no play, and no board and score to check");
+        };
+        if rules.set() != RuleSet::Classic {
+            return self.refuse(
+                Code::Unsupported,
+                "a board and a score can be checked under classic rules only",
+            );
+        }
+        (self.board, self.max_tile, self.over) =
+            (Some(board), board.max_tile(), Some(board.is_stuck()));
+        self.won = Some(self.max_tile >= Some(Tile::WINNING));
+        self.checked.insert(Claim::Score);
+
+        let implied = Implied::by(&board, score, rules);
+        let (twos, fours, moves) = implied
+            .as_ref()
+            .map_or((1, 1, 1), |spawns| (spawns.twos, spawns.fours, spawns.moves()));
+        let can_be_last =
+            |tile| (tile == Tile::TWO && twos > 0) || (tile == Tile::FOUR && fours > 0);
+        let is_start = rules.is_opening(&board) && (moves == 0 || implied.is_err());
+        let flaw = if board.size() != rules.size() {
+            Some(format!("it is {}, and the game {}", board.size(), rules.size()))
+        } else if let Some(flaw) = too_crowded(&board) {
+            Some(flaw)
+        } else {
+            (!is_start && !has_last_move(&board, can_be_last))
+                .then(|| "no slide and spawn can leave it".into())
+        };
+        let boards = Boards { logged: Some(board), ..Boards::default() };
+        if let Err(reason) = &implied {
+            let message = format_args!("this board cannot show a score of {score}: {reason}");
+            self.problems.push(Problem::new(Code::ImpossibleScore, message).with_boards(boards));
+        }
+        if let Some(flaw) = &flaw {
+            let message = format_args!("no game reaches this board: {flaw}");
+            self.problems.push(Problem::new(Code::ImpossibleBoard, message).with_boards(boards));
+        }
+        if implied.is_ok() && flaw.is_none() {
+            (self.score, self.moves, self.fours, self.spawns) =
+                (Some(score), Some(moves), Some(fours), twos + fours);
+            self.compare(
+                Claim::Moves,
+                claims.moves.map(Quantity::Number),
+                Some(Quantity::Number(moves)),
+            );
+        }
+        self.check_board_facts(claims);
+    }
+}

@@ -1,0 +1,162 @@
+//! Holds a log's claims against what its replay found.
+
+use tileproof_core::Tile;
+use tileproof_record::Claims;
+
+use crate::outcome::{Ending, Outcome};
+use crate::{Boards, Code, Problem, Quantity, Verdict};
+
+/// Something that a log can claim about the end of its game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim {
+    /// The score.
+    Score,
+    /// The largest tile.
+    MaxTile,
+    /// Whether the game is over.
+    Over,
+    /// Whether a 2048 tile was made.
+    Won,
+    /// The last board.
+    Board,
+    /// The number of moves.
+    Moves,
+}
+
+impl Claim {
+    const ALL: [Self; 6] =
+        [Self::Score, Self::MaxTile, Self::Over, Self::Won, Self::Board, Self::Moves];
+
+    /// The name of the verdict's field that it was compared with.
+    pub const fn name(self) -> &'static str {
+        ["score", "max_tile", "over", "won", "board", "moves"][self as usize]
+    }
+
+    fn code(self) -> Code {
+        match self {
+            Self::Score => Code::ScoreMismatch,
+            Self::MaxTile => Code::MaxTileMismatch,
+            Self::Over | Self::Won => Code::EndStateMismatch,
+            Self::Board => Code::BoardMismatch,
+            Self::Moves => Code::MoveCountMismatch,
+        }
+    }
+}
+
+/// A set of claims.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Checked(u8);
+
+impl Checked {
+    pub(crate) fn insert(&mut self, claim: Claim) {
+        self.0 |= 1 << claim as u8;
+    }
+
+    pub(crate) fn contains(self, claim: Claim) -> bool {
+        self.0 >> claim as u8 & 1 == 1
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Claim> + Clone {
+        Claim::ALL.into_iter().filter(move |&claim| self.contains(claim))
+    }
+}
+
+impl Verdict {
+    /// Checks the claims of a game that was replayed.
+    #[inline]
+    pub(crate) fn check_claims(&mut self, claims: &Claims, outcome: &Outcome) {
+        if outcome.ending == Ending::Lost {
+            return;
+        }
+        if let Some(claimed) = claims.score {
+            self.check_score(claimed, outcome);
+        }
+        self.check_board_facts(claims);
+        match (claims.board, self.board) {
+            (Some(claimed), Some(computed)) => {
+                self.checked.insert(Claim::Board);
+                if claimed != computed {
+                    let message = format_args!("board: claimed {claimed}, computed {computed}");
+                    let boards =
+                        Boards { before: None, expected: Some(computed), logged: Some(claimed) };
+                    self.problems
+                        .push(Problem::new(Code::BoardMismatch, message).with_boards(boards));
+                }
+            }
+            (Some(_), None) => self.note_unchecked(Claim::Board),
+            (None, _) => {}
+        }
+        // Programs differ on whether a skipped move or a break counts as a move.
+        let all_entries = outcome.moves + outcome.skipped + outcome.breaks;
+        let moves = if claims.moves == Some(all_entries) { all_entries } else { outcome.moves };
+        let moves = (!outcome.partial).then_some(moves);
+        self.compare(Claim::Moves, claims.moves.map(Quantity::Number), moves.map(Quantity::Number));
+    }
+
+    /// Checks the claims that the last board settles.
+    #[inline]
+    pub(crate) fn check_board_facts(&mut self, claims: &Claims) {
+        let max_tile = Quantity::Number(self.max_tile.map_or(0, Tile::value));
+        self.compare(Claim::MaxTile, claims.max_tile.map(Quantity::Number), Some(max_tile));
+        self.compare(Claim::Over, claims.over.map(Quantity::Flag), self.over.map(Quantity::Flag));
+        self.compare(Claim::Won, claims.won.map(Quantity::Flag), self.won.map(Quantity::Flag));
+    }
+
+    #[inline]
+    fn check_score(&mut self, claimed: u64, outcome: &Outcome) {
+        let computed = outcome.position.score();
+        let unlogged = claimed
+            .checked_sub(computed)
+            .filter(|&gap| gap <= outcome.unlogged_points && gap % 4 == 0);
+        if outcome.unlogged_points > 0 && unlogged.is_some() {
+            return self.note_unchecked(Claim::Score);
+        }
+        self.checked.insert(Claim::Score);
+        // OispaHalla reports the highest score ever held, which a paid break can put above the last.
+        if claimed != computed && !(claimed == outcome.peak && claimed > computed) {
+            let is_tile_sum = claimed == outcome.position.board().tile_sum();
+            let hint = if is_tile_sum { "; the claim is the sum of the tiles" } else { "" };
+            self.mismatch(
+                Claim::Score,
+                Quantity::Number(claimed),
+                Quantity::Number(computed),
+                hint,
+            );
+        }
+    }
+
+    #[inline]
+    pub(crate) fn compare(
+        &mut self,
+        claim: Claim,
+        claimed: Option<Quantity>,
+        computed: Option<Quantity>,
+    ) {
+        match (claimed, computed) {
+            (Some(claimed), Some(computed)) => {
+                self.checked.insert(claim);
+                if claimed != computed {
+                    self.mismatch(claim, claimed, computed, "");
+                }
+            }
+            (Some(_), None) => self.note_unchecked(claim),
+            (None, _) => {}
+        }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, claim: Claim, claimed: Quantity, computed: Quantity, hint: &str) {
+        let message =
+            format_args!("{}: claimed {claimed}, computed {computed}{hint}", claim.name());
+        self.problems.push(Problem::new(claim.code(), message).with_claim(claimed, computed));
+    }
+
+    #[cold]
+    fn note_unchecked(&mut self, claim: Claim) {
+        let name = claim.name();
+        self.notes.push(
+            format!("the claim of {name} was not checked: the log does not show enough").into(),
+        );
+    }
+}

@@ -1,0 +1,191 @@
+use tileproof_core::{Board, Direction, Position, Rules, Spawn};
+use tileproof_record::{Action, Events, Opening, Replay};
+
+use crate::outcome::Ending;
+use crate::replayer::Replayer;
+use crate::{Policy, Problem};
+
+/// A move as a history keeps it: without its boards.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Played {
+    pub direction: Direction,
+    pub spawn: Option<Spawn>,
+    pub entry: u32,
+    pub millis: Option<u32>,
+    pub is_faulty: bool,
+}
+
+/// The moves of a game that are left after undos, each with its boards, spawn and score.
+///
+/// ```
+/// use tileproof_verify::History;
+///
+/// let history = History::of(&r#"{"seed": "42", "moves": "DLUZDR"}"#.parse()?).unwrap();
+/// let scores: Vec<u64> = history.steps().map(|step| step.score).collect();
+/// assert_eq!(scores, [0, 4, 4, 8]);
+/// # Ok::<(), tileproof_record::ReadError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct History {
+    pub(crate) opening: Position,
+    pub(crate) played: Vec<Played>,
+    /// Where the position is not what the moves give, after a fault or a paid break: the number of
+    /// moves before the jump, and the position after it.
+    pub(crate) jumps: Vec<(usize, Position)>,
+    pub(crate) end: Position,
+    pub(crate) ending: Ending,
+    pub(crate) partial: bool,
+    pub(crate) undos: u64,
+    pub(crate) first_fault: Option<(usize, Problem)>,
+}
+
+/// One effective move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place among the effective moves, counting from 1.
+    pub number: usize,
+    /// Its place among the log's entries, as [`Problem::move_number`] counts.
+    pub entry: u64,
+    /// The move.
+    pub direction: Direction,
+    /// The board that it was made on.
+    pub before: Board,
+    /// The board after the slide.
+    pub slid: Board,
+    /// The new tile; none if the rules deal none, the log lacks it, or the step is faulty.
+    pub spawn: Option<Spawn>,
+    /// The board after the spawn; of a faulty step, the one that the log goes on from.
+    pub after: Board,
+    /// The points that it scored.
+    pub points: u64,
+    /// The number of merges.
+    pub merges: u8,
+    /// The score after it.
+    pub score: u64,
+    /// The milliseconds since the effective move before it, with those of skipped and undone ones.
+    pub millis: Option<u32>,
+    /// Whether the log breaks the rules here.
+    pub is_faulty: bool,
+}
+
+/// Why a game cannot be written as its seed or spawns and its effective moves.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CompactError {
+    /// There are no moves.
+    #[error("it is a board and a score, with no moves")]
+    NoPlay,
+    /// The game is not legal.
+    #[error("it breaks the rules: {0}")]
+    Fault(Problem),
+    /// The log does not begin at an opening.
+    #[error("it does not begin at an opening")]
+    Partial,
+    /// The log lacks its last spawn.
+    #[error("it lacks its last spawn")]
+    LastSpawnUnknown,
+    /// The game has a paid break.
+    #[error("it has a paid break, which only OispaHalla's formats hold")]
+    PaidBreak,
+}
+
+impl History {
+    /// Replays a game, legal or not. None if it has no play, only claims.
+    pub fn of(replay: &Replay) -> Option<Self> {
+        (replay.opening != Opening::None).then(|| Replayer::run(replay, &Policy::default()).history)
+    }
+
+    /// The same legal game as a seed or spawns and effective moves, which all our formats hold.
+    /// Its claims are carried over, true or false.
+    pub fn compact(replay: &Replay) -> Result<Replay, CompactError> {
+        let history = Self::of(replay).ok_or(CompactError::NoPlay)?;
+        match history.first_fault {
+            Some((_, fault)) => return Err(CompactError::Fault(fault)),
+            None if history.partial => return Err(CompactError::Partial),
+            None if !history.has_last_spawn() => return Err(CompactError::LastSpawnUnknown),
+            None if !history.jumps.is_empty() => return Err(CompactError::PaidBreak),
+            None => {}
+        }
+        let mut compact = replay.clone();
+        (compact.events, compact.undos, compact.spawns) = (Events::default(), history.undos, None);
+        history
+            .played
+            .iter()
+            .for_each(|played| compact.events.push(Action::Move(played.direction), played.millis));
+        if replay.seed().is_none() {
+            let later = history.played.iter().filter_map(|played| played.spawn);
+            (compact.opening, compact.spawns) =
+                (Opening::Tiles, Some(history.opening().tiles().chain(later).collect()));
+        }
+        Ok(compact)
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> Rules {
+        self.opening.rules()
+    }
+
+    /// The first board.
+    pub fn opening(&self) -> &Board {
+        self.opening.board()
+    }
+
+    /// The score with the first board, which is 0 unless the log is partial.
+    pub fn opening_score(&self) -> u64 {
+        self.opening.score()
+    }
+
+    /// The last position, without its spawn if the log lacks that.
+    pub fn end(&self) -> &Position {
+        &self.end
+    }
+
+    /// Whether the log does not begin at a legal opening.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// Whether the spawn after the last move is known.
+    pub fn has_last_spawn(&self) -> bool {
+        self.ending == Ending::Known
+    }
+
+    /// The first fault in play, and the number of steps before it.
+    pub fn first_fault(&self) -> Option<(usize, &Problem)> {
+        self.first_fault.as_ref().map(|(steps, fault)| (*steps, fault))
+    }
+
+    /// The effective moves in order. Their boards are worked out on the way.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> + Clone {
+        let (mut board, mut score) = (*self.opening(), self.opening_score());
+        let mut jumps = self.jumps.iter().peekable();
+        self.played.iter().enumerate().map(move |(index, played)| {
+            while let Some((_, to)) = jumps.next_if(|(moves, _)| *moves <= index) {
+                (board, score) = (*to.board(), to.score());
+            }
+            let (before, slide) = (board, board.slide(played.direction));
+            (board, score) = (slide.board, score.saturating_add(slide.points));
+            played.spawn.into_iter().for_each(|spawn| board.set(spawn.cell, Some(spawn.tile)));
+            if let Some((_, to)) =
+                jumps.next_if(|(moves, _)| played.is_faulty && *moves == index + 1)
+            {
+                board = *to.board();
+            }
+            Step {
+                number: index + 1,
+                entry: played.entry.into(),
+                direction: played.direction,
+                before,
+                slid: slide.board,
+                spawn: played.spawn,
+                after: board,
+                points: slide.points,
+                merges: slide.merges,
+                score,
+                millis: played.millis,
+                is_faulty: played.is_faulty,
+            }
+        })
+    }
+}

@@ -1,0 +1,164 @@
+use std::fmt::{self, Display};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use tileproof_core::Board;
+
+use crate::Code;
+use crate::verdict::Rows;
+
+/// The value of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// A score, a tile or a count.
+    Number(u64),
+    /// Whether the game is over or won.
+    Flag(bool),
+}
+
+impl Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Flag(flag) => flag.fmt(f),
+        }
+    }
+}
+
+/// The boards that show a problem, for a front end to draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Boards {
+    /// The board on which the move was made.
+    pub before: Option<Board>,
+    /// What the rules give: the board after the slide, or at the end of the game.
+    pub expected: Option<Board>,
+    /// What the log shows or claims in its place.
+    pub logged: Option<Board>,
+}
+
+/// One thing that is wrong. Repeats of a fault in play are one problem, at its first move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    code: Code,
+    message: String,
+    entry: Option<u64>,
+    line: Option<u32>,
+    count: u64,
+    claim: Option<(Quantity, Quantity)>,
+    boards: Option<Box<Boards>>,
+}
+
+impl Problem {
+    pub(crate) fn new(code: Code, message: impl Display) -> Self {
+        Self {
+            code,
+            message: message.to_string(),
+            entry: None,
+            line: None,
+            count: 1,
+            claim: None,
+            boards: None,
+        }
+    }
+
+    pub(crate) fn with_claim(self, claimed: Quantity, computed: Quantity) -> Self {
+        Self { claim: Some((claimed, computed)), ..self }
+    }
+
+    pub(crate) fn with_boards(self, boards: Boards) -> Self {
+        Self { boards: Some(Box::new(boards)), ..self }
+    }
+
+    /// What is wrong, for programs.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// What is wrong, for people. Any input that it quotes is escaped.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The log's entry at which it first happens, counting from 1, skipped moves too. The opening
+    /// is 0.
+    pub fn move_number(&self) -> Option<u64> {
+        self.entry
+    }
+
+    /// That entry's line in its file, where entries have lines.
+    pub fn line(&self) -> Option<u64> {
+        self.line.map(u64::from)
+    }
+
+    /// The boards that show it.
+    pub fn boards(&self) -> Option<&Boards> {
+        self.boards.as_deref()
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.entry {
+            Some(entry) if self.count == 1 => write!(f, "move {entry}: {}", self.message),
+            _ => f.write_str(&self.message),
+        }
+    }
+}
+
+impl Serialize for Problem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("code", self.code.name())?;
+        map.serialize_entry("message", &self.message)?;
+        map.serialize_entry("move", &self.entry)?;
+        map.serialize_entry("count", &self.count)?;
+        if let Some(line) = self.line {
+            map.serialize_entry("line", &line)?;
+        }
+        if let Some((claimed, computed)) = &self.claim {
+            map.serialize_entry("claimed", claimed)?;
+            map.serialize_entry("computed", computed)?;
+        }
+        let boards = self.boards().copied().unwrap_or_default();
+        for (key, board) in
+            [("before", boards.before), ("expected", boards.expected), ("logged", boards.logged)]
+        {
+            board.iter().try_for_each(|board| map.serialize_entry(key, &Rows(board)))?;
+        }
+        map.end()
+    }
+}
+
+/// Faults in play, with one problem for each code however often it happens.
+#[derive(Default)]
+pub(crate) struct Faults {
+    problems: Vec<Problem>,
+    /// The entry being replayed, and its line.
+    pub entry: u64,
+    pub line: Option<u32>,
+}
+
+impl Faults {
+    /// Counts a fault at the current entry. Only the first of a code is described.
+    pub(crate) fn add(&mut self, code: Code, describe: impl FnOnce() -> (String, Boards)) {
+        match self.problems.iter_mut().find(|problem| problem.code == code) {
+            Some(first) => first.count += 1,
+            None => {
+                let (message, boards) = describe();
+                let boards = (boards != Boards::default()).then(|| Box::new(boards));
+                let (entry, line) = (Some(self.entry), self.line);
+                self.problems.push(Problem { entry, line, boards, ..Problem::new(code, message) });
+            }
+        }
+    }
+
+    pub(crate) fn into_problems(mut self) -> Vec<Problem> {
+        for problem in self.problems.iter_mut().filter(|problem| problem.count > 1) {
+            let (count, first) = (problem.count, problem.entry.unwrap_or(0));
+            problem.message += &format!(" ({count} times, first at move {first})");
+        }
+        self.problems
+    }
+}

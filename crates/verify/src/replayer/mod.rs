@@ -1,0 +1,324 @@
+//! The plain replay of any log, entry by entry. It explains faults, and is the reference for the
+//! fast engines.
+
+mod observed;
+mod opening;
+mod paid_break;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::slice;
+
+use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, SpawnError, Tile};
+use tileproof_record::{Action, Event, Opening, Replay};
+
+use crate::diagnosis::Diagnosis;
+use crate::history::Played;
+use crate::outcome::{Ending, Outcome};
+use crate::problem::Faults;
+use crate::{Boards, Code, History, Policy, Problem};
+
+/// How many moves in a row can be taken back. Each keeps a position in memory until then.
+const UNDO_DEPTH: usize = 100_000;
+
+/// How many faulty boards a history follows. A log with more is replayed and judged in full, but
+/// its later boards are not worth the memory.
+const MOST_JUMPS: usize = 200_000;
+
+/// What a replay found.
+pub(crate) struct Replayed {
+    pub outcome: Outcome,
+    pub history: History,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<Cow<'static, str>>,
+}
+
+pub(crate) struct Replayer<'a> {
+    replay: &'a Replay,
+    now: Outcome,
+    dealer: Option<Dealer>,
+    logged_spawns: Option<slice::Iter<'a, Spawn>>,
+    played: Vec<Played>,
+    jumps: Vec<(usize, Position)>,
+    /// The position before each of the last moves, with its counts of spawns and 4s, if the log
+    /// has any undo.
+    earlier: Option<VecDeque<(Position, u64, u64)>>,
+    /// The time since the last move that counts.
+    millis: Option<u32>,
+    faults: Faults,
+    steps_before_fault: Option<usize>,
+    observed: observed::Observed,
+    notes: Vec<Cow<'static, str>>,
+}
+
+impl<'a> Replayer<'a> {
+    pub(crate) fn run(replay: &'a Replay, policy: &Policy) -> Replayed {
+        let events = &replay.events;
+        let has_undo =
+            events.packed().is_none() && events.iter().any(|event| event.action == Action::Undo);
+        let mut replayer = Self {
+            replay,
+            now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
+            dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
+            logged_spawns: replay.spawns.as_deref().map(<[Spawn]>::iter),
+            played: Vec::with_capacity(events.len().min(1 << 16)),
+            jumps: Vec::new(),
+            earlier: has_undo.then(VecDeque::new),
+            millis: None,
+            faults: Faults::default(),
+            steps_before_fault: None,
+            observed: observed::Observed::default(),
+            notes: Vec::new(),
+        };
+        replayer.open();
+        let opening = replayer.now.position;
+        for event in events.iter() {
+            if replayer.now.ending != Ending::Known {
+                // Without the last spawn there is no board to make this entry on.
+                replayer.lose_track();
+                break;
+            }
+            replayer.enter(event);
+        }
+        replayer.finish(opening, policy)
+    }
+
+    #[inline]
+    fn enter(&mut self, event: Event) {
+        self.faults.entry += 1;
+        self.spend(event.millis);
+        match event.seen {
+            Some(seen) => self.enter_observed(event.action, seen),
+            None => self.act(event.action, None),
+        }
+    }
+
+    /// Carries out an action whose result the log does not show.
+    #[inline]
+    fn act(&mut self, action: Action, spawn: Option<Spawn>) {
+        match action {
+            Action::Move(direction) => self.play(direction, spawn),
+            Action::Undo => self.undo(),
+            Action::Break => self.take_break(),
+            _ => self.now.ending = Ending::LastSpawnUnknown,
+        }
+    }
+
+    #[inline]
+    fn spend(&mut self, millis: Option<u32>) {
+        if let Some(millis) = millis {
+            self.millis = Some(self.millis.unwrap_or(0).saturating_add(millis));
+        }
+    }
+
+    #[inline]
+    fn play(&mut self, direction: Direction, stated: Option<Spawn>) {
+        let before = self.now.position;
+        match self.now.position.slide(direction) {
+            Ok(_) => {
+                self.remember(before);
+                let is_due = !self.now.position.board().is_full();
+                let spawn = if is_due { self.spawn(stated, Some(before.board())) } else { None };
+                self.record(
+                    direction,
+                    spawn,
+                    is_due && spawn.is_none() && self.now.ending != Ending::LastSpawnUnknown,
+                );
+            }
+            Err(MoveError::NoChange) if self.replay.compact => self.refuse_no_op(direction, stated),
+            Err(MoveError::NoChange) => self.now.skipped += 1,
+            Err(_) => self.refuse_late_move(),
+        }
+    }
+
+    #[inline]
+    fn remember(&mut self, before: Position) {
+        if let Some(earlier) = &mut self.earlier {
+            if earlier.len() == UNDO_DEPTH {
+                earlier.pop_front();
+            }
+            earlier.push_back((before, self.now.spawns, self.now.fours));
+        }
+    }
+
+    #[inline]
+    fn record(&mut self, direction: Direction, spawn: Option<Spawn>, is_faulty: bool) {
+        let (entry, millis) = (self.faults.entry as u32, self.millis.take());
+        self.played.push(Played { direction, spawn, entry, millis, is_faulty });
+        if is_faulty {
+            self.note_jump();
+        }
+    }
+
+    /// Places the next tile, from the seed or else from the log, and returns it if it is legal.
+    #[inline]
+    fn spawn(&mut self, stated: Option<Spawn>, before: Option<&Board>) -> Option<Spawn> {
+        let slid = *self.now.position.board();
+        let dealt = self.dealer.as_mut().and_then(|dealer| dealer.deal(&slid));
+        let logged =
+            self.logged_spawns.as_mut().map(|spawns| spawns.next().copied()).or(stated.map(Some));
+        let boards = || Boards { before: before.copied(), expected: Some(slid), logged: None };
+        let spawn = match (dealt, logged) {
+            (Some(dealt), Some(logged)) if logged != Some(dealt) => {
+                self.fault(Code::SpawnMismatch, || {
+                    let logged = logged.map_or("no more spawns".into(), |spawn| spawn.to_string());
+                    (format!("the seed deals {dealt}, but the log has {logged}"), boards())
+                });
+                dealt
+            }
+            (Some(spawn), _) | (None, Some(Some(spawn))) => spawn,
+            (None, Some(None)) => {
+                self.fault(Code::MissingSpawn, || ("the log has no more spawns".into(), boards()));
+                self.now.ending = Ending::Lost;
+                return None;
+            }
+            (None, None) => {
+                self.now.ending = Ending::LastSpawnUnknown;
+                return None;
+            }
+        };
+        self.count_spawn(spawn.tile);
+        self.now
+            .position
+            .place(spawn)
+            .map_err(|error| self.refuse_spawn(spawn, error, boards()))
+            .ok()
+            .map(|()| spawn)
+    }
+
+    #[inline]
+    fn count_spawn(&mut self, tile: Tile) {
+        self.now.spawns += 1;
+        self.now.fours += u64::from(tile == Tile::FOUR);
+    }
+
+    #[cold]
+    fn refuse_spawn(&mut self, spawn: Spawn, error: SpawnError, boards: Boards) {
+        let Diagnosis { code, message } = Diagnosis::of_spawn(spawn, error);
+        self.fault(code, || (message, boards));
+        if matches!(error, SpawnError::OffBoard | SpawnError::Occupied(_)) {
+            self.now.ending = Ending::Lost;
+        } else {
+            self.force(spawn);
+        }
+    }
+
+    /// Puts a tile where the log has it, though the rules would not.
+    fn force(&mut self, spawn: Spawn) {
+        let mut board = *self.now.position.board();
+        board.set(spawn.cell, Some(spawn.tile));
+        self.resume_from(board);
+    }
+
+    fn resume_from(&mut self, board: Board) {
+        self.now.position = Position::resume(self.replay.rules, board, self.now.position.score());
+    }
+
+    /// Goes on from a board that no move gave.
+    fn jump_to(&mut self, board: Board) {
+        self.resume_from(board);
+        self.note_jump();
+    }
+
+    fn note_jump(&mut self) {
+        if self.jumps.len() < MOST_JUMPS {
+            self.jumps.push((self.played.len(), self.now.position));
+        }
+    }
+
+    #[cold]
+    fn refuse_no_op(&mut self, direction: Direction, stated: Option<Spawn>) {
+        let boards = self.this_board();
+        let are_stated = self.replay.opening == Opening::Tiles;
+        let logged = self.logged_spawns.as_mut().filter(|_| are_stated).and_then(Iterator::next);
+        match logged.copied().or(stated) {
+            Some(spawn) => {
+                let message =
+                    || format!("the log spawns {spawn} after {direction}, which changes nothing");
+                self.fault(Code::SpawnAfterNoOp, || (message(), boards));
+                self.force(spawn);
+                self.jump_to(*self.now.position.board());
+            }
+            None => {
+                let message = || {
+                    format!(
+                        "{direction} changes nothing, and this format holds effective moves only"
+                    )
+                };
+                self.fault(Code::NoOpMove, || (message(), boards));
+            }
+        }
+    }
+
+    #[cold]
+    fn refuse_late_move(&mut self) {
+        let boards = self.this_board();
+        self.fault(Code::MoveAfterGameOver, || ("the game was already over".into(), boards));
+    }
+
+    fn this_board(&self) -> Boards {
+        Boards { before: Some(*self.now.position.board()), ..Boards::default() }
+    }
+
+    fn undo(&mut self) {
+        let Some(undone) = self.played.pop() else {
+            self.now.skipped += 1;
+            return;
+        };
+        let Some(earlier) = self.earlier.as_mut().and_then(VecDeque::pop_back) else {
+            let message = || format!("more than {UNDO_DEPTH} moves in a row are taken back");
+            self.fault(Code::OverLimit, || (message(), Boards::default()));
+            self.now.ending = Ending::Lost;
+            return;
+        };
+        (self.now.position, self.now.spawns, self.now.fours) = earlier;
+        self.now.undos = self.now.undos.saturating_add(1);
+        self.spend(undone.millis);
+        self.jumps.truncate(self.jumps.partition_point(|(moves, _)| *moves <= self.played.len()));
+        self.dealer.iter_mut().for_each(|dealer| dealer.seek(self.now.spawns));
+    }
+
+    fn lose_track(&mut self) {
+        if std::mem::replace(&mut self.now.ending, Ending::Lost) == Ending::LastSpawnUnknown {
+            self.fault(Code::Malformed, || {
+                ("the log shows no board or spawn after this move".into(), Boards::default())
+            });
+        }
+    }
+
+    fn fault(&mut self, code: Code, describe: impl FnOnce() -> (String, Boards)) {
+        self.steps_before_fault.get_or_insert(self.played.len());
+        self.faults.add(code, describe);
+    }
+
+    fn finish(mut self, opening: Position, policy: &Policy) -> Replayed {
+        let unused = self.logged_spawns.as_ref().map_or(0, ExactSizeIterator::len);
+        if unused > 0 && self.now.ending == Ending::Known && self.steps_before_fault.is_none() {
+            let message = || {
+                format!(
+                    "the log has {unused} more spawn{} than moves",
+                    if unused == 1 { "" } else { "s" }
+                )
+            };
+            self.fault(Code::SpawnMismatch, || (message(), Boards::default()));
+        }
+        self.now.moves = self.played.len() as u64;
+        self.note_breaks();
+        let mut problems = self.faults.into_problems();
+        let first_fault = self.steps_before_fault.zip(problems.first().cloned());
+        let first_fault = first_fault.map(|(steps, fault)| (steps.min(self.played.len()), fault));
+        self.observed.report(policy, &mut problems, &mut self.notes);
+        let Outcome { position: end, ending, partial, undos, .. } = self.now;
+        let history = History {
+            opening,
+            played: self.played,
+            jumps: self.jumps,
+            end,
+            ending,
+            partial,
+            undos,
+            first_fault,
+        };
+        Replayed { outcome: self.now, history, problems, notes: self.notes }
+    }
+}

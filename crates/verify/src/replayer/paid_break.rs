@@ -1,0 +1,41 @@
+//! OispaHalla's paid break: the one part of a replay that is not in the rules of 2048.
+
+use tileproof_core::Position;
+use tileproof_record::PaidBreak;
+
+use super::Replayer;
+use crate::Code;
+use crate::outcome::Ending;
+
+impl Replayer<'_> {
+    pub(super) fn take_break(&mut self) {
+        let position = self.now.position;
+        let (score, cost) = (position.score(), PaidBreak::cost(position.rules().size()));
+        let flaw = match score.checked_sub(cost) {
+            _ if position.is_over() => "the game was already over".into(),
+            _ if self.now.breaks == PaidBreak::LIMIT => {
+                format!("a game has at most {}", PaidBreak::LIMIT)
+            }
+            None => format!("it costs {cost} points, and the score is {score}"),
+            Some(left) => {
+                (self.now.breaks, self.now.peak) = (self.now.breaks + 1, self.now.peak.max(score));
+                self.now.position =
+                    Position::resume(position.rules(), PaidBreak::clear(position.board()), left);
+                return self.note_jump();
+            }
+        };
+        let boards = self.this_board();
+        self.fault(Code::IllegalBreak, || (format!("a break is not allowed: {flaw}"), boards));
+        self.now.ending = Ending::Lost;
+    }
+
+    pub(super) fn note_breaks(&mut self) {
+        if let breaks @ 1.. = self.now.breaks {
+            let peak = self.now.peak.max(self.now.position.score());
+            let note = format!(
+                "OispaHalla's paid break was used {breaks} of 3 times; the highest score held was {peak}"
+            );
+            self.notes.push(note.into());
+        }
+    }
+}

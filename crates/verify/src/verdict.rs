@@ -1,0 +1,276 @@
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use tileproof_core::{Board, Rules, Seed, Tile};
+use tileproof_record::Source;
+
+use crate::claims::Checked;
+use crate::{Claim, Code, GameId, Problem};
+
+/// The answer for one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// The game is legal, its claims are true and the policy is kept.
+    Valid,
+    /// The game or a claim is false, or the policy is broken.
+    Invalid,
+    /// A claim with no moves that may be true.
+    Consistent,
+    /// The game cannot be judged: it is damaged, unsupported or over a limit.
+    Unreadable,
+}
+
+impl Status {
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        ["valid", "invalid", "consistent", "unreadable"][self as usize]
+    }
+}
+
+/// Where a game's spawns come from, which bounds what its verdict proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// They are derived from a seed that a referee kept secret, as its signature attests.
+    Refereed,
+    /// They are derived from a seed.
+    Seeded,
+    /// They are as the log states them.
+    Logged,
+    /// There are no moves, only a board and a score.
+    Board,
+}
+
+impl Evidence {
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        ["refereed", "seeded", "logged", "board"][self as usize]
+    }
+}
+
+/// What a [`Verifier`](crate::Verifier) found. Its figures are as computed, never as claimed, and
+/// are none where the log cannot tell. It serializes as the object of `tileproof verify --json`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Verdict {
+    pub(crate) source: Option<Source>,
+    pub(crate) evidence: Option<Evidence>,
+    pub(crate) rules: Option<Rules>,
+    pub(crate) seed: Option<Seed>,
+    pub(crate) player: Option<String>,
+    pub(crate) moves: Option<u64>,
+    pub(crate) score: Option<u64>,
+    pub(crate) max_tile: Option<Tile>,
+    pub(crate) over: Option<bool>,
+    pub(crate) won: Option<bool>,
+    pub(crate) board: Option<Board>,
+    pub(crate) partial: bool,
+    pub(crate) skipped: u64,
+    pub(crate) undos: u64,
+    pub(crate) fours: Option<u64>,
+    /// The spawns among which `fours` were counted.
+    pub(crate) spawns: u64,
+    pub(crate) id: Option<GameId>,
+    pub(crate) ticket_id: Option<String>,
+    pub(crate) checked: Checked,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) notes: Vec<Cow<'static, str>>,
+}
+
+impl Verdict {
+    pub(crate) fn refuse(&mut self, code: Code, message: impl Display) {
+        self.problems.push(Problem::new(code, message));
+    }
+
+    /// The answer.
+    #[inline]
+    pub fn status(&self) -> Status {
+        match self.evidence {
+            _ if self.problems.iter().any(|problem| problem.code().is_unreadable()) => {
+                Status::Unreadable
+            }
+            _ if !self.problems.is_empty() => Status::Invalid,
+            Some(Evidence::Board) => Status::Consistent,
+            Some(_) => Status::Valid,
+            None => Status::Unreadable,
+        }
+    }
+
+    /// Whether the status is [`Status::Valid`].
+    pub fn is_valid(&self) -> bool {
+        self.status() == Status::Valid
+    }
+
+    /// Where the game was read.
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_ref()
+    }
+
+    /// Where the spawns come from.
+    pub fn evidence(&self) -> Option<Evidence> {
+        self.evidence
+    }
+
+    /// The rules under which the game was replayed.
+    pub fn rules(&self) -> Option<Rules> {
+        self.rules
+    }
+
+    /// The seed, if the game is dealt by our spawn rule.
+    pub fn seed(&self) -> Option<&Seed> {
+        self.seed.as_ref()
+    }
+
+    /// The player's name as the log gives it, unescaped.
+    pub fn player(&self) -> Option<&str> {
+        self.player.as_deref()
+    }
+
+    /// The effective moves left after undos; of a board-only claim, those that it implies.
+    pub fn moves(&self) -> Option<u64> {
+        self.moves
+    }
+
+    /// The score.
+    pub fn score(&self) -> Option<u64> {
+        self.score
+    }
+
+    /// The largest tile.
+    pub fn max_tile(&self) -> Option<Tile> {
+        self.max_tile
+    }
+
+    /// Whether the game is over.
+    pub fn over(&self) -> Option<bool> {
+        self.over
+    }
+
+    /// Whether a 2048 tile was made.
+    pub fn won(&self) -> Option<bool> {
+        self.won
+    }
+
+    /// The last board.
+    pub fn board(&self) -> Option<&Board> {
+        self.board.as_ref()
+    }
+
+    /// Whether the log does not begin at a legal opening.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// The entries that changed nothing.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// The undos that the log admits to.
+    pub fn undos(&self) -> u64 {
+        self.undos
+    }
+
+    /// The 4s that were spawned, opening tiles included; of a board-only claim, those that it implies.
+    pub fn fours(&self) -> Option<u64> {
+        self.fours
+    }
+
+    /// The fingerprint of a valid game.
+    pub fn id(&self) -> Option<GameId> {
+        self.id
+    }
+
+    /// The id of the game's ticket, once that is known to be the operator's.
+    pub fn ticket_id(&self) -> Option<&str> {
+        self.ticket_id.as_deref()
+    }
+
+    /// The claims that were compared with the game, true or not.
+    pub fn checked(&self) -> impl Iterator<Item = Claim> + Clone + use<> {
+        self.checked.iter()
+    }
+
+    /// What is wrong, in order of play.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// Remarks that change no verdict.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(|note| &**note)
+    }
+}
+
+/// A board as a list of rows.
+pub(crate) struct Rows<'a>(pub &'a Board);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self.0.exponents().chunks(self.0.size().cols());
+        serializer
+            .collect_seq(rows.map(|row| List(row.iter().map(|&exponent| (1u64 << exponent) & !1))))
+    }
+}
+
+struct List<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+struct Text<T>(T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Verdict", 24)?;
+        object.serialize_field("source", &self.source().map(Text))?;
+        object.serialize_field("verdict", self.status().name())?;
+        object.serialize_field("evidence", &self.evidence.map(Evidence::name))?;
+        object.serialize_field(
+            "format",
+            &self.source().and_then(Source::format).map(|format| format.name()),
+        )?;
+        object.serialize_field("rules", &self.rules.map(|rules| rules.set().name()))?;
+        object.serialize_field("size", &self.rules.map(|rules| Text(rules.size())))?;
+        object.serialize_field("four_percent", &self.rules.map(Rules::four_percent))?;
+        object.serialize_field("seed", &self.seed().map(Seed::as_str))?;
+        object.serialize_field("player", &self.player)?;
+        object.serialize_field("moves", &self.moves)?;
+        object.serialize_field("score", &self.score)?;
+        object.serialize_field("max_tile", &self.max_tile.map(Tile::value))?;
+        object.serialize_field("over", &self.over)?;
+        object.serialize_field("won", &self.won)?;
+        object.serialize_field("board", &self.board().map(Rows))?;
+        object.serialize_field("partial", &self.partial)?;
+        object.serialize_field("skipped", &self.skipped)?;
+        object.serialize_field("undos", &self.undos)?;
+        object.serialize_field("fours", &self.fours)?;
+        object.serialize_field("id", &self.id.map(Text))?;
+        object.serialize_field("ticket_id", &self.ticket_id)?;
+        object.serialize_field("checked", &List(self.checked().map(Claim::name)))?;
+        object.serialize_field("problems", &self.problems)?;
+        object.serialize_field("notes", &self.notes)?;
+        object.end()
+    }
+}
+
+impl Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
