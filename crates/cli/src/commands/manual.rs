@@ -1,0 +1,49 @@
+//! The command line's description of itself, for shells and for `man`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::CommandFactory;
+
+use crate::Cli;
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tileproof completions bash > tileproof.bash")]
+pub(crate) struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        // The generator panics if it cannot write, so it gets a buffer.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "tileproof", &mut script);
+        io::stdout().write_all(&script)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Print the man page
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tileproof man > tileproof.1\n  tileproof man -o man1")]
+pub(crate) struct Man {
+    /// Write it to this folder instead, with a page for each command
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+}
+
+impl Man {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        match &self.output {
+            None => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?,
+            Some(folder) => std::fs::create_dir_all(folder)
+                .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+                .with_context(|| format!("cannot write to {}", folder.display()))?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

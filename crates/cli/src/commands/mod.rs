@@ -1,0 +1,83 @@
+//! One file for each command.
+
+mod audit;
+mod convert;
+mod diff;
+mod docs;
+mod manual;
+#[cfg(feature = "tui")]
+mod play;
+mod record;
+mod render;
+#[cfg(feature = "server")]
+mod serve;
+mod sim;
+mod stats;
+mod ticket;
+mod verify;
+#[cfg(feature = "tui")]
+mod watch;
+
+use std::process::ExitCode;
+
+use crate::atomic_file;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Verify(verify::Args),
+    Record(record::Args),
+    Convert(convert::Args),
+    Render(render::Args),
+    Docs(docs::Args),
+    Audit(audit::Args),
+    Diff(diff::Args),
+    Stats(stats::Args),
+    Sim(sim::Args),
+    #[cfg(feature = "tui")]
+    Play(play::Args),
+    #[cfg(feature = "tui")]
+    Watch(watch::Args),
+    Ticket(ticket::Args),
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        if !self.handles_interrupts() {
+            atomic_file::clean_up_on_interrupt();
+        }
+        match self {
+            Self::Verify(args) => args.run(),
+            Self::Record(args) => args.run(),
+            Self::Convert(args) => args.run(),
+            Self::Render(args) => args.run(),
+            Self::Docs(args) => args.run(),
+            Self::Audit(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Stats(args) => args.run(),
+            Self::Sim(args) => args.run(),
+            #[cfg(feature = "tui")]
+            Self::Play(args) => args.run(),
+            #[cfg(feature = "tui")]
+            Self::Watch(args) => args.run(),
+            Self::Ticket(args) => args.run(),
+            #[cfg(feature = "server")]
+            Self::Serve(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
+        }
+    }
+
+    fn handles_interrupts(&self) -> bool {
+        match self {
+            #[cfg(feature = "tui")]
+            Self::Play(_) | Self::Watch(_) => true,
+            #[cfg(feature = "server")]
+            Self::Serve(_) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use tileproof_core::Seed;
+use tileproof_record::{Claims, Opening, ReadOptions, Replay, decode_text};
+use tileproof_verify::History;
+
+use crate::atomic_file::AtomicFile;
+use crate::commands::convert::skipped_moves;
+use crate::policy_args::RulesArgs;
+use crate::terminal;
+
+/// Make a replay from a seed and moves
+///
+/// Prints a one-line token, or writes a binary .2048 file. Either claims the game's true score,
+/// max tile, end state and board.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The text that decides every spawn
+    #[arg(long, allow_hyphen_values = true)]
+    seed: Seed,
+    /// UDLR or WASD letters, words, arrows or 0-3, with Z for undo; - reads them from standard input
+    #[arg(long)]
+    moves: String,
+    /// Write a binary .2048 file instead of printing a token
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The player's name
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The ticket that was issued for the game
+    #[arg(long)]
+    ticket: Option<String>,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tileproof record --seed 42 --moves DLDR
+  tileproof record --seed 42 --moves \"down, left, undo, right\" --size 3x3 -o game.2048";
+
+impl Args {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        let mut typed = Replay::new(self.rules.rules()?, Opening::Seed(self.seed));
+        let moves = if self.moves == "-" { read_moves()? } else { self.moves };
+        typed.events = moves.parse().context("--moves")?;
+        (typed.player, typed.ticket) = (self.player, self.ticket);
+
+        let mut replay = History::compact(&typed).context("cannot record this game")?;
+        replay.claims =
+            History::of(&replay).map(|history| Claims::of(history.end())).unwrap_or_default();
+        skipped_moves(&typed, &replay).into_iter().for_each(terminal::warning);
+        match self.output {
+            Some(path) => AtomicFile::replace(&path, replay.to_binary()?)?,
+            None => writeln!(io::stdout(), "{}", replay.to_token()?)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn read_moves() -> anyhow::Result<String> {
+    let (mut text, limit) = (Vec::new(), ReadOptions::default().max_size);
+    io::stdin()
+        .take(limit as u64 + 1)
+        .read_to_end(&mut text)
+        .context("cannot read standard input")?;
+    ensure!(text.len() <= limit, "the moves take more than {} MiB", limit >> 20);
+    Ok(decode_text(&text))
+}

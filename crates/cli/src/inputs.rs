@@ -1,0 +1,334 @@
+//! The games in files, folders and standard input.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, bail, ensure};
+use indicatif::ProgressBar;
+use tileproof_record::{
+    Batch, BoardTiming, Cells, Entry, Format, Numbering, ReadOptions, Reader, Replay,
+};
+use walkdir::WalkDir;
+
+use crate::{parallel, terminal};
+
+/// How inputs are read.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub(crate) struct ReadArgs {
+    /// The format, instead of detecting it: json, binary, token, table, verse-new, verse-old,
+    /// next-rpl1, oispa-v1, oispa-v2, tcg, gamestate or steps
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<Format>,
+    /// The most that one game may take after decompression, in bytes, KiB, MiB or GiB
+    #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = byte_count)]
+    max_size: usize,
+    /// Step logs: whether boards hold `values` or `exponents`
+    #[arg(long, value_name = "KIND", hide_short_help = true)]
+    cells: Option<Cells>,
+    /// Step logs: the directions that move numbers stand for, from the lowest up, as in LRUD
+    #[arg(long, value_name = "ORDER", hide_short_help = true)]
+    numbering: Option<Numbering>,
+    /// Step logs: whether a record's board is the one `before` or `after` its move
+    #[arg(long, value_name = "WHEN", hide_short_help = true)]
+    board_timing: Option<BoardTiming>,
+    /// Step logs: the field with the board
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    board_field: Option<String>,
+    /// Step logs: the field with the move, or `none`
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    move_field: Option<String>,
+    /// Step logs: the field with the running score, or `none`
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    score_field: Option<String>,
+    /// Step logs: the field with each step's reward, or `none`
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    reward_field: Option<String>,
+    /// Step logs: the field that says that a game has ended, or `none`
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    done_field: Option<String>,
+    /// Step logs: the field that tells games or parallel environments apart, or `none`
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    game_field: Option<String>,
+}
+
+fn byte_count(text: &str) -> anyhow::Result<usize> {
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let shift = match unit.trim().to_ascii_lowercase().trim_end_matches(['i', 'b']) {
+        "" => 0,
+        "k" => 10,
+        "m" => 20,
+        "g" => 30,
+        _ => bail!("expected a size such as 256MiB"),
+    };
+    number
+        .parse::<usize>()?
+        .checked_mul(1 << shift)
+        .context("that is more than this machine can address")
+}
+
+impl ReadArgs {
+    /// The options that these flags make of `base`, which may come from a policy.
+    pub(crate) fn over(&self, mut base: ReadOptions) -> ReadOptions {
+        let reading = &mut base.reading;
+        reading.format = self.from.or(reading.format);
+        reading.cells = self.cells.or(reading.cells);
+        reading.numbering = self.numbering.or(reading.numbering);
+        reading.board_timing = self.board_timing.or(reading.board_timing);
+        for (flag, field) in [
+            (&self.board_field, &mut reading.board_field),
+            (&self.move_field, &mut reading.move_field),
+            (&self.score_field, &mut reading.score_field),
+            (&self.reward_field, &mut reading.reward_field),
+            (&self.done_field, &mut reading.done_field),
+            (&self.game_field, &mut reading.game_field),
+        ] {
+            *field = flag.clone().or(field.take());
+        }
+        base.max_size = self.max_size;
+        base
+    }
+}
+
+/// How many threads work.
+#[derive(clap::Args)]
+pub(crate) struct JobsArg {
+    /// The number of threads [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobsArg {
+    pub(crate) fn threads(&self) -> NonZeroUsize {
+        let given = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        given.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+/// What a folder holds beside its logs.
+const NEVER_LOGS: &[&str] = &[
+    "md",
+    "rst",
+    "html",
+    "css",
+    "pdf",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "svg",
+    "mp4",
+    "toml",
+    "yaml",
+    "yml",
+    "ini",
+    "lock",
+    "py",
+    "pyc",
+    "ipynb",
+    "js",
+    "ts",
+    "rs",
+    "sh",
+    "pt",
+    "pth",
+    "ckpt",
+    "h5",
+    "onnx",
+    "safetensors",
+];
+
+/// A file smaller than this is one thread's work; a larger one is shared out in batches.
+const SHARED_FROM: u64 = 1 << 20;
+
+struct Input {
+    path: PathBuf,
+    /// None for a stream.
+    size: Option<u64>,
+    /// Why it could not be listed.
+    failure: Option<io::Error>,
+}
+
+enum Task {
+    File(Input),
+    Batch(Batch),
+}
+
+/// A list of inputs, read in order.
+pub(crate) struct Inputs {
+    list: Vec<Input>,
+    options: ReadOptions,
+}
+
+impl Inputs {
+    /// The files at and under `paths`, sorted within each folder. `-`, or no path, is standard input.
+    pub(crate) fn new(paths: &[PathBuf], options: ReadOptions) -> anyhow::Result<Self> {
+        ensure!(
+            !paths.is_empty() || !io::stdin().is_terminal(),
+            "expected a file, a folder, or - for standard input"
+        );
+        let (mut list, mut passed_over) = (Vec::new(), 0);
+        let stdin = [PathBuf::from("-")];
+        for path in if paths.is_empty() { &stdin } else { paths } {
+            if path == "-" || !path.is_dir() {
+                let size =
+                    path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
+                list.push(Input { path: path.clone(), size, failure: None });
+                continue;
+            }
+            let listed = list.len();
+            let is_shown = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            };
+            for entry in WalkDir::new(path)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(is_shown)
+            {
+                match entry {
+                    Ok(entry) if !entry.file_type().is_file() => {}
+                    Ok(entry) if is_never_a_log(entry.path()) => passed_over += 1,
+                    Ok(entry) => list.push(Input {
+                        size: entry.metadata().ok().map(|found| found.len()),
+                        path: entry.into_path(),
+                        failure: None,
+                    }),
+                    Err(error) => {
+                        let path = error.path().unwrap_or(path).into();
+                        list.push(Input {
+                            path,
+                            size: Some(0),
+                            failure: Some(io::Error::other(error.to_string())),
+                        });
+                    }
+                }
+            }
+            ensure!(list.len() > listed, "no game found in {}", path.display());
+        }
+        if passed_over > 0 {
+            terminal::remark(format_args!(
+                "passed over {passed_over} file(s) whose extension is that of a page, picture, program or model"
+            ));
+        }
+        Ok(Self { list, options })
+    }
+
+    /// Runs `work` on batches of games on `threads` threads, and hands its results to `sink` in
+    /// order, with a progress bar. An input that holds no game is an error, after all the others.
+    pub(crate) fn process<R: Send>(
+        self,
+        threads: NonZeroUsize,
+        work: impl Fn(Vec<Entry>) -> R + Sync,
+        mut sink: impl FnMut(R) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Completeness> {
+        let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
+        let has_empty_input = AtomicBool::new(false);
+        let batches = |input: Input| {
+            let path = input.path.clone();
+            let mut batches = input.open(&self.options, &bar).peekable();
+            if batches.peek().is_none() {
+                has_empty_input.store(true, Ordering::Relaxed);
+                bar.suspend(|| {
+                    terminal::error(format_args!("no game found in {}", name_of(&path)))
+                });
+            }
+            batches
+        };
+        let tasks = self.list.into_iter().flat_map(|input| {
+            let (whole, shared) = if input.size.is_some_and(|size| size < SHARED_FROM) {
+                (Some(input), None)
+            } else {
+                (None, Some(input))
+            };
+            whole
+                .map(Task::File)
+                .into_iter()
+                .chain(shared.into_iter().flat_map(batches).map(Task::Batch))
+        });
+        let run = |task| {
+            let (file, batch) = match task {
+                Task::File(input) => (Some(input), None),
+                Task::Batch(batch) => (None, Some(batch)),
+            };
+            file.into_iter().flat_map(batches).chain(batch).map(|batch| work(batch.into_entries()))
+        };
+        // Results that share the terminal with the bar would be drawn over.
+        let shares_terminal = !bar.is_hidden() && io::stdout().is_terminal();
+        parallel::in_order(tasks, threads, run, |result| {
+            if shares_terminal { bar.suspend(|| sink(result)) } else { sink(result) }
+        })?;
+        Ok(if has_empty_input.into_inner() {
+            Completeness::SomeInputEmpty
+        } else {
+            Completeness::Whole
+        })
+    }
+}
+
+/// Whether every input held a game. If not, that has been reported, and the run has to fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[must_use]
+pub(crate) enum Completeness {
+    Whole,
+    SomeInputEmpty,
+}
+
+fn is_never_a_log(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        NEVER_LOGS.iter().any(|never| extension.eq_ignore_ascii_case(never))
+    })
+}
+
+fn name_of(path: &Path) -> String {
+    if path == "-" { "stdin".into() } else { path.display().to_string() }
+}
+
+impl Input {
+    fn open(self, options: &ReadOptions, bar: &ProgressBar) -> Reader<'static> {
+        let stream: Box<dyn Read + Send> = match self.failure.map_or_else(|| open(&self.path), Err)
+        {
+            Ok(stream) => stream,
+            Err(error) => Box::new(Failed(Some(error))),
+        };
+        Reader::new(bar.wrap_read(stream), &name_of(&self.path), options)
+    }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// An input that could not be opened, which is reported in its place among the others.
+struct Failed(Option<io::Error>);
+
+impl Read for Failed {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.take().map_or(Ok(0), Err)
+    }
+}
+
+/// One game of the input at `path`: number `game`, counting from 1, or else its only one.
+pub(crate) fn read_game(
+    path: &Path,
+    game: Option<NonZeroUsize>,
+    options: &ReadOptions,
+) -> anyhow::Result<Replay> {
+    let name = name_of(path);
+    let mut entries =
+        Reader::new(open(path).with_context(|| format!("cannot read {name}"))?, &name, options)
+            .entries();
+    let entry = match (entries.nth(game.map_or(0, |game| game.get() - 1)), game) {
+        (Some(entry), None) if !entry.source.is_only() => {
+            bail!("{name} holds several games; choose one with --game")
+        }
+        (Some(entry), _) => entry,
+        (None, None) => bail!("no game found in {name}"),
+        (None, Some(game)) => bail!("{name} has no game {game}"),
+    };
+    entry.replay.with_context(|| entry.source.to_string())
+}
