@@ -21,6 +21,7 @@ mod grid;
 pub mod page;
 pub mod palette;
 mod picture;
+mod replay;
 mod text;
 
 pub use diagram::{Diagram, Panel};
@@ -28,4 +29,5 @@ pub use grid::{Grid, GridError};
 #[cfg(feature = "png")]
 pub use picture::PngError;
 pub use picture::is_generated;
+pub use replay::{Frame, Span, SpanError};
 pub use text::{Colors, image_link};

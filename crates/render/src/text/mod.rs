@@ -48,22 +48,34 @@ impl Diagram {
             }
             return text;
         }
-        for panels in self.panels.chunks(self.columns.unwrap_or(1)) {
+        let columns = self.columns.unwrap_or(1).min(self.panels.len()).max(1);
+        let longest_title = |column| {
+            let panels = self.panels.iter().skip(column).step_by(columns);
+            panels.map(|panel| panel.title.chars().count()).max().unwrap_or(0)
+        };
+        let title_widths: Vec<usize> = (0..columns).map(longest_title).collect();
+        for panels in self.panels.chunks(columns) {
             if !text.is_empty() {
                 text.push('\n');
             }
-            side_by_side(panels, &draw).iter().for_each(|line| push_line(&mut text, line));
+            side_by_side(panels, &title_widths, &draw)
+                .iter()
+                .for_each(|line| push_line(&mut text, line));
         }
         text
     }
 }
 
-fn side_by_side(panels: &[Panel], draw: impl Fn(&Panel) -> Block) -> Vec<String> {
+fn side_by_side(
+    panels: &[Panel],
+    title_widths: &[usize],
+    draw: impl Fn(&Panel) -> Block,
+) -> Vec<String> {
     let blocks: Vec<Block> = panels.iter().map(draw).collect();
     let height = blocks.iter().map(|block| block.lines.len()).max().unwrap_or(0);
     let mut lines = vec![String::new(); 1 + height];
-    for (panel, block) in panels.iter().zip(blocks) {
-        let width = block.width.max(panel.title.chars().count()) + BETWEEN_BOARDS;
+    for ((panel, block), &title_width) in panels.iter().zip(blocks).zip(title_widths) {
+        let width = block.width.max(title_width) + BETWEEN_BOARDS;
         lines[0] += &pad(&panel.title, width);
         for (index, line) in lines[1..].iter_mut().enumerate() {
             *line += &match block.lines.get(index) {

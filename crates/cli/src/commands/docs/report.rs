@@ -1,0 +1,157 @@
+//! What `docs` prints, and its exit status.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anstyle::Style;
+use anyhow::{Result, ensure};
+use similar::TextDiff;
+use tileproof_render::page::{Outcome, Page};
+use tileproof_render::{Diagram, Panel};
+
+use crate::terminal::{self, BAD, GOOD, Printable};
+
+/// The difference in a picture's source is a hint; in a page it is the point.
+const PICTURE_DIFF_LINES: usize = 20;
+const DIFF_LINE_CHARS: usize = 400;
+const PLAIN: Style = Style::new();
+
+#[derive(Default)]
+pub(super) struct Report {
+    check: bool,
+    /// Lines for standard output that have not been written yet.
+    pending: String,
+    pages: usize,
+    marked: usize,
+    typed: usize,
+    wrong: usize,
+    unchecked: usize,
+    changed: usize,
+    errors: usize,
+}
+
+impl Report {
+    pub(super) fn new(check: bool) -> Self {
+        Self { check, ..Self::default() }
+    }
+
+    pub(super) fn error(&mut self, error: &anyhow::Error) {
+        self.errors += 1;
+        terminal::error(format_args!("{error:#}"));
+    }
+
+    /// Counts a page's diagrams, and reports the typed ones that are not known to be right.
+    pub(super) fn page(&mut self, path: &Path, page: &Page<'_>) {
+        self.pages += 1;
+        self.marked += page.markers().len();
+        for typed in page.typed() {
+            let place = format!("{}:{}", path.display(), typed.line);
+            match &typed.outcome {
+                Outcome::Right => self.typed += 1,
+                Outcome::Wrong { before, direction, found, expected } => {
+                    (self.typed, self.wrong) = (self.typed + 1, self.wrong + 1);
+                    let gives = format!("{direction} on `{before}` gives `{expected}`");
+                    self.line(BAD, format_args!("{place}: wrong: {gives}, not `{found}`"));
+                    let right = Panel::new(*expected).title(direction.name());
+                    Diagram::new([right]).ascii().lines().for_each(|line| self.line(PLAIN, line));
+                }
+                Outcome::Unchecked(why) => {
+                    self.unchecked += 1;
+                    self.line(PLAIN, format_args!("{place}: not checked: {why}"));
+                }
+            }
+        }
+    }
+
+    /// Reports a file that was written or, in a check, should be.
+    pub(super) fn change(&mut self, path: &Path, texts: Option<&(String, String)>) {
+        self.changed += 1;
+        let (style, state) = match (self.check, path.exists()) {
+            (false, _) => (PLAIN, "written"),
+            (true, true) => (BAD, "stale"),
+            (true, false) => (BAD, "missing"),
+        };
+        self.line(style, format_args!("{}: {state}", path.display()));
+        let Some((old, new)) = texts.filter(|_| self.check) else { return };
+        let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
+        let name = path.display().to_string();
+        let diff = diff.unified_diff().context_radius(2).header(&name, &name).to_string();
+        let most = if new.starts_with("<svg") { PICTURE_DIFF_LINES } else { usize::MAX };
+        for line in diff.lines().take(most) {
+            let style = match line.chars().next() {
+                Some('-') => BAD,
+                Some('+') => GOOD,
+                _ => PLAIN,
+            };
+            self.line(style, line.chars().take(DIFF_LINE_CHARS).collect::<String>());
+        }
+        if diff.lines().count() > most {
+            self.line(PLAIN, "(and more)");
+        }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        Ok(anstream::stdout().write_all(std::mem::take(&mut self.pending).as_bytes())?)
+    }
+
+    pub(super) fn finish<'a>(
+        mut self,
+        paths: &[PathBuf],
+        unused: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<ExitCode> {
+        // A page that could not be read or drawn may be the one that uses them.
+        let is_certain = self.errors == 0;
+        for picture in unused.filter(|_| is_certain) {
+            let why = "drawn by tileproof, but none of these pages shows it";
+            self.line(PLAIN, format_args!("{}: unused: {why}", picture.display()));
+        }
+        let Self { check, pages, marked, typed, wrong, unchecked, changed, errors, .. } = self;
+        let (pages, files) = (counted(pages, "page"), counted(changed, "file"));
+        let state = if check { "stale" } else { "written" };
+        let diagrams = counted(marked + typed, "diagram");
+        self.line(
+            PLAIN,
+            format_args!(
+                "{diagrams} in {pages} ({marked} marked, {typed} typed): \
+                 {wrong} wrong, {files} {state}; {unchecked} not checked"
+            ),
+        );
+        let is_stale = check && changed > 0;
+        if is_stale {
+            let paths: Vec<_> = paths.iter().map(|path| quoted(path)).collect();
+            self.line(
+                PLAIN,
+                format_args!("To refresh them, run: tileproof docs {}", paths.join(" ")),
+            );
+        }
+        self.flush()?;
+        if errors > 0 {
+            return Ok(crate::TROUBLE.into());
+        }
+        ensure!(marked + typed > 0, "nothing to check: found no marker and no typed diagram");
+        Ok(u8::from(is_stale || wrong > 0).into())
+    }
+
+    fn line(&mut self, style: Style, text: impl Display) {
+        self.pending += &format!("{style}{}{style:#}\n", Printable(text));
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `path` as one word for this system's shell.
+fn quoted(path: &Path) -> String {
+    let path = path.display().to_string();
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "._-/".contains(c) || std::path::is_separator(c);
+    match path.chars().all(is_plain) {
+        true => path,
+        false if cfg!(windows) => format!("\"{path}\""),
+        false => format!("'{}'", path.replace('\'', r"'\''")),
+    }
+}

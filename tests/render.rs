@@ -1,0 +1,119 @@
+//! `tileproof render`.
+
+mod common;
+
+use common::{Run, Sandbox};
+
+const GAME: &str = r#"{"seed": "42", "moves": "DLUZDR"}"#;
+
+/// Runs `render` with arguments that are separated by spaces, and have `_` for a space of their own.
+fn render(sandbox: &Sandbox, args: &str) -> Run {
+    let args: Vec<_> =
+        format!("render {args}").split(' ').map(|arg| arg.replace('_', " ")).collect();
+    sandbox.run(&args.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+fn with_game() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.json", GAME);
+    sandbox
+}
+
+#[test]
+fn a_row_diagram_has_a_line_for_each_move() {
+    let run = render(&Sandbox::new(), "--board 2_2_4_8 --moves left,left,right");
+    let lines = [
+        "  start   2    2    4    8\n",
+        "  left    4    4    8    .\n",
+        "  left    8    8    .    .\n",
+        "  right   .    .    .    16\n",
+    ];
+    assert_eq!((run.status, run.stdout), (0, lines.concat()));
+}
+
+#[test]
+fn move_n_is_the_board_after_its_spawn_and_the_last_is_the_default() {
+    let sandbox = with_game();
+    let opening = "  2    2    .    .\n".to_owned() + &"  .    .    .    .\n".repeat(3);
+    assert_eq!(render(&sandbox, "game.json --at 0").stdout, opening);
+    let last = "  .    .    .    2\n  .    .    2    .\n  .    .    .    4\n  .    .    .    4\n";
+    for args in ["game.json", "game.json --at 4", "--seed 42 --moves DLDR"] {
+        assert_eq!(render(&sandbox, args).stdout, last, "{args}");
+    }
+    assert_eq!(sandbox.pipe(&["render", "-"], GAME).stdout, last);
+}
+
+#[test]
+fn a_range_includes_both_ends() {
+    let sandbox = with_game();
+    for (range, moves) in
+        [("1..2", "12"), ("1-2", "12"), ("3..", "34"), ("..1", "01"), ("4..4", "4")]
+    {
+        let drawn = render(&sandbox, &format!("game.json --at {range}")).stdout;
+        let numbers = drawn.lines().filter_map(|line| line.strip_prefix("  move ")?.chars().next());
+        assert_eq!(numbers.collect::<String>(), moves, "{range}");
+    }
+}
+
+#[test]
+fn the_name_of_the_file_chooses_the_picture() {
+    let sandbox = with_game();
+    for (args, name) in [("", "a.svg"), ("", "a.PNG"), ("--animate ", "b.svg")] {
+        assert_eq!(render(&sandbox, &format!("game.json {args}-o {name}")).status, 0);
+    }
+    assert_eq!(sandbox.read("a.svg"), render(&sandbox, "game.json --svg").stdout.as_bytes());
+    assert!(sandbox.read("a.PNG").starts_with(b"\x89PNG"));
+    let animation = String::from_utf8(sandbox.read("b.svg")).unwrap();
+    assert!(
+        ["<animate", ">move 0<", ">move 4: right, score 8<"]
+            .iter()
+            .all(|part| animation.contains(part))
+    );
+}
+
+#[test]
+fn boxes_have_colour_only_where_it_can_be_shown() {
+    let sandbox = Sandbox::new();
+    let args = ["render", "--board", "2 .", "--boxed"];
+    assert_eq!(sandbox.run(&args).stdout.lines().nth(1), Some("  │  2   │      │"));
+    for (terminal, code) in [("truecolor", "48;2;"), ("", "48;5;")] {
+        let mut forced = sandbox.command(&args);
+        forced.env("CLICOLOR_FORCE", "1").env("COLORTERM", terminal).env_remove("NO_COLOR");
+        assert!(Run::of(forced, b"").stdout.contains(code));
+    }
+}
+
+#[test]
+fn a_claim_with_no_moves_shows_its_board() {
+    let run = Sandbox::new().pipe(&["render", "-"], r#"{"board": [[4, 2], [0, 0]], "score": 4}"#);
+    assert_eq!(run.stdout, "  4    2\n  .    .\n");
+}
+
+#[test]
+fn what_cannot_be_drawn_is_refused_with_the_cause() {
+    let sandbox = with_game();
+    let faulty = r#"{"spawns": [[0,0,2],[0,1,2],[0,0,2],[3,0,2]], "moves": "DL"}"#;
+    sandbox.write("two.jsonl", [GAME, GAME].join("\n")).write("faulty.json", faulty);
+    assert_eq!(render(&sandbox, "two.jsonl --game 2").status, 0);
+    assert_eq!(render(&sandbox, "faulty.json --at ..1").status, 0);
+    let many = format!("--board 2_. --svg --moves {}", "L".repeat(1000));
+    for (args, cause) in [
+        ("--board 2_3", "found 3, expected a tile"),
+        ("--board 2_2 --moves up", "no room to slide up"),
+        ("--board 2_2 --moves LZ", "found an undo"),
+        ("--board 2_2/._. --moves L --spawn 0,0,2", "that cell holds a 4"),
+        ("--board 2_2/._. --moves LR --spawn 1,0,2", "one for each move"),
+        ("game.json --at 5", "found move 5, expected a move from 0 to 4"),
+        ("game.json --at 3..1", "a rising range"),
+        ("game.json --svg -o a.png", "ends in .png"),
+        ("game.json -o a.gif", "expected .svg or .png"),
+        ("game.json --scale 2", "--scale is for a PNG"),
+        ("two.jsonl", "choose one with --game"),
+        ("faulty.json", "--at 1 is the last board"),
+        ("missing.json", "missing.json"),
+        (&many, "expected at most 1000"),
+    ] {
+        let run = render(&sandbox, args);
+        assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(cause), "{run:?}");
+    }
+}
