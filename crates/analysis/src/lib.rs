@@ -3,26 +3,32 @@
 //! Nothing here changes a verdict. A legal game stays legal however lucky it was.
 //!
 //! ```
-//! use tileproof_analysis::{LuckMeter, Strategy};
-//! use tileproof_core::{Game, Rules};
+//! use tileproof_analysis::{Luck, Strategy};
+//! use tileproof_core::Rules;
+//! use tileproof_record::Replay;
+//! use tileproof_verify::History;
 //!
-//! let rules = Rules::default();
-//! let played = Strategy::Routine.play(rules, "1".parse()?, usize::MAX);
+//! let game = Strategy::Routine.play(Rules::default(), "1".parse()?, usize::MAX);
+//! let history = History::of(&Replay::from(&game)).expect("the replay has moves");
 //!
-//! let mut game = Game::new(rules, played.seed().clone());
-//! let mut meter = LuckMeter::new(rules);
-//! for &direction in played.moves() {
-//!     let slid = game.board().slide(direction).board;
-//!     meter.observe(&slid, game.play(direction)?.spawn);
-//! }
-//! assert!(!meter.luck().is_flagged());
+//! let luck = Luck::of(&history);
+//! assert!(luck.p() > Luck::FLAG);
+//! assert_eq!(luck.to_string(), "no unusual luck found");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod copies;
+mod fairness;
 mod grid;
 mod luck;
 mod odds;
+mod pace;
+mod stats;
 mod strategy;
 
+pub use copies::{Comparison, Copies, Fingerprint, Repeats, Symmetry};
+pub use fairness::{CellBias, Fairness, FourRate, SpawnTally};
 pub use luck::{KeyMove, Luck, LuckMeter, Pool, Signal};
+pub use pace::Pace;
+pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount};
 pub use strategy::Strategy;

@@ -15,7 +15,6 @@ pub(crate) struct Spot {
 }
 
 /// The cells that a careless scan for an empty one finds first.
-#[expect(dead_code)]
 pub(crate) const EDGES: [&str; 4] = [
     "the leftmost empty cell of a row",
     "the rightmost empty cell of a row",

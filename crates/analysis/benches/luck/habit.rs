@@ -19,8 +19,11 @@ pub(crate) enum Habit {
     FourPercent(u64),
     /// Plays on an engine that moves each spawn to the leftmost empty cell of its row.
     Leftmost,
-    /// Sees the spawn that each move would bring.
+    /// Sees the spawn that each move would bring, and searches on from there. Such games last
+    /// over twice as long as the others, so they stop at 2,000 moves.
     Peek,
+    /// Sees the spawn that each move would bring, and does without the search.
+    PeekOnly,
     /// Draws again, once, for this percentage of the spawns that are worse than the mean.
     Reroll(u32),
     /// On losing, this many times, takes back a few moves and plays another. The seed stays.
@@ -68,11 +71,15 @@ impl Habit {
         let mut regretted = HashSet::new();
         let mut rescues = 0;
         loop {
+            if self == Self::Peek && steps.len() == 2000 {
+                return steps;
+            }
             let board = steps.last().map_or(opening, spawned);
             let word = words.get(steps.len() + 2);
             let step_for = |direction| self.deal(board.slide(direction).board, word);
             let ranked = snake::ranked(&board, |direction, slid| match self {
-                Self::Peek => snake::value(pack(&spawned(&step_for(direction)))),
+                Self::Peek => snake::searched(pack(&spawned(&step_for(direction)))),
+                Self::PeekOnly => snake::value(pack(&spawned(&step_for(direction)))),
                 _ => snake::expected(slid),
             });
             let mut moves_back = 1;

@@ -39,6 +39,11 @@ pub(crate) fn expected(slid: Packed) -> f64 {
     slid.empty_cells().flat_map(spawned).sum::<f64>() / slid.empties() as f64
 }
 
+/// The best [`expected`] value of a slide from `grid`.
+pub(crate) fn searched(grid: Packed) -> f64 {
+    grid.moves().map(|(_, slid)| expected(slid)).fold(2.0 * LOST, f64::max)
+}
+
 /// The moves of `board`, best first by the `worth` of the board that each slides to.
 pub(crate) fn ranked(
     board: &Board,

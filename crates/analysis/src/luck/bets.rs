@@ -151,8 +151,10 @@ impl Bets {
     /// Bets on spawns by how near they come to the best one, each bet twice as sharp as the last.
     fn value_factors(&self, dealt: &Outcome) -> Family {
         let best = self.outcomes.iter().fold(f32::MIN, |best, outcome| best.max(outcome.values[0]));
+        // Values spread less on a roomy board, so the same shortfall means more there.
+        let sharpness = self.spots.len() as f32 / 4.0 / VALUE_RANGE;
         self.in_proportion(dealt, |outcome| {
-            let shortfall = (best - outcome.values[0]).min(VALUE_RANGE) / VALUE_RANGE;
+            let shortfall = (best - outcome.values[0]).min(VALUE_RANGE) * sharpness;
             let mut weights = [f64::from((-shortfall).exp()); 6];
             (1..6).for_each(|bet| weights[bet] = weights[bet - 1] * weights[bet - 1]);
             weights

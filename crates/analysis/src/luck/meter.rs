@@ -1,6 +1,7 @@
 //! Follows the bets' wealth through one game.
 
 use tileproof_core::{Board, Rules, Spawn, Tile};
+use tileproof_verify::Step;
 
 use super::bets::{Bets, FAMILIES, PerBet};
 use super::wealth::Wealth;
@@ -74,6 +75,16 @@ impl LuckMeter {
         }
     }
 
+    pub(super) fn observe_step(&mut self, step: &Step) {
+        if step.is_faulty {
+            // The rules gave no odds for what happened, so there is nothing to bet on.
+            self.moves += 1;
+            self.lacks_spawn = true;
+        } else {
+            self.observe(&step.slid, step.spawn);
+        }
+    }
+
     fn pay(&mut self, factors: &PerBet) {
         self.total = 0.0;
         for (family, factors) in factors.iter().enumerate() {
@@ -102,8 +113,7 @@ impl LuckMeter {
         self.total /= unit;
     }
 
-    /// The base-10 logarithm of the bets' mean wealth now. `p` is 1 over the highest mean.
-    pub fn log10_wealth(&self) -> f64 {
+    pub(super) fn log10_wealth(&self) -> f64 {
         ((self.total / Self::BETS).ln() + self.log_scale) / std::f64::consts::LN_10
     }
 

@@ -10,6 +10,7 @@ use std::fmt;
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 use tileproof_core::{Rules, Tile};
+use tileproof_verify::{Evidence, History, Verdict};
 
 use self::bets::{CELLS, FOUR_ODDS, FOURS, RISK, four_factors};
 pub use self::meter::LuckMeter;
@@ -87,8 +88,29 @@ impl Luck {
     /// The `p` at or below which the evidence is strong.
     pub const STRONG: f64 = 1e-6;
 
-    /// The test on 4s alone, for a claim of a board and score, which implies both counts.
-    pub fn of_counts(rules: Rules, spawns: u64, fours: u64) -> Self {
+    /// The luck of the moves left after undos. No bet is placed on the opening tiles.
+    pub fn of(history: &History) -> Self {
+        let mut meter = LuckMeter::new(history.rules());
+        history.steps().for_each(|step| meter.observe_step(&step));
+        let luck = meter.luck();
+        Self { lacks_spawn: luck.lacks_spawn || !history.has_last_spawn(), ..luck }
+    }
+
+    /// For each move, the base-10 logarithm of the bets' mean wealth. `p` is 1 over the highest mean.
+    pub fn curve(history: &History) -> impl ExactSizeIterator<Item = f64> {
+        let mut meter = LuckMeter::new(history.rules());
+        history.steps().map(move |step| {
+            meter.observe_step(&step);
+            meter.log10_wealth()
+        })
+    }
+
+    /// The test on 4s alone, for a claim of a board and a score, which imply how many there were.
+    /// None for any other verdict, or if no game gives that board and score.
+    pub fn of_claim(verdict: &Verdict) -> Option<Self> {
+        verdict.evidence().filter(|&evidence| evidence == Evidence::Board)?;
+        let (rules, fours) = (verdict.rules()?, verdict.fours()?);
+        let spawns = verdict.moves()? + rules.opening_tiles() as u64;
         let mut wealth = Wealth::default();
         for (tile, count) in [(Tile::TWO, spawns.saturating_sub(fours)), (Tile::FOUR, fours)] {
             for (log, factor) in wealth.0[FOURS].iter_mut().zip(four_factors(rules, tile)) {
@@ -99,7 +121,7 @@ impl Luck {
         let p = p_value(log_mean(wealth.0[FOURS].into_iter()));
         let signal = (p < 1.0).then(|| four_signal(&wealth));
         let count = FourCount { spawns, fours, ..FourCount::new(rules) };
-        Self { p, signal, ..Self::at_peak(Wealth::default(), count) }
+        Some(Self { p, signal, ..Self::at_peak(Wealth::default(), count) })
     }
 
     fn at_peak(peak: Wealth, count: FourCount) -> Self {

@@ -1,0 +1,139 @@
+//! Finds games that repeat earlier ones, with a few hash look-ups a game.
+
+mod comparison;
+mod symmetry;
+mod trace;
+
+use std::collections::HashMap;
+
+use sha2::{Digest, Sha256};
+use tileproof_record::{Opening, Replay};
+use tileproof_verify::History;
+
+pub use self::comparison::Comparison;
+pub use self::symmetry::Symmetry;
+use self::trace::Trace;
+
+/// Openings are compared at this many moves, and at each double of it.
+const SHORTEST_OPENING: usize = 32;
+/// Games whose spawns took fewer bits than this can match by chance in a large corpus.
+const COINCIDENCE_BITS: f32 = 48.0;
+
+type GameHash = [u8; 16];
+/// Shorter, since a game has several and a collision only adds a remark.
+type OpeningHash = [u8; 8];
+
+fn shortened<const N: usize>(digest: &[u8]) -> [u8; N] {
+    std::array::from_fn(|place| digest[place])
+}
+
+/// The hashes by which [`Copies`] knows a game, whatever its name, format, padding or orientation.
+#[derive(Clone, Debug)]
+pub struct Fingerprint {
+    game: GameHash,
+    seed: Option<GameHash>,
+    openings: Vec<(usize, OpeningHash)>,
+    symmetry: Symmetry,
+    is_short: bool,
+}
+
+impl Fingerprint {
+    /// The fingerprint of `replay`, whose history is `history`.
+    pub fn of(replay: &Replay, history: &History) -> Self {
+        let seed = match &replay.opening {
+            Opening::Seed(seed) => Some(shortened(&seed.key())),
+            Opening::ForeignSeed(seed) => Some(shortened(&Sha256::digest(format!("other:{seed}")))),
+            _ => None,
+        };
+        let trace = Trace::of(history);
+        let symmetry = trace.canonical_symmetry();
+        let mut hasher = Sha256::new_with_prefix(trace.opening(symmetry));
+        let mut openings = Vec::new();
+        for ((moves, step), &bits) in (1_usize..).zip(trace.steps(symmetry)).zip(&trace.bits) {
+            hasher.update(step);
+            if moves.is_power_of_two() && moves >= SHORTEST_OPENING && bits >= COINCIDENCE_BITS {
+                openings.push((moves, shortened(&hasher.clone().finalize())));
+            }
+        }
+        Self {
+            game: shortened(&hasher.finalize()),
+            seed,
+            openings,
+            symmetry,
+            is_short: trace.bits.last().is_none_or(|&bits| bits < COINCIDENCE_BITS),
+        }
+    }
+}
+
+/// What a game has in common with earlier ones, each given by its label.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repeats<'a, T> {
+    /// The first entry of the same game.
+    pub duplicate_of: Option<&'a T>,
+    /// Whether that entry is a mirrored or rotated image of this one.
+    pub is_turned: bool,
+    /// Whether the game is so short that two players could have played it by chance.
+    pub is_short: bool,
+    /// If it is no duplicate, the first game that begins as it does, and for at least how many moves.
+    pub shared_opening: Option<(&'a T, usize)>,
+    /// The first game with its seed.
+    pub same_seed_as: Option<&'a T>,
+}
+
+#[derive(Debug)]
+struct Entry<T> {
+    label: T,
+    symmetry: Symmetry,
+    is_seeded: bool,
+}
+
+/// The games seen so far, at about 200 bytes each and their labels.
+#[derive(Debug)]
+pub struct Copies<T> {
+    entries: Vec<Entry<T>>,
+    /// Keyed by the game, and for a short seeded one also by the game and seed together.
+    games: HashMap<GameHash, usize>,
+    openings: HashMap<OpeningHash, usize>,
+    seeds: HashMap<GameHash, usize>,
+}
+
+impl<T> Default for Copies<T> {
+    fn default() -> Self {
+        let (games, openings, seeds) = Default::default();
+        Self { entries: Vec::new(), games, openings, seeds }
+    }
+}
+
+impl<T> Copies<T> {
+    /// Adds the next game under `label`, and tells what it repeats.
+    pub fn add(&mut self, print: &Fingerprint, label: T) -> Repeats<'_, T> {
+        let this = self.entries.len();
+        let is_seeded = print.seed.is_some();
+        self.entries.push(Entry { label, symmetry: print.symmetry, is_seeded });
+        let earlier = |first: &mut usize| Some(*first).filter(|&first| first != this);
+
+        let mut original = earlier(self.games.entry(print.game).or_insert(this));
+        if let (Some(seed), true) = (print.seed, print.is_short) {
+            // Two seeds that deal the same short game are still two games.
+            let seeded_game = std::array::from_fn(|place| print.game[place] ^ seed[place]);
+            let same_seed = earlier(self.games.entry(seeded_game).or_insert(this));
+            original = original.filter(|&first| !self.entries[first].is_seeded).or(same_seed);
+        }
+        let mut opening = None;
+        for &(moves, hash) in &print.openings {
+            let first = earlier(self.openings.entry(hash).or_insert(this));
+            opening = first.map(|first| (first, moves)).or(opening);
+        }
+        let seed = print.seed.and_then(|seed| earlier(self.seeds.entry(seed).or_insert(this)));
+
+        let label = |entry: usize| &self.entries[entry].label;
+        Repeats {
+            duplicate_of: original.map(label),
+            is_turned: original.is_some_and(|first| self.entries[first].symmetry != print.symmetry),
+            is_short: print.is_short,
+            shared_opening: opening.filter(|_| original.is_none()).map(|(e, n)| (label(e), n)),
+            same_seed_as: seed.map(label),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The figures of one game.
+
+use serde::Serialize;
+use tileproof_core::Tile;
+use tileproof_verify::History;
+
+/// What one game adds to [`Stats`](crate::Stats).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct GameStats {
+    /// The effective moves left after undos.
+    pub moves: u64,
+    /// The score.
+    pub score: u64,
+    /// The value of the largest tile.
+    pub max_tile: u64,
+    /// Whether the game is over.
+    pub over: bool,
+    /// The 4s among the opening tiles; none if the log begins later.
+    pub opening_fours: Option<u8>,
+    /// The tiles spawned, opening tiles included.
+    pub spawns: u64,
+    /// The 4s among them.
+    pub fours: u64,
+    /// The merges.
+    pub merges: u64,
+    /// Each tile larger than all before it, in order of play.
+    pub milestones: Vec<Milestone>,
+}
+
+/// The first appearance of a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// The tile's value.
+    pub tile: u64,
+    /// The move that brought it.
+    #[serde(rename = "move")]
+    pub number: usize,
+    /// The score after that move.
+    pub score: u64,
+    /// The sum of the times logged up to that move; none if there are none.
+    pub millis: Option<u64>,
+}
+
+impl GameStats {
+    /// Counts what happened in a game.
+    pub fn of(history: &History) -> Self {
+        let opening = history.opening();
+        let opening_fours = opening.tiles().filter(|found| found.tile == Tile::FOUR).count() as u8;
+        let opening_fours = (!history.is_partial()).then_some(opening_fours);
+        let mut stats = Self {
+            moves: history.steps().len() as u64,
+            score: history.end().score(),
+            max_tile: opening.max_tile().map_or(0, Tile::value),
+            over: history.end().is_over(),
+            opening_fours,
+            spawns: opening_fours.map_or(0, |_| opening.tiles().count() as u64),
+            fours: opening_fours.map_or(0, u64::from),
+            merges: 0,
+            milestones: Vec::new(),
+        };
+        let mut millis = None;
+        for step in history.steps() {
+            stats.merges += u64::from(step.merges);
+            if let Some(spawn) = step.spawn {
+                stats.spawns += 1;
+                stats.fours += u64::from(spawn.tile == Tile::FOUR);
+            }
+            if let Some(taken) = step.millis {
+                *millis.get_or_insert(0) += u64::from(taken);
+            }
+            let tile = step.after.max_tile().map_or(0, Tile::value);
+            if tile > stats.max_tile {
+                stats.max_tile = tile;
+                let (number, score) = (step.number, step.score);
+                stats.milestones.push(Milestone { tile, number, score, millis });
+            }
+        }
+        stats
+    }
+}
