@@ -1,18 +1,49 @@
-//! Tickets and receipts.
+//! Tickets, which bind a game to a player and a seed, and receipts, with which an operator vouches
+//! for a finished game. `docs/tickets.md` gives their formats.
+//!
+//! Nothing here reads a clock or draws random numbers: callers pass both. Times are seconds since
+//! 1970 in UTC.
+//!
+//! ```
+//! use tileproof_core::{Game, Rules};
+//! use tileproof_record::Replay;
+//! use tileproof_verify::ticket::{Gate, Keys, Ticket};
+//! use tileproof_verify::{Code, Policy, Verifier};
+//!
+//! # let (secret, random, now) = ([1; 32], [2; 32], 1_900_000_000);
+//! let keys = Keys::new(secret);
+//! let ticket = Ticket::new("ada", Rules::default(), now, 3600, random)?;
+//!
+//! let mut replay = Replay::from(&Game::new(ticket.rules(), ticket.seed().clone()));
+//! replay.ticket = Some(ticket.sign(&keys));
+//!
+//! let verify_at = |time| {
+//!     let gate = Gate::new(keys.clone(), time);
+//!     Verifier::new(Policy::ranked()).with_gate(gate).verify(&replay)
+//! };
+//! assert!(verify_at(now + 60).is_valid());
+//! assert_eq!(verify_at(now + 60).ticket_id(), Some(ticket.id()));
+//! assert_eq!(verify_at(now + 3600).problems()[0].code(), Code::TicketExpired);
+//! # Ok::<(), tileproof_verify::ticket::TicketError>(())
+//! ```
 
-use tileproof_record::Replay;
+mod gate;
+mod grant;
+mod keys;
+mod receipt;
 
-use crate::Verdict;
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
-/// The keys with which a [`Verifier`](crate::Verifier) checks tickets and receipts.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Gate {}
+pub use self::gate::Gate;
+pub use self::grant::{Ticket, TicketError};
+pub use self::keys::{KeyError, Keys, RefereeKey};
+pub use self::receipt::seed_hash;
 
-impl Gate {
-    /// Runs last. `verdict.id` is set if the game and its claims are true, and is cleared
-    /// afterwards if the verdict has any problem.
-    pub(crate) fn check(&self, _replay: &Replay, verdict: &mut Verdict) {
-        verdict.refuse(crate::Code::TicketMissing, "the game has no ticket");
-    }
+fn decode_array<const N: usize>(text: &str) -> Option<[u8; N]> {
+    BASE64.decode(text).ok()?.try_into().ok()
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

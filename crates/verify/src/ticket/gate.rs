@@ -1,0 +1,155 @@
+//! Holding a game to its ticket or its referee's signature.
+
+use tileproof_record::Replay;
+
+use super::receipt::{Receipt, RefereeReceipt, TicketReceipt};
+use super::{Keys, RefereeKey, Ticket, seed_hash};
+use crate::{Code, Evidence, Verdict};
+
+/// How far the clocks of the player, the issuer and the receiver may disagree, in seconds.
+const CLOCK_SLACK: u64 = 5;
+
+/// Makes a [`Verifier`](crate::Verifier) refuse games that the operator did not ask for.
+#[derive(Clone, Debug)]
+pub struct Gate {
+    /// The operator's keys, and the time at which games without a receipt are received.
+    tickets: Option<(Keys, u64)>,
+    referees: Vec<RefereeKey>,
+    player: Option<String>,
+    seed_hash: Option<String>,
+}
+
+impl Gate {
+    /// The operator's gate: a game needs a ticket or a referee's signature made with one of `keys`.
+    /// One with no receipt is taken to be received `now`.
+    pub fn new(keys: Keys, now: u64) -> Self {
+        let gate = Self::refereed(keys.referee_keys());
+        Self { tickets: Some((keys, now)), ..gate }
+    }
+
+    /// Anyone's gate: a game needs the signature of one of these referees.
+    pub fn refereed(keys: impl IntoIterator<Item = RefereeKey>) -> Self {
+        Self { tickets: None, referees: keys.into_iter().collect(), player: None, seed_hash: None }
+    }
+
+    /// The same, and the game must be this player's, who is the one that sent it in.
+    pub fn with_player(self, player: &str) -> Self {
+        Self { player: Some(player.to_owned()), ..self }
+    }
+
+    /// The same, and the seed must have the [hash](seed_hash) that was published before the game.
+    pub fn with_seed_hash(self, hash: &str) -> Self {
+        Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
+    }
+
+    /// Runs last. `verdict.id` is set if the game and its claims are true; if not, the game is
+    /// invalid already, and a receipt, which is for an id, cannot be checked.
+    pub(crate) fn check(&self, replay: &Replay, verdict: &mut Verdict) {
+        match (replay.receipt.as_deref().map(Receipt::read), &self.tickets) {
+            (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
+            (Some(Some(Receipt::Referee(receipt))), _) => {
+                self.check_referee(&receipt, replay, verdict)
+            }
+            (Some(Some(Receipt::Ticket(receipt))), Some((keys, now))) => {
+                self.check_ticket(keys, *now, Some(&receipt), replay, verdict);
+            }
+            (None, Some((keys, now))) => self.check_ticket(keys, *now, None, replay, verdict),
+            (_, None) => {
+                verdict.refuse(Code::ReceiptMissing, "the game has no referee's signature")
+            }
+        }
+        if self.seed_hash.is_some() && self.seed_hash != replay.seed().map(seed_hash) {
+            verdict
+                .refuse(Code::SeedMismatch, "the seed does not have the hash that was published");
+        }
+    }
+
+    fn check_referee(&self, receipt: &RefereeReceipt, replay: &Replay, verdict: &mut Verdict) {
+        let Some(id) = verdict.id else { return };
+        let player = replay.player.as_deref().unwrap_or_default();
+        if !receipt.is_for(player, id, &self.referees) {
+            return verdict
+                .refuse(Code::ReceiptForged, "the referee did not sign this game for this player");
+        }
+        if replay.seed().map(seed_hash).as_deref() != Some(receipt.seed_hash) {
+            return verdict.refuse(
+                Code::SeedMismatch,
+                "the seed does not have the hash that the referee signed",
+            );
+        }
+        if let Some(sender) = self.player.as_deref().filter(|&sender| sender != player) {
+            let message = format_args!("the game was dealt to {player:?}, not to {sender:?}");
+            return verdict.refuse(Code::TicketBorrowed, message);
+        }
+        verdict.evidence = Some(Evidence::Refereed);
+        if receipt.is_shared {
+            verdict.notes.push("other games had this seed, so it may have been rehearsed".into());
+        }
+    }
+
+    fn check_ticket(
+        &self,
+        keys: &Keys,
+        now: u64,
+        receipt: Option<&TicketReceipt>,
+        replay: &Replay,
+        verdict: &mut Verdict,
+    ) {
+        let ticket = match replay.ticket.as_deref().map(|text| Ticket::check(text, keys)) {
+            None => return verdict.refuse(Code::TicketMissing, "the game has no ticket"),
+            Some(Err(error)) => return verdict.refuse(Code::TicketForged, error),
+            Some(Ok(ticket)) => ticket,
+        };
+        verdict.ticket_id = Some(ticket.id().to_owned());
+        verdict.player.get_or_insert_with(|| ticket.player().to_owned());
+        self.check_terms(&ticket, replay, verdict);
+        match (receipt, verdict.id) {
+            (None, _) => check_times(&ticket, now, replay, verdict),
+            (Some(receipt), Some(id)) if receipt.is_for(ticket.id(), id, keys) => {
+                check_times(&ticket, receipt.received_at, replay, verdict);
+            }
+            (Some(_), Some(_)) => {
+                verdict.refuse(
+                    Code::ReceiptForged,
+                    "the receipt was not made with this key for this game",
+                );
+            }
+            (Some(_), None) => {}
+        }
+    }
+
+    fn check_terms(&self, ticket: &Ticket, replay: &Replay, verdict: &mut Verdict) {
+        let owner = ticket.player();
+        if let Some(other) = self.player.iter().chain(&replay.player).find(|&name| name != owner) {
+            let message = format_args!("the ticket was issued to {owner:?}, not to {other:?}");
+            verdict.refuse(Code::TicketBorrowed, message);
+        }
+        if replay.seed() != Some(ticket.seed()) {
+            let found = replay.seed().map_or("none".into(), |seed| format!("{:?}", seed.as_str()));
+            let issued = ticket.seed().as_str();
+            let message =
+                format_args!("the ticket is for the seed {issued:?}, and the game has {found}");
+            verdict.refuse(Code::SeedMismatch, message);
+        }
+        if replay.rules != ticket.rules() {
+            let (issued, found) = (ticket.rules(), replay.rules);
+            let message = format_args!("the ticket is for {issued}, and the game has {found}");
+            verdict.refuse(Code::RulesMismatch, message);
+        }
+    }
+}
+
+fn check_times(ticket: &Ticket, received_at: u64, replay: &Replay, verdict: &mut Verdict) {
+    if let Some(late) = received_at.checked_sub(ticket.expires_at()) {
+        let message = format_args!("the game was received {late} s after its ticket expired");
+        verdict.refuse(Code::TicketExpired, message);
+    }
+    let millis: u64 = replay.events.iter().filter_map(|event| event.millis).map(u64::from).sum();
+    let (claimed, passed) = (millis / 1000, received_at.saturating_sub(ticket.issued_at()));
+    if claimed.saturating_sub(passed) > CLOCK_SLACK {
+        let message = format_args!(
+            "the moves' times add up to {claimed} s, and the game was received {passed} s after its ticket was issued"
+        );
+        verdict.refuse(Code::TicketExpired, message);
+    }
+}
