@@ -1,0 +1,65 @@
+//! Verdicts on any log, with nothing stored.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use tileproof_record::Reader;
+use tileproof_verify::ticket::Gate;
+use tileproof_verify::{Policy, Verdict, Verifier};
+
+use super::AppState;
+use super::extract::{Query, unpacked};
+use crate::refusal::{Code, Result};
+
+const MAX_GAMES: usize = 1000;
+
+#[derive(Serialize)]
+struct Verdicts {
+    verdicts: Vec<Verdict>,
+}
+
+pub(super) async fn verify(
+    State(app): AppState,
+    Query(settings): Query<Vec<(String, String)>>,
+    body: Bytes,
+) -> Result<Response> {
+    let (mut policy, mut name, mut is_signed) = (Policy::default(), "log".to_owned(), false);
+    for (key, value) in settings {
+        let refuse = |error: &dyn std::fmt::Display| {
+            Code::BadRequest.because(format_args!("query: {error}"))
+        };
+        match key.as_str() {
+            "name" => name = value.chars().take(255).collect(),
+            "signed" => {
+                is_signed = value.parse().map_err(|_| refuse(&"signed: expected true or false"))?
+            }
+            _ => policy.set(&key, &value).map_err(|error| refuse(&error))?,
+        }
+    }
+    let options = policy.read_options();
+    let mut verifier = Verifier::new(policy);
+    if is_signed {
+        verifier = verifier.with_gate(Gate::new(app.keys.clone(), app.now().0));
+    }
+    let max_body_bytes = app.config.max_body_bytes;
+    let judge = move || {
+        let body = unpacked(body, max_body_bytes)?;
+        let mut verdicts = Vec::new();
+        for batch in Reader::new(&body[..], &name, &options) {
+            let entries = batch.into_entries();
+            if verdicts.len() + entries.len() > MAX_GAMES {
+                return Err(
+                    Code::TooLarge.because(format_args!("a log may hold {MAX_GAMES} games here"))
+                );
+            }
+            verdicts.extend(verifier.verify_batch(&entries));
+        }
+        if verdicts.is_empty() {
+            return Err(Code::BadRequest.because("the body holds no game"));
+        }
+        Ok(Json(Verdicts { verdicts }).into_response())
+    };
+    app.compute(judge).await
+}

@@ -1,0 +1,71 @@
+//! How often each address may ask.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::refusal::{Code, Result};
+
+/// Bounds the memory that a flood from many addresses can take.
+const MAX_ADDRESSES: usize = 100_000;
+
+/// Allows one request an `interval` on average, and `burst` at once.
+pub(crate) struct RateLimit {
+    interval: Duration,
+    burst: u32,
+    /// When each address will have paid for its requests so far.
+    paid_at: Mutex<HashMap<IpAddr, Instant>>,
+}
+
+impl RateLimit {
+    pub(crate) fn new(interval: Duration, burst: u32) -> Self {
+        Self { interval, burst, paid_at: Mutex::default() }
+    }
+
+    /// Counts `requests`, or says how long to wait.
+    pub(crate) fn admit(&self, address: IpAddr, requests: u32, now: Instant) -> Result<()> {
+        let mut paid_at = self.paid_at.lock().unwrap_or_else(PoisonError::into_inner);
+        if paid_at.len() >= MAX_ADDRESSES {
+            paid_at.retain(|_, paid| *paid > now);
+            if paid_at.len() >= MAX_ADDRESSES / 2 {
+                paid_at.clear();
+            }
+        }
+        let paid = paid_at.entry(subscriber(address)).or_insert(now);
+        let owed = paid.saturating_duration_since(now) + self.interval * requests.min(self.burst);
+        let excess = owed.saturating_sub(self.interval * self.burst);
+        if excess.is_zero() {
+            *paid = now + owed;
+            return Ok(());
+        }
+        let seconds = excess.as_secs_f64().ceil() as u64;
+        let message = format!("too many requests from this address; try again in {seconds} s");
+        Err(Code::RateLimited.because(message).retry_after(seconds))
+    }
+}
+
+/// One subscriber has a whole /64 of IPv6 addresses.
+fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_passes_and_then_one_request_an_interval() {
+        let (limit, start) = (RateLimit::new(Duration::from_secs(1), 3), Instant::now());
+        let admits = |address: &str, second| {
+            limit.admit(address.parse().unwrap(), 1, start + Duration::from_secs(second)).is_ok()
+        };
+        let answers = [0, 0, 0, 0, 1, 1].map(|second| admits("2001:db8::1", second));
+        assert_eq!(answers, [true, true, true, false, true, false]);
+        assert!(!admits("2001:db8::2", 1));
+        assert!(admits("2001:db8:0:1::1", 1));
+    }
+}

@@ -1,0 +1,137 @@
+//! Tickets issued and refereed games started. Each is counted at once, whatever becomes of it.
+
+use rusqlite::{Connection, Row};
+use tileproof_core::Seed;
+
+use super::challenges::{self, Challenge};
+use super::leaderboards::{self, Choice};
+use super::players::Player;
+use super::sql::{self, Sql};
+use crate::Config;
+use crate::kind::{Kind, Mode};
+use crate::refusal::{Code, Result};
+use crate::time::Time;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Attempt {
+    pub(super) id: i64,
+    pub(super) leaderboard: i64,
+    /// The id of the ticket or the game, as clients know it.
+    pub(crate) handle: String,
+    pub(crate) player: Player,
+    pub(crate) kind: Kind,
+    pub(crate) challenge: Option<String>,
+    pub(crate) seed: Seed,
+    /// For a shared seed, when it may be told.
+    pub(crate) sealed_until: Option<Time>,
+    pub(crate) issued_at: Time,
+    pub(crate) expires_at: Time,
+    pub(crate) entry: Option<i64>,
+}
+
+pub(crate) struct Request {
+    pub(crate) mode: Mode,
+    pub(crate) choice: Choice,
+    /// The client's name for this request. Asking again with it gives the same attempt.
+    pub(crate) request_id: Option<String>,
+    pub(crate) handle: String,
+    pub(crate) seed: Seed,
+}
+
+macro_rules! select_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT attempts.*, players.name, mode, rules, size, four_percent, challenge,
+                 iif(shared_seed IS NULL, NULL, closes_at) AS sealed_until
+             FROM attempts JOIN players ON players.id = player
+             JOIN leaderboards ON leaderboards.id = leaderboard WHERE ",
+            $condition
+        )
+    };
+}
+
+pub(crate) fn begin(
+    db: &Connection,
+    player: Player,
+    request: Request,
+    config: &Config,
+    now: Time,
+) -> Result<Attempt> {
+    let (leaderboard, kind, challenge) = match request.choice {
+        Choice::Kind(kind) => (leaderboards::find_or_create(db, kind)?, kind, None),
+        Choice::Challenge(name) => {
+            let (leaderboard, challenge) = challenges::named(db, &name)?;
+            (leaderboard, challenge.kind, Some(challenge))
+        }
+    };
+    if kind.mode != request.mode {
+        let message = format!("that challenge takes {} games", kind.mode.name());
+        return Err(Code::BadRequest.because(message));
+    }
+    let same_request = select_where!("player = ? AND request_id = ?");
+    match db.first(same_request, (player.id, &request.request_id), read)? {
+        Some(earlier) if earlier.leaderboard == leaderboard => return Ok(earlier),
+        Some(_) => return Err(Code::RequestIdUsed.because("that request_id began another game")),
+        None => {}
+    }
+
+    let count = leaderboards::count_attempt(db, leaderboard, player.id)?;
+    let (mut seed, mut expires_at) = (request.seed, now.plus(config.expires_in));
+    if let Some(challenge) = challenge {
+        admit(&challenge, count, now)?;
+        seed = challenge.shared_seed.unwrap_or(seed);
+        expires_at = expires_at.min(challenge.closes_at);
+    }
+    let sql = "SELECT count(*) FROM attempts WHERE player = ? AND entry IS NULL AND expires_at > ?";
+    let open: Option<u32> = db.first(sql, (player.id, now), |row| row.get(0))?;
+    let most = config.max_open_games.get();
+    if open >= Some(most) {
+        return Err(Code::TooManyOpenGames.because(format_args!(
+            "a player may hold {most} unfinished games and tickets; finish one or let it expire"
+        )));
+    }
+    db.run(
+        "INSERT INTO attempts (handle, leaderboard, player, request_id, seed, issued_at, expires_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (&request.handle, leaderboard, player.id, request.request_id, seed.as_str(), now, expires_at),
+    )?;
+    get(db, &request.handle, request.mode)
+}
+
+fn admit(challenge: &Challenge, attempt: u32, now: Time) -> Result<()> {
+    let Challenge { name, opens_at, closes_at, max_attempts, .. } = challenge;
+    if !(*opens_at..*closes_at).contains(&now) {
+        let message = format!("the challenge {name} runs from {opens_at} to {closes_at}");
+        return Err(Code::ChallengeNotOpen.because(message));
+    }
+    match max_attempts {
+        Some(most) if attempt > most.get() => Err(Code::NoAttemptsLeft
+            .because(format_args!("no attempt is left at {name}, which gives each player {most}"))),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn get(db: &Connection, handle: &str, mode: Mode) -> Result<Attempt> {
+    let attempt = db.first(select_where!("handle = ?"), [handle], read)?;
+    attempt.filter(|attempt| attempt.kind.mode == mode).ok_or_else(|| match mode {
+        Mode::Refereed => Code::NotFound.because("there is no game with that id"),
+        Mode::Ticketed => Code::TicketUnknown
+            .because("this server did not issue the ticket; it takes those from POST /v1/tickets"),
+    })
+}
+
+fn read(row: &Row<'_>) -> rusqlite::Result<Attempt> {
+    Ok(Attempt {
+        id: row.get("id")?,
+        leaderboard: row.get("leaderboard")?,
+        handle: row.get("handle")?,
+        player: Player { id: row.get("player")?, name: row.get("name")? },
+        kind: sql::kind(row)?,
+        challenge: row.get("challenge")?,
+        seed: sql::parsed(row.get("seed")?)?,
+        sealed_until: row.get("sealed_until")?,
+        issued_at: row.get("issued_at")?,
+        expires_at: row.get("expires_at")?,
+        entry: row.get("entry")?,
+    })
+}

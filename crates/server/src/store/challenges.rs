@@ -1,0 +1,92 @@
+//! Leaderboards with a name, a time window and a cap on attempts.
+
+use std::num::NonZeroU32;
+
+use rusqlite::{Connection, Row, params};
+use tileproof_core::{Rules, Seed};
+
+use super::sql::{self, Sql};
+use crate::kind::{Kind, Mode};
+use crate::refusal::{Code, Result};
+use crate::time::{DAY, Time};
+
+/// Stands for today's daily challenge, whose name is this, a dash and the date.
+pub(crate) const DAILY: &str = "daily";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Challenge {
+    pub(crate) name: String,
+    pub(crate) kind: Kind,
+    pub(crate) opens_at: Time,
+    pub(crate) closes_at: Time,
+    pub(crate) max_attempts: Option<NonZeroU32>,
+    pub(crate) shared_seed: Option<Seed>,
+}
+
+impl Challenge {
+    pub(crate) fn daily(now: Time, max_attempts: NonZeroU32, seed: Seed) -> Self {
+        Self {
+            name: full_name(DAILY, now),
+            kind: Kind { mode: Mode::Refereed, rules: Rules::default() },
+            opens_at: now.midnight(),
+            closes_at: now.midnight().plus(DAY),
+            max_attempts: Some(max_attempts),
+            shared_seed: Some(seed),
+        }
+    }
+}
+
+pub(crate) fn full_name(name: &str, now: Time) -> String {
+    if name == DAILY { format!("{DAILY}-{}", now.date()) } else { name.to_owned() }
+}
+
+/// Stores the challenge unless its name is in use, and returns the one that has the name.
+pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
+    let Kind { mode, rules } = new.kind;
+    db.run(
+        "INSERT INTO leaderboards (mode, rules, size, four_percent,
+             challenge, opens_at, closes_at, max_attempts, shared_seed)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        params![
+            mode.name(),
+            rules.set().name(),
+            rules.size().to_string(),
+            rules.four_percent(),
+            new.name,
+            new.opens_at,
+            new.closes_at,
+            new.max_attempts,
+            new.shared_seed.as_ref().map(Seed::as_str),
+        ],
+    )?;
+    Ok(named(db, &new.name)?.1)
+}
+
+/// The challenge and the id of its leaderboard.
+pub(crate) fn named(db: &Connection, name: &str) -> Result<(i64, Challenge)> {
+    let sql = "SELECT * FROM leaderboards WHERE challenge = ?";
+    db.first(sql, [name], |row| Ok((row.get("id")?, read(row)?)))?
+        .ok_or_else(|| Code::NotFound.because(format_args!("there is no challenge {name:?}")))
+}
+
+/// The challenges that close last, or last before `after` does.
+pub(crate) fn page(db: &Connection, after: Option<&str>, limit: usize) -> Result<Vec<Challenge>> {
+    let (id, closes_at) = match after.map(|name| named(db, name)).transpose()? {
+        Some((id, challenge)) => (id, challenge.closes_at),
+        None => (0, Time(i64::MAX as u64)),
+    };
+    let sql = "SELECT * FROM leaderboards WHERE challenge IS NOT NULL AND (closes_at, id) < (?, ?)
+               ORDER BY closes_at DESC, id DESC LIMIT ?";
+    Ok(db.all(sql, (closes_at, id, limit), read)?)
+}
+
+fn read(row: &Row<'_>) -> rusqlite::Result<Challenge> {
+    Ok(Challenge {
+        name: row.get("challenge")?,
+        kind: sql::kind(row)?,
+        opens_at: row.get("opens_at")?,
+        closes_at: row.get("closes_at")?,
+        max_attempts: row.get("max_attempts")?,
+        shared_seed: row.get::<_, Option<_>>("shared_seed")?.map(sql::parsed).transpose()?,
+    })
+}

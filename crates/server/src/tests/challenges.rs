@@ -1,0 +1,117 @@
+use serde_json::{Value, json};
+
+use super::site::{Site, column, path_of, played, race};
+
+#[test]
+fn a_challenge_has_a_window_and_a_leaderboard_of_its_own() {
+    let site = Site::new();
+    let terms = json!({ "mode": "ticketed", "opens_at": "2030-01-01T14:00:00+01:00", "closes_at": "2030-01-01T14:00:00Z" });
+    assert_eq!(site.operator("PUT /v1/challenges/cup", terms).ok()["state"], "coming");
+    let enter = |route| site.operator(route, json!({ "player": "ada", "challenge": "cup" }));
+    assert_eq!(enter("POST /v1/tickets").refusal(), "403 challenge_not_open");
+    site.pass(3600);
+    assert_eq!(enter("POST /v1/games").refusal(), "400 bad_request");
+    let [early, late] = [(); 2].map(|()| enter("POST /v1/tickets").ok());
+    assert_ne!(early["seed"], late["seed"]);
+    site.pass(3599);
+    site.submit(&played(&early, 9)).ok();
+    site.pass(1);
+    assert!(site.submit(&played(&late, 9)).text().contains("ticket_expired"));
+    assert_eq!(enter("POST /v1/tickets").refusal(), "403 challenge_not_open");
+
+    assert_eq!(
+        column(&site.get("/v1/leaderboard?challenge=cup").ok()["standings"], "attempts"),
+        json!([2])
+    );
+    assert_eq!(site.get("/v1/leaderboard?mode=ticketed").ok()["standings"], json!([]));
+    assert_eq!(site.get("/v1/leaderboard?challenge=cap").refusal(), "404 not_found");
+}
+
+#[test]
+fn attempts_are_counted_at_issue_even_when_asked_for_at_once() {
+    let site = Site::new();
+    site.operator(
+        "PUT /v1/challenges/cup",
+        json!({ "closes_at": "2031-01-01T00:00:00Z", "max_attempts": 3 }),
+    )
+    .ok();
+    let enter =
+        |player| site.operator("POST /v1/games", json!({ "player": player, "challenge": "cup" }));
+    let mut answers: Vec<_> =
+        race(|_| enter("ada")).iter().map(|answer| answer.refusal()).collect();
+    answers.sort();
+    assert_eq!(answers, [&["201 accepted"; 3][..], &["403 no_attempts_left"; 5]].concat());
+    assert_eq!(enter("bob").status, 201);
+}
+
+#[test]
+fn the_daily_seed_is_shared_and_shows_nowhere_until_midnight() {
+    let site = Site::new();
+    let daily = |player| json!({ "player": player, "challenge": "daily" });
+    let (ada, bob) = (site.start(daily("ada")), site.start(daily("bob")));
+    assert_eq!(
+        (&ada["seed_hash"], &ada["challenge"]),
+        (&bob["seed_hash"], &json!("daily-2030-01-01"))
+    );
+    assert_eq!(site.operator("POST /v1/games", daily("ada")).refusal(), "403 no_attempts_left");
+
+    let mut public = site.finish(&site.any_move(&ada).1).to_string();
+    let seed = site.operator("GET /v1/entries/1/replay", Value::Null).ok()["seed"].clone();
+    site.pass(12 * 3600 - 1);
+    for path in [
+        "challenges",
+        "challenges/daily",
+        "entries",
+        "entries/1/picture",
+        "leaderboard?challenge=daily",
+    ] {
+        public += site.get(&format!("/v1/{path}")).text();
+    }
+    assert!(!public.contains(seed.as_str().unwrap()));
+    for path in ["/v1/entries/1/replay", "/v1/entries/1/history"] {
+        assert_eq!(site.get(path).refusal(), "403 seed_sealed");
+    }
+
+    site.pass(1);
+    assert_eq!(site.try_move(&bob, "up").refusal(), "409 game_finished");
+    for path in [&path_of(&ada), "/v1/challenges/daily-2030-01-01", "/v1/entries/1/replay"] {
+        assert_eq!(site.get(path).ok()["seed"], seed);
+    }
+    assert_ne!(site.start(daily("ada"))["seed_hash"], ada["seed_hash"]);
+    let first = site.get("/v1/challenges?limit=1").ok();
+    assert_eq!(first["next"], "daily-2030-01-02");
+    let second = site.get("/v1/challenges?after=daily-2030-01-02").ok();
+    assert_eq!(column(&second["challenges"], "state"), json!(["closed"]));
+}
+
+#[test]
+fn the_daily_challenge_can_be_left_out() {
+    assert_eq!(
+        Site::with(|config| config.daily_attempts = 0).get("/v1/challenges/daily").status,
+        404
+    );
+}
+
+#[test]
+fn terms_are_checked_and_never_change() {
+    let site = Site::new();
+    let put = |name, mut terms: Value| {
+        terms.as_object_mut().unwrap().entry("closes_at").or_insert("2031-01-01T00:00:00Z".into());
+        site.operator(&format!("PUT /v1/challenges/{name}"), terms)
+    };
+    let first = put("cup", json!({ "shared_seed": true })).ok();
+    site.pass(9);
+    assert_eq!(put("cup", json!({ "shared_seed": true })).ok(), first);
+    assert_eq!(put("cup", json!({})).refusal(), "409 challenge_exists");
+    for (name, terms) in [
+        ("Cup", json!({})),
+        ("daily-2030-01-02", json!({})),
+        ("a", json!({ "closes_at": "2029-01-01T00:00:00Z" })),
+        ("a", json!({ "closes_at": "2031-01-01 00:00" })),
+        ("a", json!({ "max_attempts": 0 })),
+        ("a", json!({ "max_attemps": 1 })),
+        ("a", json!({ "mode": "ticketed", "shared_seed": true })),
+    ] {
+        assert_eq!(put(name, terms.clone()).refusal(), "400 bad_request", "{name} {terms}");
+    }
+}

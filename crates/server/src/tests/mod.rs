@@ -1,0 +1,12 @@
+//! The API, through a real server on loopback whose clock the test sets.
+
+mod challenges;
+mod database;
+mod leaderboards;
+mod limits;
+mod openapi;
+mod players;
+mod refereed;
+mod site;
+mod ticketed;
+mod verify;

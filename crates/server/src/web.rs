@@ -1,0 +1,61 @@
+//! The web page, built into the binary.
+
+use axum::Router;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::routing::get;
+use tileproof_core::Tile;
+use tileproof_render::palette::{BOARD, EMPTY, fill, ink};
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        [$((concat!("/", $name), include_str!(concat!("../web/", $name)))),*]
+    };
+}
+
+pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let files = files![
+        "api.js",
+        "board.js",
+        "dom.js",
+        "game.js",
+        "icon.svg",
+        "input.js",
+        "leaderboard.js",
+        "main.js",
+        "memory.js",
+        "play.js",
+        "slide.js",
+        "style.css",
+        "verify.js",
+        "watch.js"
+    ];
+    let others = [
+        ("/", include_str!("../web/index.html").to_owned()),
+        ("/palette.css", palette()),
+        ("/v1/openapi.json", include_str!("../openapi.json").to_owned()),
+    ];
+    let files = files.map(|(path, text)| (path, text.to_owned())).into_iter().chain(others);
+    files.fold(Router::new(), |router, (path, text)| {
+        let media_type = match path.rsplit('.').next() {
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            Some("json") => "application/json",
+            _ => "text/html; charset=utf-8",
+        };
+        let headers = [(CONTENT_TYPE, media_type), (CACHE_CONTROL, "no-cache")];
+        router.route(path, get((headers, axum::body::Bytes::from(text))))
+    })
+}
+
+/// The colours that the diagrams and the terminal use.
+fn palette() -> String {
+    let (accent, on_accent) = (fill(Tile::WINNING), ink(Tile::WINNING));
+    let root = format!(
+        ":root {{ --board: {BOARD}; --empty: {EMPTY}; --accent: {accent}; --on-accent: {on_accent} }}\n"
+    );
+    let tiles = (1..).map_while(|exponent| Tile::from_exponent(exponent).ok()).map(|tile| {
+        format!("[data-value='{tile}'] {{ --fill: {}; --ink: {} }}\n", fill(tile), ink(tile))
+    });
+    std::iter::once(root).chain(tiles).collect()
+}
