@@ -85,7 +85,7 @@ fn a_wrong_rate_of_4s_is_worded_as_different_rules() {
     let few = Luck::of(&history(&passed_off(with_fours(0), 3)));
     let many = Luck::of(&history(&passed_off(with_fours(50), 1)));
     assert_eq!((few.signal(), many.signal()), (Some(Signal::FewFours), Some(Signal::ManyFours)));
-    assert!(few.is_flagged() && many.p() <= Luck::STRONG);
+    assert!(few.is_flagged() && many.is_flagged(), "{} {}", few.p(), many.p());
     assert!(many.to_string().ends_with("against 10%), as if played under different rules"));
 }
 

@@ -279,7 +279,7 @@ impl fmt::Display for Viewer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let figures = self.figures().into_iter().map(|(label, figure)| format!("{label} {figure}"));
         writeln!(f, "{}", figures.collect::<Vec<_>>().join(", "))?;
-        f.write_str(&Diagram::board(&self.now.board).ascii())?;
+        f.write_str(&Diagram::board(self.now.board).ascii())?;
         self.fault_here().map_or(Ok(()), |fault| writeln!(f, "{fault}"))
     }
 }
