@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use ratatui::Frame;
@@ -62,18 +63,28 @@ pub(crate) fn show(screen: &mut impl Screen, stop: &AtomicBool) -> io::Result<()
     outcome
 }
 
+/// Yields each event, and nothing after a [`TICK`] without one. It reads on a thread of its own,
+/// because crossterm's poll never returns after a hang-up, and the game must still be saved.
+fn read_events() -> Receiver<io::Result<Option<Event>>> {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    let next = || event::poll(TICK)?.then(event::read).transpose();
+    std::thread::spawn(move || while sender.send(next()).is_ok() {});
+    receiver
+}
+
 fn run(
     screen: &mut impl Screen,
     stop: &AtomicBool,
     terminal: &mut ratatui::DefaultTerminal,
 ) -> io::Result<()> {
+    let events = read_events();
     let mut last_tick = Instant::now();
     let mut changed = true;
     while !stop.load(Ordering::Relaxed) {
         if changed {
             terminal.draw(|frame| screen.draw(frame))?;
         }
-        let event = if event::poll(TICK)? { Some(event::read()?) } else { None };
+        let event = events.recv_timeout(2 * TICK).unwrap_or(Ok(None))?;
         let now = Instant::now();
         changed = screen.tick(now - last_tick) || event.is_some();
         last_tick = now;
