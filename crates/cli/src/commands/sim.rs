@@ -1,11 +1,166 @@
+use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-/// Not built yet.
+use anyhow::bail;
+use tileproof_analysis::Strategy;
+use tileproof_core::Rules;
+use tileproof_record::{Events, Replay};
+
+use super::stats::counted;
+use crate::atomic_file::AtomicFile;
+use crate::inputs::JobsArg;
+use crate::policy_args::RulesArgs;
+use crate::{parallel, terminal};
+
+/// Play seeded games with a built-in player
+///
+/// The seeds are 1 to N. The games are the same on any machine and at any number of threads.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Who plays; with several, each plays the same seeds
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, default_value = "routine")]
+    player: Vec<Player>,
+    /// The number of games for each player
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// Write to a .jsonl or .2048 file instead of piping JSON Lines
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How many spawns expectimax looks ahead
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=5))]
+    depth: u8,
+    /// Stop a game after this many moves; on a large board one hardly ever ends
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(..=Events::MAX as i64))]
+    max_moves: u32,
+    #[command(flatten)]
+    rules: RulesArgs,
+    #[command(flatten)]
+    jobs: JobsArg,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tileproof sim --player expectimax --games 100 -o games.2048
+  tileproof sim --player routine,random --games 1000 | tileproof stats --by-player";
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Player {
+    /// Down, else left, else right, else up
+    Routine,
+    /// Any move that changes the board
+    Random,
+    /// A search over the spawns that could come
+    Expectimax,
+}
+
+/// What some games add up to.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    games: u64,
+    moves: u64,
+    points: u64,
+    won: u64,
+    stopped: u64,
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        anyhow::bail!("sim is not built yet")
+        let rules = self.rules.rules()?;
+        let path = self.output.as_deref().filter(|&path| path != "-");
+        let is_binary = path.map_or(Ok(false), names_binary)?;
+        let mut file = path.map(AtomicFile::create).transpose()?;
+        let is_unwanted = self.output.is_none() && io::stdout().is_terminal();
+        let out: &mut dyn Write = match &mut file {
+            Some(file) => file,
+            None if is_unwanted => &mut io::sink(),
+            None => &mut io::stdout(),
+        };
+        for &player in &self.player {
+            let totals = self.simulate(player, rules, is_binary, out)?;
+            let Totals { games, moves, points, won, stopped } = totals;
+            let (name, games) = (player.name(), counted(games, "game"));
+            terminal::remark(format_args!(
+                "{name}: {games}, {moves} moves, {points} points, {won} won"
+            ));
+            if stopped > 0 {
+                let (stopped, limit) = (counted(stopped, "game"), self.max_moves);
+                terminal::warning(format_args!("stopped {stopped} at --max-moves {limit}"));
+            }
+        }
+        out.flush()?;
+        file.map(AtomicFile::commit).transpose()?;
+        if is_unwanted {
+            terminal::remark("To keep the games, pass -o FILE or pipe them to another command.");
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn simulate(
+        &self,
+        player: Player,
+        rules: Rules,
+        is_binary: bool,
+        out: &mut dyn Write,
+    ) -> anyhow::Result<Totals> {
+        // A task should outweigh the cost of handing it over, and still leave the bar moving.
+        let (strategy, task_size) = match player {
+            Player::Routine => (Strategy::Routine, 64),
+            Player::Random => (Strategy::Random, 64),
+            Player::Expectimax => (Strategy::Expectimax { depth: self.depth }, 1),
+        };
+        let task_size = if rules.size().area() > 25 { 1 } else { task_size };
+        let last = u64::from(self.games);
+        let tasks = (1..=last)
+            .step_by(task_size as usize)
+            .map(|first| first..=last.min(first + task_size - 1));
+        let play = |seed: u64| -> anyhow::Result<_> {
+            let game = strategy.play(rules, seed.into(), self.max_moves as usize);
+            let mut replay = Replay::from(&game);
+            replay.player = Some(player.name().into());
+            let bytes =
+                if is_binary { replay.to_binary()? } else { (replay.to_json()? + "\n").into() };
+            Ok((game, bytes))
+        };
+        let work = |seeds: RangeInclusive<u64>| std::iter::once(Vec::from_iter(seeds.map(play)));
+
+        let bar = terminal::progress_bar(Some(last));
+        let mut totals = Totals::default();
+        parallel::in_order(tasks, self.jobs.threads(), work, |games| {
+            let mut bytes = Vec::new();
+            for game in games {
+                let (game, written) = game?;
+                totals.games += 1;
+                totals.moves += game.moves().len() as u64;
+                totals.points += game.score();
+                totals.won += u64::from(game.is_won());
+                totals.stopped += u64::from(!game.is_over());
+                bytes.extend(written);
+            }
+            bar.set_position(totals.games);
+            Ok(out.write_all(&bytes)?)
+        })?;
+        Ok(totals)
+    }
+}
+
+impl Player {
+    fn name(self) -> &'static str {
+        ["routine", "random", "expectimax"][self as usize]
+    }
+}
+
+/// Whether a file to be written is named as a binary one, and not as JSON.
+pub(super) fn names_binary(path: &Path) -> anyhow::Result<bool> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("2048") => Ok(true),
+        Some("jsonl" | "json" | "ndjson" | "") => Ok(false),
+        _ => bail!(
+            "found the name {}, expected one that ends in .jsonl, .json or .2048",
+            path.display()
+        ),
     }
 }

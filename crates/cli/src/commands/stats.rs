@@ -1,11 +1,195 @@
+mod figures;
+mod table;
+
+use std::collections::HashMap;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Not built yet.
+use anyhow::Context;
+use serde::Serialize;
+use tileproof_analysis::{GameStats, Stats, StatsTally};
+use tileproof_record::{Entry, ReadError, ReadOptions};
+use tileproof_verify::History;
+
+use crate::inputs::{Completeness, Inputs, JobsArg, ReadArgs};
+use crate::terminal::{self, Printable};
+
+/// Sum up games: openings, 4s, moves, scores and tiles reached
+///
+/// Every figure is computed by replaying, and none is taken from a claim. For one game, it also
+/// gives the move and time at which each tile was first made.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// After the figures of all games, give those of each player
+    #[arg(long)]
+    by_player: bool,
+    /// Give one record for each game instead of a summary
+    #[arg(long, requires = "records", conflicts_with = "by_player")]
+    per_game: bool,
+    /// Print JSON, one object on each line
+    #[arg(long, group = "records")]
+    json: bool,
+    /// Print CSV
+    #[arg(long, group = "records")]
+    csv: bool,
+    #[command(flatten)]
+    jobs: JobsArg,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tileproof stats game.vrs
+  tileproof stats --per-game --csv logs/ > games.csv
+  tileproof sim --player routine,random --games 1000 | tileproof stats --by-player";
+
+/// The figures of one player's games, or of all games.
+#[derive(Serialize)]
+struct Group {
+    player: Option<String>,
+    #[serde(flatten)]
+    stats: Stats,
+}
+
+#[derive(Serialize)]
+struct Game {
+    source: String,
+    player: Option<String>,
+    #[serde(flatten)]
+    stats: GameStats,
+    #[serde(skip)]
+    is_faulty: bool,
+}
+
+impl Game {
+    /// None for a claim with no moves.
+    fn of(Entry { source, replay, .. }: Entry) -> Result<Option<Self>, (String, ReadError)> {
+        let source = source.to_string();
+        let replay = replay.map_err(|error| (source.clone(), error))?;
+        Ok(History::of(&replay).map(|history| Self {
+            source,
+            player: replay.player,
+            stats: GameStats::of(&history),
+            is_faulty: history.first_fault().is_some(),
+        }))
+    }
+}
+
+#[derive(Default)]
+struct Tallies {
+    all: StatsTally,
+    /// Each named player's games, with the order in which the players first appear.
+    players: HashMap<String, (usize, StatsTally)>,
+}
+
+impl Tallies {
+    fn add(&mut self, game: Game, by_player: bool) {
+        self.all.add(&game.stats);
+        if let Some(player) = game.player.filter(|_| by_player) {
+            let order = self.players.len();
+            self.players.entry(player).or_insert((order, StatsTally::default())).1.add(&game.stats);
+        }
+    }
+
+    fn into_groups(self) -> Option<Vec<Group>> {
+        let mut players = Vec::from_iter(self.players);
+        players.sort_by_key(|(_, (order, _))| *order);
+        let named = players.into_iter().map(|(name, (_, tally))| (Some(name), tally));
+        let tallies = std::iter::once((None, self.all)).chain(named);
+        tallies.map(|(player, tally)| Some(Group { player, stats: tally.stats()? })).collect()
+    }
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        anyhow::bail!("stats is not built yet")
+        let inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?;
+        let mut out = BufWriter::new(io::stdout());
+        if self.per_game && self.csv {
+            write_csv(&mut out, figures::GAME_COLUMNS.map(String::from))?;
+        }
+        let mut tallies = Tallies::default();
+        let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
+        let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
+        let completeness = inputs.process(self.jobs.threads(), work, |games| {
+            for game in games {
+                match game {
+                    Ok(Some(game)) => {
+                        faulty += u64::from(game.is_faulty);
+                        match (self.per_game, self.csv) {
+                            (true, true) => write_csv(&mut out, figures::of_game(&game))?,
+                            (true, false) => write_json(&mut out, &game)?,
+                            (false, _) => {}
+                        }
+                        tallies.add(game, self.by_player);
+                    }
+                    Ok(None) => claims += 1,
+                    Err((source, error)) => {
+                        terminal::error(format_args!("{source}: {error}"));
+                        unreadable += 1;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        if claims > 0 {
+            terminal::warning(format_args!("left out {} with no moves", counted(claims, "claim")));
+        }
+        if faulty > 0 {
+            let games = counted(faulty, "game");
+            terminal::warning(format_args!(
+                "counted {games} with illegal moves; `tileproof verify` shows them"
+            ));
+        }
+        let groups = tallies.into_groups().context("found no game with moves")?;
+        if !self.per_game {
+            self.write_summary(&mut out, &groups)?;
+        }
+        out.flush()?;
+        let is_whole = unreadable == 0 && completeness == Completeness::Whole;
+        Ok(if is_whole { ExitCode::SUCCESS } else { crate::TROUBLE.into() })
     }
+
+    fn write_summary(&self, out: &mut impl Write, groups: &[Group]) -> anyhow::Result<()> {
+        if self.json {
+            return groups.iter().try_for_each(|group| write_json(out, group));
+        }
+        if !self.csv {
+            return Ok(table::write(out, groups)?);
+        }
+        write_csv(out, ["player", "figure", "value"].map(String::from))?;
+        for group in groups {
+            for (figure, value) in figures::of_group(&group.stats) {
+                write_csv(out, [as_text(group.player.as_deref()), figure, value])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn write_json(out: &mut impl Write, object: &impl Serialize) -> anyhow::Result<()> {
+    serde_json::to_writer(&mut *out, object)?;
+    Ok(writeln!(out)?)
+}
+
+fn write_csv<const N: usize>(out: &mut impl Write, fields: [String; N]) -> anyhow::Result<()> {
+    let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    row.write_record(fields)?;
+    Ok(out.write_all(&row.into_inner()?)?)
+}
+
+/// Someone else's text as a CSV field that no spreadsheet takes for a formula.
+fn as_text(text: Option<&str>) -> String {
+    let text = Printable(text.unwrap_or_default()).to_string();
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A number and its noun, as in `1 game` or `2 games`.
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

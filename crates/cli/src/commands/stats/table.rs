@@ -1,0 +1,139 @@
+//! Statistics as tables and histograms, for people.
+
+use std::io::{self, Write};
+
+use tileproof_analysis::{Distribution, Milestone, Stats};
+
+use super::Group;
+use crate::terminal::Printable;
+
+/// Groups side by side; more go in a further table.
+const COLUMNS: usize = 4;
+const BAR_WIDTH: u64 = 40;
+
+type Row = Vec<String>;
+
+/// `groups` begins with that of all games.
+pub(super) fn write(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
+    if let [Group { stats: stats @ Stats { milestones: Some(milestones), .. }, .. }, ..] = groups {
+        return write_game(out, stats, milestones);
+    }
+    let tiles = Vec::from_iter(
+        groups.iter().take(1).flat_map(|all| &all.stats.tiles).map(|count| count.tile),
+    );
+    for (index, groups) in groups.chunks(COLUMNS).enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        write_rows(out, &summary(groups, &tiles))?;
+    }
+    for group in groups.iter().skip(usize::from(groups.len() > 1)) {
+        write_histogram(out, &format!("moves, {}", name(group)), &group.stats.moves)?;
+        write_histogram(out, &format!("score, {}", name(group)), &group.stats.score)?;
+    }
+    Ok(())
+}
+
+fn name(group: &Group) -> String {
+    Printable(group.player.as_deref().unwrap_or("all")).to_string()
+}
+
+fn share(part: u64, whole: u64) -> String {
+    match whole {
+        0 => "-".into(),
+        _ => format!("{part} ({:.1}%)", 100.0 * part as f64 / whole as f64),
+    }
+}
+
+fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Row> {
+    let mut rows = vec![[String::new()].into_iter().chain(groups.iter().map(name)).collect()];
+    let mut row = |label: &str, figure: &dyn Fn(&Stats) -> String| {
+        let figures = groups.iter().map(|group| figure(&group.stats));
+        rows.push([label.to_owned()].into_iter().chain(figures).collect());
+    };
+    row("games", &|stats| stats.games.to_string());
+    row("games over", &|stats| stats.over.to_string());
+    for (fours, label) in ["no 4", "one 4", "two 4s"].into_iter().enumerate() {
+        let openings = |stats: &Stats| share(stats.openings[fours], stats.openings.iter().sum());
+        row(&format!("openings with {label}"), &openings);
+    }
+    row("spawns", &|stats| stats.spawns.to_string());
+    row("4s", &|stats| share(stats.fours, stats.spawns));
+    let spreads: [(_, fn(&Stats) -> &Distribution); 2] =
+        [("moves", |stats| &stats.moves), ("score", |stats| &stats.score)];
+    for (label, of) in spreads {
+        row(&format!("{label}, total"), &|stats| of(stats).total.to_string());
+        row("  mean", &|stats| format!("{:.1}", of(stats).mean));
+        row("  standard deviation", &|stats| format!("{:.1}", of(stats).standard_deviation));
+        row("  median", &|stats| of(stats).median.to_string());
+        row("  middle half", &|stats| {
+            format!("{:.0} to {:.0}", of(stats).lower_quartile, of(stats).upper_quartile)
+        });
+        row("  range", &|stats| format!("{} to {}", of(stats).min, of(stats).max));
+    }
+    for &tile in tiles {
+        let reached = |stats: &Stats| {
+            stats.tiles.iter().find(|count| count.tile >= tile).map_or(0, |count| count.reached)
+        };
+        row(&format!("reached {tile}"), &|stats| share(reached(stats), stats.games));
+    }
+    row("merges", &|stats| stats.merges.to_string());
+    row("moves minus merges", &|stats| match stats.moves_minus_merges {
+        None => "-".into(),
+        Some([least, most]) if least == most => format!("always {least}"),
+        Some([least, most]) => format!("{least} to {most}"),
+    });
+    rows
+}
+
+fn write_game(out: &mut impl Write, stats: &Stats, milestones: &[Milestone]) -> io::Result<()> {
+    let opening_fours = stats.openings.iter().position(|&games| games > 0);
+    let figures = [
+        ("moves", stats.moves.total.to_string()),
+        ("score", stats.score.total.to_string()),
+        ("game over", if stats.over > 0 { "yes" } else { "no" }.into()),
+        ("4s in the opening", opening_fours.map_or("-".into(), |fours| fours.to_string())),
+        ("spawns", stats.spawns.to_string()),
+        ("4s", share(stats.fours, stats.spawns)),
+        ("merges", stats.merges.to_string()),
+    ];
+    write_rows(out, &figures.map(|(label, figure)| vec![label.into(), figure]))?;
+    let made = milestones.iter().map(|made| {
+        let time = made.millis.map_or("-".into(), |ms| {
+            format!("{}:{:02}.{:03}", ms / 60_000, ms / 1000 % 60, ms % 1000)
+        });
+        vec![made.tile.to_string(), made.number.to_string(), made.score.to_string(), time]
+    });
+    let header = ["first made", "move", "score", "time"].map(String::from).to_vec();
+    writeln!(out)?;
+    write_rows(out, &Vec::from_iter([header].into_iter().chain(made)))
+}
+
+/// Aligns the first column left, and the others right.
+fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    for row in rows {
+        write!(out, "{:1$}", row[0], width(0))?;
+        (1..row.len())
+            .try_for_each(|column| write!(out, "   {:>1$}", row[column], width(column)))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_histogram(out: &mut impl Write, title: &str, spread: &Distribution) -> io::Result<()> {
+    writeln!(out, "\n{title}")?;
+    let tallest = spread.histogram.iter().map(|bin| bin.games).max().unwrap_or(1);
+    let digits = spread.histogram.last().map_or(0, |bin| bin.to.to_string().len());
+    let count_digits = tallest.to_string().len();
+    for bin in &spread.histogram {
+        let bar = "#".repeat((bin.games * BAR_WIDTH).div_ceil(tallest) as usize);
+        let line = format!(
+            "  {:digits$} to {:digits$}  {:count_digits$} {bar}",
+            bin.from, bin.to, bin.games
+        );
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
