@@ -1,11 +1,123 @@
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-/// Not built yet.
+use anyhow::Context;
+use tileproof_analysis::Comparison;
+use tileproof_record::{ReadOptions, Replay};
+use tileproof_render::{Diagram, Panel};
+use tileproof_verify::{History, Step};
+
+use super::stats::counted;
+use crate::inputs::{ReadArgs, read_game};
+use crate::terminal::Printable;
+
+/// Show where two replays part
+///
+/// It compares the moves left after undos, with their spawns, in any two formats. It also notices
+/// when one game is a mirrored or rotated image of the other.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The first replay, or - for standard input
+    a: PathBuf,
+    /// The second replay
+    b: PathBuf,
+    /// Which game of A, counting from 1, if it holds several
+    #[arg(long, value_name = "N")]
+    game_a: Option<NonZeroUsize>,
+    /// Which game of B
+    #[arg(long, value_name = "N")]
+    game_b: Option<NonZeroUsize>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+const AFTER_HELP: &str = "\
+Exit status: 0 if the same was played, 1 if not, 2 if a game cannot be read.
+
+Examples:
+  tileproof diff client.json server.2048
+  tileproof diff games.jsonl games.jsonl --game-a 3 --game-b 17";
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        anyhow::bail!("diff is not built yet")
+        let options = self.read.over(ReadOptions::default());
+        let read = |path: &Path, game| -> anyhow::Result<_> {
+            let replay = read_game(path, game, &options)?;
+            let history = History::of(&replay)
+                .with_context(|| format!("{} has no moves to compare", path.display()))?;
+            Ok((replay, history))
+        };
+        let (a, b) = (read(&self.a, self.game_a)?, read(&self.b, self.game_b)?);
+        let out = &mut io::stdout().lock();
+        write_game(out, "A", &a)?;
+        write_game(out, "B", &b)?;
+        let is_same = write_parting(out, &a.1, &b.1)?;
+        if is_same && a.0.claims.score.zip(b.0.claims.score).is_some_and(|(a, b)| a != b) {
+            writeln!(out, "They claim different scores.")?;
+        }
+        Ok(u8::from(!is_same).into())
     }
+}
+
+fn write_game(
+    out: &mut impl Write,
+    label: &str,
+    (replay, history): &(Replay, History),
+) -> io::Result<()> {
+    let moves = counted(history.steps().len() as u64, "move");
+    write!(out, "{label}: {moves}, score {}; {}", history.end().score(), history.rules())?;
+    replay.seed().into_iter().try_for_each(|seed| write!(out, "; seed {seed}"))?;
+    replay.player.iter().try_for_each(|player| write!(out, "; by {}", Printable(player)))?;
+    if let Some((_, fault)) = history.first_fault() {
+        write!(out, "\n   breaks the rules: {}", Printable(fault))?;
+    }
+    writeln!(out)
+}
+
+/// Returns whether the two games are the same.
+fn write_parting(out: &mut impl Write, a: &History, b: &History) -> io::Result<bool> {
+    let Comparison { symmetry, shared_moves, .. } = Comparison::of(a, b);
+    let Some(shared) = shared_moves else {
+        let what = if a.rules().set() == b.rules().set() { "openings" } else { "rules" };
+        writeln!(out, "The {what} differ.")?;
+        let panels = [Panel::new(*a.opening()).title("A"), Panel::new(*b.opening()).title("B")];
+        return write_panels(out, panels).map(|()| false);
+    };
+    if !symmetry.is_identity() {
+        writeln!(out, "B is A {symmetry}.")?;
+    }
+    let agreement = format!("They share the opening and {}", counted(shared as u64, "move"));
+    match [a, b].map(|game| game.steps().nth(shared)) {
+        [None, None] => {
+            writeln!(out, "They are the same game.")?;
+            return Ok(symmetry.is_identity());
+        }
+        [Some(_), None] => writeln!(out, "{agreement}. Then B ends, and A goes on.")?,
+        [None, Some(_)] => writeln!(out, "{agreement}. Then A ends, and B goes on.")?,
+        [Some(a), Some(b)] => {
+            writeln!(out, "{agreement}, and part at move {}.", shared + 1)?;
+            writeln!(out, "A: {}\nB: {}", described(&a), described(&b))?;
+            let differing =
+                Vec::from_iter(a.after.differences(&b.after).filter(|_| symmetry.is_identity()));
+            let after =
+                |title, step: Step| Panel::new(step.after).title(title).mark(differing.clone());
+            write_panels(
+                out,
+                [Panel::new(a.before).title("before, in A"), after("A", a), after("B", b)],
+            )?;
+        }
+    }
+    Ok(false)
+}
+
+fn described(step: &Step) -> String {
+    let spawn = step.spawn.map_or_else(|| "no known spawn".into(), |spawn| spawn.to_string());
+    format!("{}, then {spawn}", step.direction)
+}
+
+fn write_panels<const N: usize>(out: &mut impl Write, panels: [Panel; N]) -> io::Result<()> {
+    write!(out, "{}", Diagram::new(panels).columns(N).ascii())
 }

@@ -1,0 +1,66 @@
+//! What can be found out about a game without looking at any other, and so on any thread.
+
+use tileproof_analysis::{Fingerprint, Luck, Pace, SpawnTally};
+use tileproof_record::Replay;
+use tileproof_verify::{History, Step, Verdict};
+
+/// About one for every two pixels of a drawn curve.
+const CURVE_POINTS: usize = 400;
+
+pub(super) struct Finding {
+    pub verdict: Verdict,
+    pub luck: Option<Luck>,
+    /// None unless there are moves.
+    pub play: Option<Play>,
+    pub exhibit: Option<Exhibit>,
+}
+
+pub(super) struct Play {
+    pub fingerprint: Fingerprint,
+    pub spawns: SpawnTally,
+    pub pace: Option<Pace>,
+    pub is_faulty: bool,
+}
+
+/// What the web page shows of a flagged game.
+pub(super) struct Exhibit {
+    /// Moves, and the base-10 logarithm of the bets' wealth after them.
+    pub curve: Vec<(usize, f64)>,
+    pub key_steps: Vec<Step>,
+}
+
+impl Finding {
+    pub(super) fn of(verdict: Verdict, replay: Option<Replay>, wants_exhibit: bool) -> Self {
+        let Some((replay, history)) =
+            replay.and_then(|replay| History::of(&replay).map(|history| (replay, history)))
+        else {
+            return Self { luck: Luck::of_claim(&verdict), verdict, play: None, exhibit: None };
+        };
+        let luck = Luck::of(&history);
+        let play = Play {
+            fingerprint: Fingerprint::of(&replay, &history),
+            spawns: SpawnTally::of(&history),
+            pace: Pace::of(&history),
+            is_faulty: history.first_fault().is_some(),
+        };
+        let exhibit = (wants_exhibit && luck.is_flagged()).then(|| Exhibit::of(&history, &luck));
+        Self { verdict, luck: Some(luck), play: Some(play), exhibit }
+    }
+}
+
+impl Exhibit {
+    fn of(history: &History, luck: &Luck) -> Self {
+        // Each stretch is drawn by its highest point, so that the peak is never lost.
+        let stretch = history.steps().len().div_ceil(CURVE_POINTS).max(1);
+        let mut curve = vec![(0, 0.0)];
+        for (index, wealth) in Luck::curve(history).enumerate() {
+            match curve.last_mut().filter(|_| index % stretch != 0) {
+                Some(highest) if highest.1 < wealth => *highest = (index + 1, wealth),
+                Some(_) => {}
+                None => curve.push((index + 1, wealth)),
+            }
+        }
+        let is_key = |step: &Step| luck.key_moves().iter().any(|key| key.number == step.number);
+        Self { curve, key_steps: history.steps().filter(is_key).collect() }
+    }
+}

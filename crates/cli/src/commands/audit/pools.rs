@@ -1,0 +1,104 @@
+//! Each player's games, tested together.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tileproof_analysis::{Copies, Luck, Pool};
+
+use super::finding::Play;
+
+/// Why a game would void a pool's guarantee.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Reason {
+    SameSeed,
+    Duplicate,
+    SharedOpening,
+    MissingSpawn,
+    Fault,
+    NoMoves,
+}
+
+impl Reason {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::SameSeed => "with a seed that the player had seen",
+            Self::Duplicate => "copied",
+            Self::SharedOpening => "with an opening that the player had seen",
+            Self::MissingSpawn => "without the last spawn",
+            Self::Fault => "with an illegal move",
+            Self::NoMoves => "with no moves",
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct LeftOut {
+    pub source: String,
+    pub reason: Reason,
+}
+
+/// One player's result. Games without a name make one pool, with no player.
+#[derive(Serialize)]
+pub(super) struct PoolResult {
+    pub player: Option<String>,
+    pub games: u64,
+    pub luck: Luck,
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Default)]
+struct Account {
+    pool: Pool,
+    /// Another player may share a seed with this one, so these are kept apart from the corpus's.
+    seen: Copies<()>,
+    games: u64,
+    left_out: Vec<LeftOut>,
+}
+
+#[derive(Default)]
+pub(super) struct Pools(BTreeMap<Option<String>, Account>);
+
+impl Pools {
+    /// `is_copy` says that the game is known from the corpus, whoever played it there.
+    pub(super) fn add(
+        &mut self,
+        player: Option<&str>,
+        source: &str,
+        game: Option<(&Play, &Luck)>,
+        is_copy: bool,
+    ) {
+        let account = self.0.entry(player.map(String::from)).or_default();
+        match game.map_or(Err(Reason::NoMoves), |(play, luck)| account.add(play, luck, is_copy)) {
+            Ok(()) => account.games += 1,
+            Err(reason) => account.left_out.push(LeftOut { source: source.into(), reason }),
+        }
+    }
+
+    /// The luckiest first.
+    pub(super) fn results(self) -> Vec<PoolResult> {
+        let result = |(player, Account { pool, games, left_out, .. })| PoolResult {
+            player,
+            games,
+            luck: pool.luck(),
+            left_out,
+        };
+        let mut results = Vec::from_iter(self.0.into_iter().map(result));
+        results.sort_by(|a, b| a.luck.p().total_cmp(&b.luck.p()));
+        results
+    }
+}
+
+impl Account {
+    fn add(&mut self, play: &Play, luck: &Luck, is_copy: bool) -> Result<(), Reason> {
+        let repeats = self.seen.add(&play.fingerprint, ());
+        match () {
+            () if repeats.same_seed_as.is_some() => Err(Reason::SameSeed),
+            () if is_copy => Err(Reason::Duplicate),
+            () if repeats.shared_opening.is_some() => Err(Reason::SharedOpening),
+            () if self.pool.add(luck) => Ok(()),
+            () if play.is_faulty => Err(Reason::Fault),
+            () => Err(Reason::MissingSpawn),
+        }
+    }
+}

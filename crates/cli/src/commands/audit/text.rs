@@ -1,0 +1,174 @@
+//! The audit in words.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use tileproof_analysis::{Luck, Pace};
+
+use super::Trigger;
+use super::ledger::{Audited, Conclusion, allowing_for};
+use super::pools::PoolResult;
+use crate::commands::stats::counted;
+use crate::report;
+use crate::terminal::{DOUBTFUL, Printable};
+
+/// The flagged games that the summary names.
+const MOST_NAMED: usize = 10;
+
+pub(super) const FLAG_MEANS: &str = "\
+With spawns dealt by the rules and no foresight, at most a share p of games looks this lucky,
+whatever the player's skill. That says how rare the spawns are, not what caused them: a client
+with other rules or a fault can too. Review a game at 0.001; 1e-6 is strong evidence.";
+
+pub(super) const NO_FLAG_MEANS: &str = "\
+Passing does not clear a game: light undo, light re-rolling, seed shopping and bots usually pass.";
+
+/// A chance, to two digits.
+pub(super) fn chance(p: f64) -> String {
+    match p {
+        0.995.. => "1".into(),
+        0.1.. => format!("{p:.2}"),
+        0.01.. => format!("{p:.3}"),
+        0.001.. => format!("{p:.4}"),
+        _ => format!("{p:.1e}"),
+    }
+}
+
+pub(super) fn write_game(out: &mut impl Write, game: &Audited) -> io::Result<()> {
+    report::text::write(out, &game.verdict)?;
+    if let Some(luck) = &game.luck {
+        write!(out, "  luck: {}", styled(luck))?;
+        let moves = Vec::from_iter(luck.key_moves().iter().map(|key| key.number.to_string()));
+        if luck.is_flagged() && !moves.is_empty() {
+            write!(out, "; weightiest moves: {}", moves.join(", "))?;
+        }
+        writeln!(out)?;
+    }
+    remarks(game).iter().try_for_each(|remark| {
+        writeln!(out, "  {DOUBTFUL}signal:{DOUBTFUL:#} {}", Printable(remark))
+    })
+}
+
+fn styled(luck: &Luck) -> String {
+    let flag =
+        if luck.is_flagged() { format!("{DOUBTFUL}flagged{DOUBTFUL:#}, ") } else { String::new() };
+    format!("{flag}p = {}, {luck}", chance(luck.p()))
+}
+
+/// A game's signals other than luck.
+pub(super) fn remarks(game: &Audited) -> Vec<String> {
+    let duplicate = game.duplicate_of.as_ref().map(|first| {
+        let turned = if game.is_turned { ", mirrored or rotated" } else { "" };
+        let short = if game.is_short { ", but so short that it may be chance" } else { "" };
+        format!("the same game as {first}{turned}{short}")
+    });
+    let opening = game.shared_opening.as_ref().map(|shared| {
+        format!("shares at least its first {} moves with {}", shared.moves, shared.with)
+    });
+    let seed = game.same_seed_as.as_ref().filter(|_| duplicate.is_none());
+    let pace = game.pace.as_ref().filter(|pace| pace.flagged).map(|judged| {
+        let (Pace { moves_per_second, from_move, to_move, .. }, limit) = (judged.pace, judged.human_limit);
+        format!("{moves_per_second:.1} moves a second over moves {from_move} to {to_move}, above the human limit of {limit}")
+    });
+    [duplicate, opening, seed.map(|first| format!("the same seed as {first}")), pace]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub(super) fn triggered(trigger: Trigger, games: u64) -> String {
+    let what = match trigger {
+        Trigger::Duplicate => "the same as an earlier one",
+        Trigger::SharedOpening => "with an earlier one's long opening",
+        Trigger::SameSeed => "with an earlier one's seed",
+        Trigger::Pace => "faster than the human limit",
+    };
+    format!("{} {what}", counted(games, "game"))
+}
+
+/// How many games have each signal other than luck.
+pub(super) fn signal_counts(conclusion: &Conclusion) -> String {
+    let counts =
+        Trigger::value_variants().iter().zip(conclusion.triggers).filter(|(_, games)| *games > 0);
+    let counts = Vec::from_iter(counts.map(|(&trigger, games)| triggered(trigger, games)));
+    if counts.is_empty() { "none found".into() } else { counts.join("; ") }
+}
+
+/// The flags among `tested` games or pools, beside the number that chance accounts for.
+pub(super) fn flag_count(flagged: u64, tested: u64, noun: &str) -> String {
+    let by_chance = tested as f64 / Luck::FLAG.recip();
+    format!(
+        "{flagged} of {} flagged at p <= {}; chance alone gives at most {by_chance} on average",
+        counted(tested, noun),
+        Luck::FLAG
+    )
+}
+
+pub(super) fn player(pool: &PoolResult) -> &str {
+    pool.player.as_deref().unwrap_or("(no name)")
+}
+
+/// The games left out of a pool, counted by reason.
+pub(super) fn left_out(pool: &PoolResult) -> String {
+    let mut counts = BTreeMap::new();
+    pool.left_out.iter().for_each(|game| *counts.entry(game.reason).or_insert(0) += 1);
+    Vec::from_iter(counts.iter().map(|(reason, games)| format!("{games} {}", reason.words())))
+        .join(", ")
+}
+
+pub(super) fn write_conclusion(out: &mut impl Write, conclusion: &Conclusion) -> io::Result<()> {
+    let Conclusion { verdicts, tested, flagged, .. } = conclusion;
+    writeln!(out, "{verdicts}")?;
+    if *tested == 0 {
+        return Ok(());
+    }
+    writeln!(out, "luck: {}", flag_count(*flagged, *tested, "game"))?;
+    for game in conclusion.ranking.iter().take(MOST_NAMED) {
+        let Some(luck) = game.luck.as_ref().filter(|luck| luck.is_flagged()) else { break };
+        let (p, overall) = (chance(luck.p()), chance(allowing_for(*tested, luck.p())));
+        writeln!(
+            out,
+            "  {}: p = {p} ({overall} as the best of {tested}), {luck}",
+            Printable(&game.source)
+        )?;
+    }
+    if let Some(more @ 1..) = flagged.checked_sub(MOST_NAMED as u64) {
+        writeln!(out, "  and {more} more")?;
+    }
+    let flagged_pools =
+        conclusion.pools.as_deref().map_or(Ok(0), |pools| write_pools(out, pools))?;
+    writeln!(out, "copies and times: {}", signal_counts(conclusion))?;
+    for engine in &conclusion.engines {
+        let found = &engine.fairness;
+        let (spawns, games) = (counted(found.spawns, "spawn"), counted(found.games, "game"));
+        writeln!(out, "engine ({}): {spawns} in {games}", engine.engine)?;
+        writeln!(out, "  4s: p = {}, {}", chance(found.fours.p), found.fours)?;
+        writeln!(out, "  cells: p = {}, {}", chance(found.cells.p), found.cells)?;
+    }
+    writeln!(out)?;
+    if flagged + flagged_pools > 0 {
+        writeln!(out, "{FLAG_MEANS}")?;
+    }
+    writeln!(out, "{NO_FLAG_MEANS}")
+}
+
+/// Returns the number flagged.
+fn write_pools(out: &mut impl Write, pools: &[PoolResult]) -> io::Result<u64> {
+    let flagged = pools.iter().filter(|pool| pool.luck.is_flagged()).count() as u64;
+    writeln!(out, "pools: {}", flag_count(flagged, pools.len() as u64, "player"))?;
+    for pool in pools {
+        write!(
+            out,
+            "  {}, {}: {}",
+            Printable(player(pool)),
+            counted(pool.games, "game"),
+            styled(&pool.luck)
+        )?;
+        if !pool.left_out.is_empty() {
+            write!(out, "; left out {}", left_out(pool))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(flagged)
+}
