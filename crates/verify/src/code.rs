@@ -118,6 +118,8 @@ codes! {
     TicketExpired = "ticket_expired",
     /// The ticket was issued to another player.
     TicketBorrowed = "ticket_borrowed",
+    /// The game's times add up to more than passed between its ticket and its receipt.
+    TicketTimeExceeded = "ticket_time_exceeded",
     /// A receipt is required, and there is none.
     ReceiptMissing = "receipt_missing",
     /// The receipt is not the operator's, or is for another game.
