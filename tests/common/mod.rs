@@ -46,7 +46,7 @@ impl Sandbox {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(self.0.path());
-        command.env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
+        command.env_remove("TILEPROOF_KEY").env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
         command
     }
 
