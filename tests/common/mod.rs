@@ -19,7 +19,8 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// A path in the folder of other people's game files, for the ignored tests.
 pub fn corpus(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("TILEPROOF_CORPUS").expect("TILEPROOF_CORPUS names the corpus")).join(path)
+    PathBuf::from(std::env::var_os("TILEPROOF_CORPUS").expect("TILEPROOF_CORPUS names the corpus"))
+        .join(path)
 }
 
 pub struct Sandbox(tempfile::TempDir);
@@ -46,7 +47,10 @@ impl Sandbox {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BINARY);
         command.args(args).current_dir(self.0.path());
-        command.env_remove("TILEPROOF_KEY").env_remove("GITHUB_STEP_SUMMARY").env_remove("CLICOLOR_FORCE");
+        command
+            .env_remove("TILEPROOF_KEY")
+            .env_remove("GITHUB_STEP_SUMMARY")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -77,7 +81,11 @@ impl Run {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code().unwrap(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     /// The object on each line of standard output.
@@ -88,5 +96,10 @@ impl Run {
 
 /// The codes of a verdict's problems.
 pub fn codes(verdict: &Value) -> Vec<&str> {
-    verdict["problems"].as_array().unwrap().iter().map(|problem| problem["code"].as_str().unwrap()).collect()
+    verdict["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|problem| problem["code"].as_str().unwrap())
+        .collect()
 }

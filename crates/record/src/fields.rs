@@ -58,7 +58,7 @@ impl Field {
             }
             "over" | "gameover" | "isover" | "isgameover" => Self::Over,
             "won" | "win" | "haswon" => Self::Won,
-            "board" | "finalboard" => Self::Board,
+            "board" | "finalboard" | "grid" => Self::Board,
             "movecount" | "totalmoves" | "nummoves" => Self::MoveCount,
             _ => return None,
         })

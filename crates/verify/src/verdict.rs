@@ -126,7 +126,8 @@ impl Verdict {
         self.player.as_deref()
     }
 
-    /// The effective moves left after undos; of a board-only claim, those that it implies.
+    /// The effective moves left after undos, without steps that break the rules; of a board-only
+    /// claim, those that it implies.
     pub fn moves(&self) -> Option<u64> {
         self.moves
     }

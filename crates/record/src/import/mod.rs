@@ -1,9 +1,12 @@
 //! Other programs' formats. Each file reads one, and [`DECODERS`] lists them.
 
+mod delimited;
 mod game_state;
 mod next_rpl1;
 mod oispa_v1;
 mod oispa_v2;
+mod steps;
+mod table;
 mod tcg;
 mod verse_new;
 mod verse_old;
@@ -11,7 +14,7 @@ mod verse_old;
 use tileproof_core::{Cell, RuleSet, Rules, Size, Spawn, Tile};
 
 use crate::read::Imported;
-use crate::read::detect::Decoder;
+use crate::read::detect::{Decoder, Start};
 use crate::read::input::Input;
 use crate::{Events, Format, Opening, ReadError, ReadOptions, Replay};
 
@@ -27,12 +30,32 @@ pub(crate) const DECODERS: &[Decoder] = &[
 
 type Games<'a> = Box<dyn Iterator<Item = Imported> + Send + 'a>;
 
-/// Reads a text whose games cannot be cut apart unread, or hands it back if it is not one.
+/// Reads a table or a step log, whose games cannot be cut apart unread. Any other text is handed back.
 pub(crate) fn open<'a>(
-    input: Input<'a>,
-    _options: &ReadOptions,
+    mut input: Input<'a>,
+    options: &ReadOptions,
 ) -> Result<(Format, Games<'a>), Input<'a>> {
-    Err(input)
+    let named = options.reading.format;
+    let start = Start::of(input.rest());
+    let may_be = |format| named.is_none_or(|named| named == format);
+    let is_json = start.decoder.is_some_and(|decoder| decoder.format == Format::Json);
+    if named.is_none() && start.decoder.is_some() && (!is_json || steps::is_our_json(start.games)) {
+        return Err(input);
+    }
+    let table =
+        (may_be(Format::Table) && !is_json).then(|| table::Header::find(input.rest())).flatten();
+    if may_be(Format::Steps) && !table.as_ref().is_some_and(table::Header::has_games) {
+        // Rows that do not join up may still be a list of claims.
+        let may_be_claims = named.is_none() && (is_json || table.is_some());
+        input = match steps::open(input, options, may_be_claims) {
+            Ok(games) => return Ok((Format::Steps, games)),
+            Err(input) => input,
+        };
+    }
+    match table {
+        Some(header) => Ok((Format::Table, header.read(input, options))),
+        None => Err(input),
+    }
 }
 
 /// Classic rules on a board that another program may allow to be larger or smaller than we do.

@@ -2,7 +2,7 @@
 
 pub(crate) mod detect;
 pub(crate) mod input;
-mod json_scan;
+pub(crate) mod json_scan;
 mod options;
 mod source;
 pub(crate) mod split;

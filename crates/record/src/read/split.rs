@@ -14,6 +14,9 @@ pub(crate) enum Framing {
     Lines(&'static [u8]),
     /// The end of a JSON value. `in_list` says that a list holds the values.
     Json { in_list: bool },
+    /// A line break, with blank space kept. With `quoted`, not one inside a table's quoted cell.
+    #[cfg(feature = "importers")]
+    Rows { quoted: bool },
     /// The length that a binary record states.
     Records,
 }
@@ -62,6 +65,13 @@ impl<'a> Splitter<'a> {
         let length = match self.framing {
             Framing::Records => self.record_length(),
             Framing::Lines(start) => self.measure(|rest, from| line_end(rest, from, start)),
+            #[cfg(feature = "importers")]
+            Framing::Rows { quoted } => {
+                let line = self.measure(|rest, from| line_end(rest, from, b""));
+                line.map(|line| {
+                    if quoted { row_end(self.input.peek(line + MOST_QUOTED), line) } else { line }
+                })
+            }
             Framing::Json { .. } => {
                 let mut scan = JsonScan::default();
                 let length = self.measure(|rest, from| scan.value_end(rest, from));
@@ -95,6 +105,8 @@ impl<'a> Splitter<'a> {
                     (self.line, in_comment) = (self.line + 1, false);
                     1
                 }
+                #[cfg(feature = "importers")]
+                _ if matches!(self.framing, Framing::Rows { .. }) => return,
                 rest if in_comment => memchr(b'\n', rest).unwrap_or(rest.len()),
                 [b'#', ..] | [b'/', b'/', ..] => {
                     in_comment = true;
@@ -211,4 +223,26 @@ fn line_end(rest: &[u8], from: usize, start: &[u8]) -> Result<usize, usize> {
     let mut breaks = memchr_iter(b'\n', &rest[from..]).map(|at| from + at);
     let found = breaks.find(|at| rest[at + 1..].starts_with(start));
     found.ok_or(rest.len().saturating_sub(start.len()))
+}
+
+/// How far past its first line a quoted cell may run. Beyond that its quote is a stray one, which
+/// must not swallow the rows after it.
+#[cfg(feature = "importers")]
+const MOST_QUOTED: usize = 1 << 14;
+
+/// The end of a table's row whose first line has the length `line`.
+#[cfg(feature = "importers")]
+fn row_end(rest: &[u8], line: usize) -> usize {
+    let rest = &rest[..rest.len().min(line + MOST_QUOTED)];
+    let is_edge = |at: usize| rest.get(at).is_none_or(|byte| b",;\t|\r\n\" ".contains(byte));
+    let mut is_quoted = false;
+    for at in memchr::memchr2_iter(b'"', b'\n', rest) {
+        match rest[at] {
+            b'\n' if !is_quoted => return at,
+            b'"' if is_quoted && !is_edge(at + 1) => return line,
+            b'"' => is_quoted = !is_quoted && is_edge(at.wrapping_sub(1)),
+            _ => {}
+        }
+    }
+    if is_quoted || rest.len() == line + MOST_QUOTED { line } else { rest.len() }
 }

@@ -137,7 +137,10 @@ async fn late_retry(app: &Arc<App>, body: Bytes, mut verdict: Verdict) -> Result
         if let Some(Entry { received_at, .. }) = app.store.write(spent).await? {
             match accept(app, body, received_at).await? {
                 Ok((ticket, proof)) => {
-                    return app.store.write(move |db| enter(db, &ticket, &proof, received_at)).await;
+                    return app
+                        .store
+                        .write(move |db| enter(db, &ticket, &proof, received_at))
+                        .await;
                 }
                 Err(earlier) => verdict = earlier,
             }

@@ -35,6 +35,7 @@ pub(crate) struct Replayed {
 
 pub(crate) struct Replayer<'a> {
     replay: &'a Replay,
+    opening: Position,
     now: Outcome,
     dealer: Option<Dealer>,
     logged_spawns: Option<slice::Iter<'a, Spawn>>,
@@ -58,6 +59,7 @@ impl<'a> Replayer<'a> {
             events.packed().is_none() && events.iter().any(|event| event.action == Action::Undo);
         let mut replayer = Self {
             replay,
+            opening: Position::new(replay.rules),
             now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
             dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
             logged_spawns: replay.spawns.as_deref().map(<[Spawn]>::iter),
@@ -71,7 +73,6 @@ impl<'a> Replayer<'a> {
             notes: Vec::new(),
         };
         replayer.open();
-        let opening = replayer.now.position;
         for event in events.iter() {
             if replayer.now.ending != Ending::Known {
                 // Without the last spawn there is no board to make this entry on.
@@ -80,7 +81,7 @@ impl<'a> Replayer<'a> {
             }
             replayer.enter(event);
         }
-        replayer.finish(opening, policy)
+        replayer.finish(policy)
     }
 
     #[inline]
@@ -291,7 +292,7 @@ impl<'a> Replayer<'a> {
         self.faults.add(code, describe);
     }
 
-    fn finish(mut self, opening: Position, policy: &Policy) -> Replayed {
+    fn finish(mut self, policy: &Policy) -> Replayed {
         let unused = self.logged_spawns.as_ref().map_or(0, ExactSizeIterator::len);
         if unused > 0 && self.now.ending == Ending::Known && self.steps_before_fault.is_none() {
             let message = || {
@@ -302,7 +303,7 @@ impl<'a> Replayer<'a> {
             };
             self.fault(Code::SpawnMismatch, || (message(), Boards::default()));
         }
-        self.now.moves = self.played.len() as u64;
+        self.now.moves = self.played.iter().filter(|played| !played.is_faulty).count() as u64;
         self.note_breaks();
         let mut problems = self.faults.into_problems();
         let first_fault = self.steps_before_fault.zip(problems.first().cloned());
@@ -310,7 +311,7 @@ impl<'a> Replayer<'a> {
         self.observed.report(policy, &mut problems, &mut self.notes);
         let Outcome { position: end, ending, partial, undos, .. } = self.now;
         let history = History {
-            opening,
+            opening: self.opening,
             played: self.played,
             jumps: self.jumps,
             end,

@@ -175,6 +175,9 @@ impl Replayer<'_> {
         last_move: Option<(Board, Direction)>,
     ) {
         let Some(logged) = logged.filter(|_| self.now.ending != Ending::Lost) else { return };
+        if self.now.unlogged_points > 0 && logged != self.now.position.board().tile_sum() {
+            self.anchor_score(logged);
+        }
         let offset = i128::from(logged) - i128::from(self.now.position.score());
         let slip = offset - std::mem::replace(&mut self.observed.score_offset, offset);
         if std::mem::take(&mut self.observed.score_is_adrift) || slip == 0 || offset == 0 {

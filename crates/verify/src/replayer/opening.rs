@@ -21,11 +21,13 @@ impl Replayer<'_> {
                 self.spawn(None, None);
             }
         }
+        self.opening = self.now.position;
     }
 
     fn open_at(&mut self, board: Board, score: Option<u64>) {
-        let (rules, ceiling) = (self.replay.rules, board.score_ceiling());
+        let rules = self.replay.rules;
         self.now.position = Position::resume(rules, board, 0);
+        self.opening = self.now.position;
         let points = score.unwrap_or(0);
         let is_possible = Implied::by(&board, points, rules).is_ok();
         let is_tile_sum = points == board.tile_sum() && !is_possible;
@@ -38,23 +40,32 @@ impl Replayer<'_> {
         self.now.partial = true;
         self.notes
             .push("the log does not begin at an opening, and is judged on what it shows".into());
-        if score.is_none() || is_tile_sum {
-            self.now.unlogged_points = ceiling;
-            return self.check_score(score, None);
+        self.now.unlogged_points = board.score_ceiling();
+        match score {
+            Some(score) if !is_tile_sum => self.anchor_score(score),
+            _ => self.check_score(score, None),
         }
-        self.now.position = Position::resume(rules, board, points);
-        if points > ceiling {
-            let message = format!(
-                "the first board cannot show a score of {points}: it gives at most {ceiling}"
-            );
-            self.fault(Code::ImpossibleScore, || {
-                (message, Boards { logged: Some(board), ..Boards::default() })
-            });
-        } else if points > 0 {
+    }
+
+    /// Lets the score of a partial log count on from the first one logged.
+    pub(super) fn anchor_score(&mut self, logged: u64) {
+        let (rules, board) = (self.replay.rules, *self.now.position.board());
+        let most = std::mem::take(&mut self.now.unlogged_points);
+        let Some(unlogged @ 1..) = logged.checked_sub(self.now.position.score()) else { return };
+        self.now.position = Position::resume(rules, board, logged);
+        self.opening = Position::resume(rules, *self.opening.board(), unlogged);
+        if unlogged > most {
+            let most = logged - (unlogged - most);
+            let message =
+                format!("the board cannot show a score of {logged}: it gives at most {most}");
+            let boards = Boards { logged: Some(board), ..Boards::default() };
+            self.fault(Code::ImpossibleScore, || (message, boards));
+        } else {
+            let is_possible = Implied::by(&board, logged, rules).is_ok();
             let doubt =
-                if is_possible { "" } else { ", though no classic game has it on that board" };
+                if is_possible { "" } else { ", though no whole game has it on that board" };
             self.notes.push(
-                format!("the score counts on from {points}, the first one logged{doubt}").into(),
+                format!("the score counts on from {logged}, the first one logged{doubt}").into(),
             );
         }
     }

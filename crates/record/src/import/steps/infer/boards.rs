@@ -1,0 +1,248 @@
+//! Finds the boards of a log, and the lanes in which they follow from each other.
+
+use std::collections::{HashMap, HashSet};
+
+use tileproof_core::{Board, Size};
+
+use super::{Mismatch, choices, field_names};
+use crate::import::steps::intervals::{Chain, LaneKey, Place, Source};
+use crate::import::steps::link::Link;
+use crate::import::steps::names::Words;
+use crate::import::steps::rows::{FIRST_BOARD, Row, Value};
+use crate::{BoardTiming, Cells, ReadOptions};
+
+/// Enough rows to tell boards from other numbers.
+const TRIAL_ROWS: usize = 2048;
+const MOST_SOURCES: usize = 24;
+const MOST_TURNS: usize = 64;
+
+/// A source, and the board that it finds in each row.
+struct Candidate {
+    source: Source,
+    boards: Vec<Option<Board>>,
+}
+
+fn weight(from: &Board, to: &Board) -> usize {
+    match Link::between(from, to) {
+        Link::Legal => 4,
+        Link::Near => 1,
+        _ => 0,
+    }
+}
+
+impl Candidate {
+    fn new(source: Source, rows: &[Row]) -> Self {
+        let board = |row| source.board(row).or_else(|| source.board_in(row.get(FIRST_BOARD)?));
+        Self { boards: rows.iter().map(|row| Some(board(row)?.0)).collect(), source }
+    }
+
+    fn count(&self) -> usize {
+        self.boards.iter().flatten().count()
+    }
+
+    /// How many boards differ from the one before.
+    fn changes(&self) -> usize {
+        let boards = self.boards.iter().flatten();
+        boards.clone().zip(boards.skip(1)).filter(|(from, to)| from != to).count()
+    }
+
+    /// The lane of each row that has a board, and that board.
+    fn lanes<'a>(
+        &'a self,
+        rows: &'a [Row],
+        key: &'a LaneKey,
+    ) -> impl Iterator<Item = (Option<String>, &'a Board)> {
+        let with_boards =
+            rows.iter().zip(&self.boards).filter_map(|(row, board)| Some((row, board.as_ref()?)));
+        with_boards.enumerate().map(|(earlier, (row, board))| (key.of(row, earlier), board))
+    }
+
+    /// How well each board follows from the one before it in its lane.
+    fn fit(&self, rows: &[Row], key: &LaneKey) -> usize {
+        let mut last = HashMap::new();
+        self.lanes(rows, key)
+            .filter_map(|(lane, board)| Some(weight(last.insert(lane, board)?, board)))
+            .sum()
+    }
+
+    /// How well another candidate's board follows from this one's in each row.
+    fn fit_to(&self, next: &Self) -> usize {
+        self.boards
+            .iter()
+            .zip(&next.boards)
+            .filter_map(|(from, to)| Some(weight(from.as_ref()?, to.as_ref()?)))
+            .sum()
+    }
+}
+
+/// The places whose numbers are nearly always tiles.
+fn sources(rows: &[Row], options: &ReadOptions) -> Result<Vec<Source>, Mismatch> {
+    let grids = field_names(
+        rows.iter()
+            .flat_map(|row| &row.fields)
+            .filter(|(_, value)| matches!(value, Value::Grid(_))),
+    );
+    let widest = rows.iter().max_by_key(|row| row.fields.len()).map_or(&[][..], |row| &row.fields);
+    let columns = Vec::from_iter(widest.iter().take(160).map(|(name, _)| name.to_string()));
+    let names = [grids.clone(), columns.clone()].concat();
+    let chosen = choices(&names, &options.reading.board_field)?;
+
+    let mut places = Vec::from_iter(
+        grids
+            .iter()
+            .filter(|name| *name != FIRST_BOARD && chosen.contains(&name.as_str()))
+            .cloned()
+            .map(Place::Field),
+    );
+    let squares = [4, 3, 5, 6, 8].into_iter().filter_map(|side| Size::new(side, side).ok());
+    for size in options.size.map_or_else(|| squares.collect(), |size| vec![size]) {
+        let firsts = (0..(columns.len() + 1).saturating_sub(size.area()))
+            .filter(|&first| chosen.contains(&columns[first].as_str()));
+        places.extend(firsts.map(|first| Place::Columns(first, size)));
+    }
+    let codings =
+        options.reading.cells.map_or(vec![Cells::Values, Cells::Exponents], |cells| vec![cells]);
+    let sources = places.into_iter().flat_map(|place| {
+        codings.iter().map(move |&cells| Source {
+            place: place.clone(),
+            cells,
+            is_transposed: false,
+        })
+    });
+    let mut rated = Vec::from_iter(sources.filter_map(|source| {
+        let boards = Vec::from_iter(rows.iter().filter_map(|row| source.board(row)).take(64));
+        let strays = boards.iter().filter(|(_, stray)| stray.is_some()).count();
+        let fit: usize = boards.windows(2).map(|pair| weight(&pair[0].0, &pair[1].0)).sum();
+        (!boards.is_empty()
+            && (strays * 2 <= boards.len()
+                || fit * 2 > boards.len() * 3
+                || options.reading.cells.is_some()))
+        .then_some((fit, source))
+    }));
+    rated.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
+    Ok(rated.into_iter().map(|(_, source)| source).take(MOST_SOURCES).collect())
+}
+
+/// The first of the items that rate highest.
+fn best<T>(items: impl IntoIterator<Item = (usize, T)>) -> Option<(usize, T)> {
+    items.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
+}
+
+pub(super) fn chain(all_rows: &[Row], options: &ReadOptions) -> Result<Chain, Mismatch> {
+    let rows = &all_rows[..all_rows
+        .iter()
+        .scan(0, |wide, row| {
+            *wide += usize::from(
+                row.fields.len() > 8
+                    || row.fields.iter().any(|(_, value)| matches!(value, Value::Grid(_))),
+            );
+            (*wide <= TRIAL_ROWS).then_some(())
+        })
+        .count()];
+    let candidates = Vec::from_iter(
+        sources(rows, options)?.into_iter().map(|source| Candidate::new(source, rows)),
+    );
+    let names = field_names(
+        rows.iter().flat_map(|row| &row.fields).filter(|(_, value)| value.symbol().is_some()),
+    );
+    let pinned = options
+        .reading
+        .game_field
+        .as_ref()
+        .map(|_| choices(&names, &options.reading.game_field))
+        .transpose()?;
+    let named = pinned.clone().unwrap_or_else(|| {
+        names
+            .iter()
+            .map(String::as_str)
+            .filter(|name| Words::of(name).is_game_id())
+            .take(8)
+            .collect()
+    });
+
+    let rated = candidates.iter().map(|candidate| {
+        let mut key = LaneKey::default();
+        let mut fit = candidate.fit(rows, &key);
+        for name in &named {
+            let finer =
+                LaneKey { fields: [key.fields.clone(), vec![name.to_string()]].concat(), turns: 0 };
+            let is_stated =
+                candidate.lanes(rows, &finer).filter(|(lane, _)| lane.is_none()).count() * 10
+                    <= candidate.count();
+            // An id may cut a chance link between two games, but not a real one.
+            let finer_fit = candidate.fit(rows, &finer);
+            if pinned.is_some()
+                || is_stated
+                    && finer_fit + 4 > fit
+                    && candidate
+                        .lanes(rows, &finer)
+                        .map(|(lane, _)| lane)
+                        .collect::<HashSet<_>>()
+                        .len()
+                        < candidate.count().max(2)
+            {
+                (key, fit) = (finer, finer_fit);
+            }
+        }
+        (fit, (candidate, key))
+    });
+    let (mut fit, (mut board, mut key)) = best(rated).ok_or(Mismatch::NoBoards)?;
+
+    // Parallel games may have an id with no telling name, or none at all.
+    if fit < board.changes() * 2 && board.changes() >= 12 && pinned.is_none() {
+        let by_field =
+            names.iter().take(64).map(|name| LaneKey { fields: vec![name.clone()], turns: 0 });
+        let keys = Vec::from_iter(
+            by_field.chain((1..=MOST_TURNS).map(|turns| LaneKey { fields: Vec::new(), turns })),
+        );
+        let few = &rows[..rows.len().min(512)];
+        let tried = candidates.iter().take(6).flat_map(|candidate| {
+            keys.iter().map(move |key| (candidate.fit(few, key), (candidate, key)))
+        });
+        if let Some((_, (candidate, other))) = best(tried)
+            .filter(|(_, (candidate, other))| candidate.fit(rows, other) >= candidate.count() * 2)
+        {
+            (fit, board, key) = (candidate.fit(rows, other), candidate, other.clone());
+        }
+    }
+
+    // A pair has one more step than either of its boards alone, and is preferred.
+    let pairs = candidates.iter().flat_map(|from| candidates.iter().map(move |to| (from, to)));
+    let pairs = pairs.filter(|(from, to)| {
+        from.source.cells == to.source.cells && are_apart(&from.source.place, &to.source.place)
+    });
+    let pairs = pairs.filter(|(from, to)| {
+        to.count() * 2 > from.count()
+            && !matches!(&to.source.place, Place::Field(name) if Words::of(name).is_final())
+    });
+    let pairs = pairs.filter(|(from, _)| !is_named_next(&from.source.place));
+    let rate = |from: &Candidate, to: &Candidate| {
+        // In a very short log with a fault, only the names may show a pair.
+        from.fit_to(to) * 2 + 3 * usize::from(is_named_next(&to.source.place))
+    };
+    let pair = best(pairs.map(|(from, to)| (rate(from, to), (from, to))));
+    let pair = pair.filter(|(rating, _)| *rating > 0 && rating * 5 >= fit * 9);
+    let pair = pair.filter(|_| options.reading.board_timing != Some(BoardTiming::After));
+    let (board, next_board) =
+        pair.map_or((board, None), |(_, (from, to))| (from, Some(to.source.clone())));
+
+    let all = Candidate::new(board.source.clone(), all_rows);
+    let mut lanes = Vec::from_iter(all.lanes(all_rows, &key).filter_map(|(lane, _)| lane));
+    lanes.dedup();
+    let is_interleaved = lanes.iter().collect::<HashSet<_>>().len() < lanes.len();
+    Ok(Chain { board: all.source, next_board, timing: BoardTiming::Before, key, is_interleaved })
+}
+
+fn is_named_next(place: &Place) -> bool {
+    matches!(place, Place::Field(name) if Words::of(name).has("next after new"))
+}
+
+fn are_apart(a: &Place, b: &Place) -> bool {
+    match (a, b) {
+        (Place::Columns(a, size), Place::Columns(b, other)) => {
+            size == other && a.abs_diff(*b) >= size.area()
+        }
+        (Place::Field(a), Place::Field(b)) => a != b,
+        _ => false,
+    }
+}

@@ -1,0 +1,404 @@
+//! Rows from JSON: finds the lists that hold boards, however deep, and flattens their elements.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use tileproof_core::Size;
+
+use super::json_text::{Children, Span, is_list, is_object, unquoted, value_length};
+use super::{FIRST_BOARD, Field, MOST_FIELDS, Row, RowResult, Syntax, Value, column_name};
+use crate::fields::Field as OurField;
+use crate::import::steps::names::{Words, direction_in};
+use crate::read::detect::{self, Start};
+use crate::read::input::Input;
+use crate::read::split::{Framing, Splitter};
+use crate::{ReadError, ReadOptions, scalar};
+
+/// How deep boards are looked for.
+const DEEPEST: usize = 6;
+
+/// Whether a text starts with games in our own JSON: a seed or spawns, moves that are not steps,
+/// and no list of boards beside them. The first may be damaged, or longer than `head`.
+pub(crate) fn is_our_json(head: &[u8]) -> bool {
+    let text = scalar::text(head);
+    let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(4);
+    text.find('{').into_iter().chain(starts).any(|start| {
+        let (mut is_dealt, mut has_moves) = (false, false);
+        let mut end = start;
+        for (key, value) in Children::of(&text, &(start..text.len())).iter(&text) {
+            end = value.end;
+            let first = Children::of(&text, &value).next(&text).map(|(_, first)| first);
+            let is_nested =
+                first.is_some_and(|first| is_object(&text, &first) || is_list(&text, &first));
+            match OurField::named(key) {
+                Some(OurField::Seed | OurField::Spawns) => is_dealt = true,
+                Some(OurField::Moves) if is_nested => return false,
+                Some(OurField::Moves) => {
+                    has_moves = !text[value].starts_with(|c: char| c.is_ascii_digit())
+                }
+                None if (Document { text: &text, size: None }).steps_in(&value, 1).is_some() => {
+                    return false;
+                }
+                _ => {}
+            }
+        }
+        let cut = text[end..].trim_start_matches([',', ' ', '\t', '\r', '\n']);
+        match cut.strip_prefix("\"moves\"") {
+            Some(moves) => is_dealt && !moves.contains('{'),
+            None => is_dealt && has_moves,
+        }
+    })
+}
+
+pub(super) fn syntax(head: &[u8]) -> Option<Syntax> {
+    let start = Start::of(head);
+    if start.decoder.is_some() && start.games.starts_with(b"{") {
+        return Some(Syntax::Json {
+            in_list: false,
+            lines: start.framing(&detect::JSON) == detect::EACH_LINE,
+        });
+    }
+    let head = start.games.trim_ascii_start();
+    // Plain text with printed lists has words outside strings, or lists without commas.
+    let outside_strings = head.split(|byte| b"\"'".contains(byte)).next().unwrap_or(head);
+    let mut words = outside_strings.split(|byte| !byte.is_ascii_alphabetic());
+    let is_json = words.all(|word| {
+        word.len() < 2 || !matches!(Value::of_word(&scalar::text(word)), Value::Word(_))
+    }) && head
+        .split(|&byte| byte == b']')
+        .next()
+        .is_some_and(|first| first.contains(&b',') || first.contains(&b'{'));
+    let has_more = value_length(head).is_some_and(|length| !head[length..].trim_ascii().is_empty());
+    let is_printed_rows =
+        has_more && !head[1..].trim_ascii_start().starts_with(b"[") && !head.contains(&b'{');
+    (head.starts_with(b"[") && is_json && !is_printed_rows)
+        .then_some(Syntax::Json { in_list: !has_more, lines: false })
+}
+
+#[derive(Clone, Copy)]
+struct Document<'a> {
+    text: &'a str,
+    size: Option<Size>,
+}
+
+impl<'a> Document<'a> {
+    fn children(self, span: &Span) -> impl Iterator<Item = (&'a str, Span)> + Clone + use<'a> {
+        Children::of(self.text, span).iter(self.text)
+    }
+
+    /// A span as one value; none for an object, or a list that is no board or short list.
+    fn value(self, span: &Span) -> Option<Value> {
+        let source = &self.text[span.clone()];
+        match source.as_bytes().first()? {
+            b'{' => None,
+            b'[' | b'(' => self.list(span, 0),
+            b'"' if source.contains('\\') => Some(
+                serde_json::from_str::<String>(source)
+                    .map_or(Value::Blank, |text| Value::of_text(&text, self.size)),
+            ),
+            _ => Some(Value::of_text(unquoted(self.text, span), self.size)),
+        }
+    }
+
+    fn list(self, span: &Span, depth: usize) -> Option<Value> {
+        // A board has no more text than this, however it is indented or its tiles are described.
+        let elements = (span.len() <= 1 << 15)
+            .then(|| Vec::from_iter(self.children(span).map(|(_, span)| span).take(65)))?;
+        let cells = |spans: &mut dyn Iterator<Item = Span>| {
+            spans.map(|cell| self.cell(&cell)).collect::<Option<Vec<_>>>()
+        };
+        match &elements[..] {
+            [only] if depth < 2 && is_list(self.text, only) => {
+                self.list(only, depth + 1).filter(|_| self.children(only).count() < 9)
+            }
+            [first, ..] if is_list(self.text, first) => {
+                let rows = elements
+                    .iter()
+                    .map(|row| cells(&mut self.children(row).map(|(_, cell)| cell).take(9)));
+                Value::of_rows(&rows.collect::<Option<Vec<_>>>()?)
+            }
+            _ => {
+                match elements.iter().map(|word| direction_in(unquoted(self.text, word))).collect()
+                {
+                    Some(directions) if elements.len() <= 4 => Some(Value::Directions(directions)),
+                    _ => Value::of_flat(&cells(&mut elements.into_iter())?, self.size),
+                }
+            }
+        }
+    }
+
+    /// A number, null, or a tile as the original game has it: an object with a `value`.
+    fn cell(self, span: &Span) -> Option<i64> {
+        let inner = is_object(self.text, span)
+            .then(|| self.children(span).find(|(key, _)| *key == "value"))
+            .flatten();
+        let text = unquoted(self.text, inner.as_ref().map_or(span, |(_, value)| value));
+        (text.len() < 32).then(|| Value::of_word(text).cell())?
+    }
+
+    fn is_grid(self, span: &Span) -> bool {
+        // A list of pairs is likelier a list of cells than a board.
+        matches!(self.value(span), Some(Value::Grid(grid)) if grid.size.cols() > 2 || grid.size.rows() == 2 || self.size.is_some())
+    }
+
+    fn has_grid(self, span: &Span, depth: usize) -> bool {
+        let most = if is_list(self.text, span) { 4 } else { 64 };
+        self.is_grid(span)
+            || depth < DEEPEST
+                && self.children(span).take(most).any(|(_, child)| self.has_grid(&child, depth + 1))
+    }
+
+    /// Whether a span lists steps or games: a list, or an object with numbered keys.
+    fn is_series(self, span: &Span, depth: usize) -> bool {
+        let mut children = self.children(span).take(13);
+        if is_object(self.text, span) {
+            let is_numbered = children
+                .clone()
+                .take(3)
+                .all(|(key, _)| key.ends_with(|c: char| c.is_ascii_digit()));
+            return is_numbered
+                && children.take(2).filter(|(_, child)| self.has_grid(child, depth + 1)).count()
+                    == 2;
+        }
+        // `[board, move, reward, next board]` is one step.
+        let is_tuple = |children: &mut dyn Iterator<Item = (&str, Span)>| {
+            let (grids, others) = children.partition::<Vec<_>, _>(|(_, child)| self.is_grid(child));
+            (1..=2).contains(&grids.len()) && (1..=10).contains(&others.len())
+        };
+        is_list(self.text, span)
+            && !self.is_grid(span)
+            && self.has_grid(span, depth)
+            && !is_tuple(&mut children)
+    }
+
+    /// The longest series at or under a span, and the object that has it.
+    fn steps_in(self, span: &Span, depth: usize) -> Option<(Span, Span)> {
+        if depth < DEEPEST && self.is_series(span, depth) {
+            return Some((span.clone(), span.clone()));
+        }
+        let members = self
+            .children(span)
+            .take(MOST_FIELDS)
+            .filter(|_| depth < DEEPEST && is_object(self.text, span));
+        let found = members.filter_map(|(_, member)| {
+            self.steps_in(&member, depth + 1).map(|(series, owner)| {
+                (series.clone(), if owner == series { span.clone() } else { owner })
+            })
+        });
+        let (series, owner) =
+            found.reduce(
+                |longest, next| if next.0.len() > longest.0.len() * 2 { next } else { longest },
+            )?;
+        // A step with a board of its own may also list a few others, such as one for each move.
+        let is_aside =
+            self.children(&series).take(5).filter(|(_, child)| self.is_grid(child)).count() % 5
+                != 0
+                && self.children(span).any(|(key, member)| {
+                    self.is_grid(&member)
+                        && !Words::of(key).is_first()
+                        && !Words::of(key).is_final()
+                });
+        (!is_aside).then_some((series, owner))
+    }
+}
+
+/// A series being walked.
+struct Walk {
+    name: String,
+    elements: Children,
+    /// Lists that run beside it, as `moves` beside `boards`.
+    beside: Vec<(String, Children)>,
+    /// What its owner says about the game as a whole.
+    summary: Vec<Field>,
+    list: u64,
+    has_rows: bool,
+}
+
+pub(super) struct Rows<'a> {
+    values: Splitter<'a>,
+    size: Option<Size>,
+    text: String,
+    /// A place in `text`, and its line.
+    place: (usize, u64),
+    walks: Vec<Walk>,
+    lists: u64,
+    names: HashSet<Arc<str>>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(input: Input<'a>, in_list: bool, lines: bool, options: &ReadOptions) -> Self {
+        let framing = if lines { detect::EACH_LINE } else { Framing::Json { in_list } };
+        let values = Splitter::new(input, framing, options.max_size);
+        let (text, place, walks, lists, names) = Default::default();
+        Self { values, size: options.size, text, place, walks, lists, names }
+    }
+
+    /// The row that a span is, or else starts a walk of the series in it.
+    fn visit(&mut self, span: &Span, name: &str, beside: Vec<(String, Span)>) -> Option<Row> {
+        let document = Document { text: &self.text, size: self.size };
+        let mut flattener = Flattener { document, names: &mut self.names, fields: Vec::new() };
+        if span.start > self.place.0 {
+            let lines =
+                memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.place.0..span.start]).count();
+            self.place = (span.start, self.place.1 + lines as u64);
+        }
+        let Some((series, owner)) = document.steps_in(span, self.walks.len()) else {
+            let is_single = document.value(span).is_some();
+            flattener.add(
+                span,
+                if !is_single {
+                    ""
+                } else if name.is_empty() {
+                    "board"
+                } else {
+                    name
+                },
+                0,
+            );
+            beside.iter().for_each(|(name, span)| flattener.add(span, name, 1));
+            let list = self.walks.last_mut().map_or(0, |walk| {
+                walk.has_rows = true;
+                walk.list
+            });
+            let mut row = Row { line: self.place.1, list, fields: flattener.fields };
+            if !row.fields.iter().any(|(_, value)| matches!(value, Value::Grid(_)))
+                && row.fields.len() < 16
+            {
+                row.fields.extend(Vec::from_iter(
+                    row.fields
+                        .iter()
+                        .filter(|(name, _)| Words::of(name).is_running_score())
+                        .map(as_final),
+                ));
+            }
+            row.gather_flags();
+            return Some(row);
+        };
+        self.lists += 1;
+        let mut walk = Walk {
+            name: String::new(),
+            elements: Children::of(&self.text, &series),
+            beside: Vec::new(),
+            summary: Vec::new(),
+            list: self.lists,
+            has_rows: false,
+        };
+        let length = document.children(&series).count();
+        for (key, member) in document.children(&owner).take(MOST_FIELDS).filter(|_| owner != series)
+        {
+            let is_as_long = is_list(&self.text, &member)
+                && document.children(&member).count().abs_diff(length) <= 1;
+            if member == series {
+                walk.name = key.into();
+            } else if is_as_long
+                && !(document.is_grid(&member)
+                    && (Words::of(key).is_first() || Words::of(key).is_final()))
+                && walk.beside.len() < 16
+            {
+                walk.beside.push((key.into(), Children::of(&self.text, &member)));
+            }
+        }
+        flattener.add(span, "", 0);
+        let mut first = None;
+        for field in flattener.fields.into_iter().filter(|_| *span != series) {
+            let words = Words::of(&field.0);
+            match field.1 {
+                Value::Grid(_) if words.is_first() => {
+                    first = Some(vec![(FIRST_BOARD.into(), field.1)])
+                }
+                Value::Grid(_) if !words.is_final() => {}
+                _ => walk.summary.push(as_final(&field)),
+            }
+        }
+        self.walks.push(walk);
+        first.map(|fields| Row { line: self.place.1, list: self.lists, fields })
+    }
+}
+
+fn as_final((name, value): &Field) -> Field {
+    (format!("final {}", name.rsplit('.').next().unwrap_or(name)).into(), value.clone())
+}
+
+impl Iterator for Rows<'_> {
+    type Item = RowResult;
+
+    fn next(&mut self) -> Option<RowResult> {
+        loop {
+            let row = match self.walks.last_mut() {
+                Some(walk) => match walk.elements.next(&self.text) {
+                    Some((_, element)) => {
+                        let beside = walk.beside.iter_mut().filter_map(|(name, list)| {
+                            Some((name.clone(), list.next(&self.text)?.1))
+                        });
+                        let (beside, name) = (beside.collect(), walk.name.clone());
+                        self.visit(&element, &name, beside)
+                    }
+                    None => self.walks.pop().filter(|walk| walk.has_rows).map(|walk| Row {
+                        line: self.place.1,
+                        list: walk.list,
+                        fields: walk.summary,
+                    }),
+                },
+                None => {
+                    let piece = self.values.next()?;
+                    match piece.bytes.map(|bytes| scalar::text(bytes.trim_ascii_end())) {
+                        Ok(text)
+                            if text.starts_with(['{', '['])
+                                && value_length(text.as_bytes()).is_none() =>
+                        {
+                            return Some(Err((
+                                piece.line,
+                                ReadError::malformed(
+                                    "the JSON is cut short: a bracket or quote is not closed",
+                                ),
+                            )));
+                        }
+                        Ok(text) => {
+                            (self.text, self.place) =
+                                (text.into_owned(), (0, piece.line.unwrap_or(1)))
+                        }
+                        Err(error) => return Some(Err((piece.line, error))),
+                    }
+                    self.visit(&(0..self.text.len()), "", Vec::new())
+                }
+            };
+            if let Some(row) = row {
+                return Some(Ok(row));
+            }
+        }
+    }
+}
+
+/// Collects the values under a span, each named by its path.
+struct Flattener<'a> {
+    document: Document<'a>,
+    /// Rows share their names.
+    names: &'a mut HashSet<Arc<str>>,
+    fields: Vec<Field>,
+}
+
+impl Flattener<'_> {
+    fn add(&mut self, span: &Span, path: &str, depth: usize) {
+        if self.fields.len() >= MOST_FIELDS || path.len() > 200 {
+            return;
+        }
+        if let Some(value) = self.document.value(span) {
+            let name = self.names.get(path).cloned().unwrap_or_else(|| path.into());
+            self.names.extend((self.names.len() < 4096).then(|| name.clone()));
+            self.fields.push((name, value));
+        } else if is_object(self.document.text, span) && depth < DEEPEST {
+            for (key, member) in self.document.children(span) {
+                self.add(
+                    &member,
+                    &if path.is_empty() { key.into() } else { format!("{path}.{key}") },
+                    depth + 1,
+                );
+            }
+        } else if depth == 0 {
+            for (index, (_, element)) in self.document.children(span).take(MOST_FIELDS).enumerate()
+            {
+                self.add(&element, &column_name(index), depth + 1);
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! JSON as spans of its text. No tree is built, so memory stays that of the text. Logs are often
+//! printed by Python, so single quotes, tuples, `None` and `NaN` are taken too.
+
+use std::ops::Range;
+
+pub(super) type Span = Range<usize>;
+
+/// The members of an object or the elements of a list, one at a time.
+#[derive(Clone)]
+pub(super) struct Children {
+    rest: Span,
+    is_object: bool,
+}
+
+pub(super) fn is_object(text: &str, span: &Span) -> bool {
+    text[span.clone()].starts_with('{')
+}
+
+pub(super) fn is_list(text: &str, span: &Span) -> bool {
+    text[span.clone()].starts_with(['[', '('])
+}
+
+pub(super) fn unquoted<'a>(text: &'a str, span: &Span) -> &'a str {
+    text[span.clone()].trim_matches(['"', '\''])
+}
+
+impl Children {
+    pub(super) fn of(text: &str, span: &Span) -> Self {
+        let is_object = is_object(text, span);
+        let start = if is_object || is_list(text, span) { span.start + 1 } else { span.end };
+        Self { rest: start..span.end, is_object }
+    }
+
+    /// The next key, which is empty in a list, and its value.
+    pub(super) fn next<'a>(&mut self, text: &'a str) -> Option<(&'a str, Span)> {
+        let key = if self.is_object { unquoted(text, &self.next_value(text)?) } else { "" };
+        Some((key, self.next_value(text)?))
+    }
+
+    pub(super) fn iter(mut self, text: &str) -> impl Iterator<Item = (&str, Span)> + Clone {
+        std::iter::from_fn(move || self.next(text))
+    }
+
+    fn next_value(&mut self, text: &str) -> Option<Span> {
+        let bytes = &text.as_bytes()[..self.rest.end];
+        let start = self
+            .rest
+            .clone()
+            .find(|&at| !bytes[at].is_ascii_whitespace() && !b",:".contains(&bytes[at]))?;
+        let end = start + value_length(&bytes[start..]).filter(|&length| length > 0)?;
+        self.rest.start = end;
+        Some(start..end)
+    }
+}
+
+/// The length of the value that `bytes` starts with; none if it is cut short.
+pub(super) fn value_length(bytes: &[u8]) -> Option<usize> {
+    let (mut at, mut depth) = (0, 0usize);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'"' | b'\'' => loop {
+                at += 1 + memchr::memchr2(byte, b'\\', bytes.get(at + 1..)?)?;
+                if bytes[at] == byte {
+                    break;
+                }
+                at += 1;
+            },
+            b'{' | b'[' | b'(' => depth += 1,
+            b'}' | b']' | b')' if depth == 1 => return Some(at + 1),
+            b'}' | b']' | b')' if depth > 1 => depth -= 1,
+            b'}' | b']' | b')' | b',' | b':' | b' ' | b'\t' | b'\r' | b'\n' if depth == 0 => {
+                return Some(at);
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    (depth == 0).then_some(at)
+}

@@ -1,0 +1,381 @@
+//! The same games, logged in the many shapes that programs give them, get the same verdicts.
+
+mod common;
+
+use common::{Turn, flat, game_under, judge_all, nested, rows, turns};
+use tileproof_core::{Board, Direction, RuleSet, Rules};
+
+/// A shape's name, whether it shows a score, and its text for one game.
+type Shape = (&'static str, bool, fn(usize, &[Turn]) -> String);
+
+fn each(turns: &[Turn], line: impl Fn(&Turn) -> String) -> String {
+    turns.iter().map(|turn| line(turn) + "\n").collect()
+}
+
+fn list(turns: &[Turn], element: impl Fn(&Turn) -> String) -> String {
+    format!("[{}]", Vec::from_iter(turns.iter().map(element)).join(", "))
+}
+
+fn last(turns: &[Turn]) -> &Turn {
+    turns.last().unwrap()
+}
+
+/// 0 left, 1 right, 2 up, 3 down.
+fn number(direction: Direction) -> usize {
+    [2, 1, 3, 0][direction as usize]
+}
+
+fn exponents(board: &Board) -> String {
+    format!("{:?}", board.exponents())
+}
+
+/// The board with each row between `left` and `right`.
+fn grid(board: &Board, [left, between, right, empty]: [&str; 4]) -> String {
+    let cell =
+        |&value: &u64| format!("{:>4}", if value == 0 { empty.into() } else { value.to_string() });
+    rows(board)
+        .iter()
+        .map(|row| format!("{left}{}{right}\n", Vec::from_iter(row.iter().map(cell)).join(between)))
+        .collect()
+}
+
+fn numpy(board: &Board) -> String {
+    format!("[{}]", grid(board, [" [", " ", "]", "0"]).trim())
+}
+
+const JSON: &[Shape] = &[
+    ("transitions on lines", true, |game, turns| {
+        each(turns, |t| {
+            format!(
+                r#"{{"episode": {game}, "step": {}, "board": {}, "action": "{}", "reward": {}, "next_board": {}, "score": {}, "done": {}}}"#,
+                t.number,
+                nested(&t.before),
+                t.direction,
+                t.points,
+                nested(&t.after),
+                t.score,
+                t.over
+            )
+        })
+    }),
+    ("flat exponents and numbered moves", false, |_, turns| {
+        each(turns, |t| {
+            format!(
+                r#"{{"s": {}, "a": {}, "r": {}.0, "s2": {}}}"#,
+                exponents(&t.before),
+                number(t.direction),
+                t.points,
+                exponents(&t.after)
+            )
+        })
+    }),
+    ("boards after their moves", true, |_, turns| {
+        let first =
+            format!("{{\"grid\": {}, \"move\": null, \"score\": 0}}\n", nested(&turns[0].before));
+        first
+            + &each(turns, |t| {
+                format!(
+                    r#"{{"grid": {}, "move": "{}", "score": {}}}"#,
+                    nested(&t.after),
+                    t.direction.letter(),
+                    t.score
+                )
+            })
+    }),
+    ("boards before their moves, with the score then", true, |_, turns| {
+        let steps = each(turns, |t| {
+            format!(
+                r#"{{"board": {}, "key": "Arrow{:?}", "score": {}}}"#,
+                nested(&t.before),
+                t.direction,
+                t.score - t.points
+            )
+        });
+        steps
+            + &format!(
+                "{{\"board\": {}, \"score\": {}}}\n",
+                nested(&last(turns).after),
+                last(turns).score
+            )
+    }),
+    ("a game on each line, with parallel lists", true, |game, turns| {
+        let boards = list(turns, |t| nested(&t.before)).strip_suffix(']').unwrap().to_owned()
+            + ", "
+            + &nested(&last(turns).after);
+        format!(
+            "{{\"seed\": {game}, \"moves\": {}, \"boards\": {boards}], \"score\": {}}}\n",
+            list(turns, |t| format!("\"{}\"", t.direction)),
+            last(turns).score
+        )
+    }),
+    ("an initial board beside the steps", true, |_, turns| {
+        let steps = list(turns, |t| {
+            format!(r#"{{"direction": "{}", "board": {}}}"#, t.direction, nested(&t.after))
+        });
+        format!(
+            "{{\"initial_board\": {},\n \"history\": {steps},\n \"final_score\": {}}}\n",
+            nested(&turns[0].before),
+            last(turns).score
+        )
+    }),
+    ("a final board beside the steps", false, |_, turns| {
+        let steps = list(turns, |t| {
+            format!(r#"{{"state": {}, "action": {}}}"#, nested(&t.before), number(t.direction))
+        });
+        format!(
+            "{{\"data\": {{\"steps\": {steps}}}, \"finalBoard\": {}}}\n",
+            nested(&last(turns).after)
+        )
+    }),
+    ("tuples", false, |_, turns| {
+        each(turns, |t| {
+            format!(
+                "[{}, {}, {}, {}, {}]",
+                nested(&t.before),
+                number(t.direction),
+                t.points,
+                nested(&t.after),
+                t.over
+            )
+        })
+    }),
+    ("bare boards", false, |_, turns| {
+        format!("{}\n", nested(&turns[0].before)) + &each(turns, |t| nested(&t.after))
+    }),
+    ("Python's dictionaries", true, |_, turns| {
+        each(turns, |t| {
+            format!(
+                "{{'obs': {}, 'action': '{}', 'next_obs': {}, 'info': {{'score': {}, 'q': NaN}}, 'terminated': {}}}",
+                nested(&t.before),
+                t.direction,
+                nested(&t.after),
+                t.score,
+                if t.over { "True" } else { "False" }
+            )
+        })
+    }),
+    ("boards printed into strings", false, |_, turns| {
+        each(turns, |t| {
+            format!(
+                r#"{{"before": {:?}, "move": "{}", "after": {:?}}}"#,
+                numpy(&t.before),
+                t.direction,
+                numpy(&t.after)
+            )
+        })
+    }),
+    ("moves and boards on lines of their own", true, |_, turns| {
+        let steps = each(turns, |t| {
+            format!(
+                "{{\"event\": \"key\", \"key\": \"{}\"}}\n{{\"event\": \"draw\", \"board\": {}}}",
+                t.direction,
+                nested(&t.after)
+            )
+        });
+        format!(
+            "{{\"event\": \"draw\", \"board\": {}}}\n{steps}{{\"event\": \"end\", \"score\": {}}}\n",
+            nested(&turns[0].before),
+            last(turns).score
+        )
+    }),
+];
+
+const TABLES: &[Shape] = &[
+    ("a cell in each column", true, |game, turns| {
+        let header = format!(
+            "game,step,{},move,score\n",
+            Vec::from_iter((0..16).map(|n| format!("c{n}"))).join(",")
+        );
+        let steps = each(turns, |t| {
+            format!("{game},{},{},{},{}", t.number, flat(&t.after, ","), t.direction, t.score)
+        });
+        format!("{header}{game},0,{},,0\n{steps}", flat(&turns[0].before, ","))
+    }),
+    ("no header", false, |_, turns| {
+        each(turns, |t| {
+            format!("{};{};{}", flat(&t.before, ";"), number(t.direction), flat(&t.after, ";"))
+        })
+    }),
+    ("a board in one cell", true, |_, turns| {
+        "Log of a game\n\nstate,action,next_state,total_score\n".to_owned()
+            + &each(turns, |t| {
+                format!(
+                    "\"{}\",{},\"{}\",{}",
+                    nested(&t.before),
+                    t.direction.letter(),
+                    numpy(&t.after),
+                    t.score
+                )
+            })
+    }),
+    ("tabs, and a column for each move", false, |_, turns| {
+        let one_hot =
+            |t: &Turn| Direction::ALL.map(|d| u8::from(d == t.direction).to_string()).join("\t");
+        let steps = each(turns, |t| format!("{}\t{}", flat(&t.before, " "), one_hot(t)));
+        format!(
+            "board\tUP\tRIGHT\tDOWN\tLEFT\n{steps}{}\t0\t0\t0\t0\n",
+            flat(&last(turns).after, " ")
+        )
+    }),
+];
+
+const TEXTS: &[Shape] = &[
+    ("printed arrays", true, |game, turns| {
+        let steps = each(turns, |t| {
+            format!(
+                "Action: {}  Reward: {}.0  Score: {}\n{}\n",
+                number(t.direction),
+                t.points,
+                t.score,
+                numpy(&t.after)
+            )
+        });
+        format!("Episode {game}\n{}\n\n{steps}Game over!\n", numpy(&turns[0].before))
+    }),
+    ("boxes", true, |_, turns| {
+        let boxed = |board: &Board| {
+            format!("┌────┬────┐\n{}└────┴────┘\n", grid(board, ["│", "│", "│\n├────┼────┤", ""]))
+        };
+        let steps = each(turns, |t| {
+            format!(
+                "Score: {}   Best: 9000\n{}Enter a move (w/a/s/d): {}",
+                t.score - t.points,
+                boxed(&t.before),
+                ["w", "d", "s", "a"][t.direction as usize]
+            )
+        });
+        format!("{steps}Score: {}\n{}GAME OVER\n", last(turns).score, boxed(&last(turns).after))
+    }),
+    ("tabs and dots, with no moves", false, |_, turns| {
+        grid(&turns[0].before, ["", "\t", "", "."])
+            + "\n"
+            + &each(turns, |t| grid(&t.after, ["", "\t", "", "."]))
+    }),
+    ("rows with nothing between boards", false, |_, turns| {
+        grid(&turns[0].before, ["", " ", "", "0"])
+            + &turns.iter().map(|t| grid(&t.after, ["", " ", "", "0"])).collect::<String>()
+    }),
+    ("a logger's lines", true, |_, turns| {
+        let line = |t: &Turn| {
+            format!(
+                "2026-01-02 10:11:12,345 INFO step={} state={} action={} next={} score={} done={}",
+                t.number,
+                nested(&t.before),
+                t.direction,
+                nested(&t.after),
+                t.score,
+                t.over
+            )
+        };
+        each(turns, line)
+    }),
+    ("boards before and after", true, |_, turns| {
+        let plain = |board: &Board| grid(board, ["[", ",", "]", "0"]);
+        let steps = each(turns, |t| {
+            format!(
+                "Move {}: {:?}\nBefore:\n{}After:\n{}",
+                t.number,
+                t.direction,
+                plain(&t.before),
+                plain(&t.after)
+            )
+        });
+        format!("{steps}Final score: {}\n", last(turns).score)
+    }),
+    ("colours and rules", false, |_, turns| {
+        let coloured = |board: &Board| {
+            grid(board, ["| \u{1b}[33m", "\u{1b}[0m | \u{1b}[33m", "\u{1b}[0m |\n+------+", "0"])
+        };
+        coloured(&turns[0].before)
+            + &each(turns, |t| format!("AI moved {}.\n{}", t.direction, coloured(&t.after)))
+    }),
+    ("lines of numbers", true, |_, turns| {
+        let steps = each(turns, |t| {
+            format!(
+                "{} {} {} {}",
+                t.number,
+                t.score - t.points,
+                flat(&t.before, " "),
+                number(t.direction) + 1
+            )
+        });
+        format!(
+            "{steps}{} {} {} -1\n",
+            turns.len() + 1,
+            last(turns).score,
+            flat(&last(turns).after, " ")
+        )
+    }),
+];
+
+/// What is wrong with the verdicts of `games` logged in each shape, if anything.
+fn misreadings(shapes: &[Shape], games: &[Vec<Turn>]) -> Vec<String> {
+    let misread = shapes.iter().filter_map(|(name, has_score, write)| {
+        let log: String =
+            games.iter().enumerate().map(|(index, turns)| write(index + 1, turns)).collect();
+        let verdicts = judge_all(&log);
+        let is_right = verdicts.len() == games.len()
+            && verdicts.iter().zip(games).all(|(verdict, turns)| {
+                verdict.is_valid()
+                    && !verdict.is_partial()
+                    && (verdict.moves(), verdict.score(), verdict.board())
+                        == (
+                            Some(turns.len() as u64),
+                            Some(last(turns).score),
+                            Some(&last(turns).after),
+                        )
+                    && verdict.checked().any(|claim| claim.name() == "score") == *has_score
+                    && verdict.notes().count() == 1 + usize::from(log.contains("\"seed\""))
+            });
+        (!is_right).then(|| {
+            format!(
+                "{name}: {}",
+                serde_json::to_string(&verdicts[..verdicts.len().min(3)]).unwrap()
+            )
+        })
+    });
+    misread.collect()
+}
+
+#[test]
+fn one_game_or_several_in_every_shape() {
+    for games in [vec![turns(1)], vec![turns(2), turns(3), turns(4)]] {
+        let misread = misreadings(&[JSON, TABLES, TEXTS].concat(), &games);
+        assert!(misread.is_empty(), "{} games\n{}", games.len(), misread.join("\n\n"));
+    }
+}
+
+#[test]
+fn boards_of_other_sizes() {
+    let nested_shapes = [JSON[0], JSON[2], JSON[4], TEXTS[0], TEXTS[1], TEXTS[2]];
+    for size in ["3x3", "3x4", "2x4", "4x3", "5x5"] {
+        let game = game_under(Rules::new(RuleSet::Classic, size.parse().unwrap()), 5).1;
+        let misread = misreadings(&nested_shapes, &[game]);
+        assert!(misread.is_empty(), "{size}\n{}", misread.join("\n\n"));
+    }
+}
+
+#[test]
+fn one_wrong_cell_is_found_in_every_shape() {
+    let mut game = turns(6);
+    let cell = game[40].after.tiles().max_by_key(|found| found.tile).unwrap().cell;
+    game[40].after.set(cell, Some(tileproof_core::Tile::WINNING));
+    game[41].before = game[40].after;
+    for (name, _, write) in [JSON, TABLES, TEXTS].concat() {
+        let verdicts = judge_all(write(1, &game));
+        let first = verdicts[0].problems().first().and_then(|problem| problem.move_number());
+        assert_eq!((verdicts.len(), first), (1, Some(41)), "{name}");
+    }
+}
+
+#[test]
+fn one_wrong_score_is_found_in_every_shape_that_has_scores() {
+    let mut game = turns(7);
+    game[30..].iter_mut().for_each(|turn| turn.score += 400);
+    for (name, _, write) in
+        [JSON, TABLES, TEXTS].concat().into_iter().filter(|(_, has_score, _)| *has_score)
+    {
+        let verdicts = judge_all(write(1, &game));
+        assert!(common::codes(&verdicts[0]).contains(&"score_mismatch"), "{name}");
+    }
+}
