@@ -1,11 +1,137 @@
-use std::process::ExitCode;
+mod folder;
 
-/// Not built yet.
+use std::io::{self, BufWriter, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, bail, ensure};
+use etcetera::BaseStrategy;
+use tileproof_core::Seed;
+use tileproof_record::{ReadOptions, Replay};
+use tileproof_tui::{Session, Store};
+use tileproof_verify::Verifier;
+
+use self::folder::{Folder, Start};
+use super::render::terminal_colors;
+use super::sim::names_binary;
+use super::stats::counted;
+use crate::inputs::read_game;
+use crate::policy_args::RulesArgs;
+use crate::terminal::{self, Printable};
+
+/// Play 2048 in the terminal, and keep the replay
+///
+/// Each game is saved with its times and undos, also on Ctrl-C. Without a terminal, it reads moves
+/// line by line and prints the boards.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The text that decides every spawn [default: a random one for each game]
+    #[arg(long, allow_hyphen_values = true)]
+    seed: Option<Seed>,
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// The player's name, for the replay
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Go on with this seeded replay, or with the game last saved in the home folder
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
+    resume: Option<Option<PathBuf>>,
+    /// Save to this .json or .2048 file, and further games beside it [default: in the home folder]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The folder for games and best scores [default: tileproof in the user's data folder]
+    #[arg(long, value_name = "DIR", env = "TILEPROOF_HOME")]
+    home: Option<PathBuf>,
+    /// Read lines and print boards, even on a terminal
+    #[arg(long)]
+    plain: bool,
+}
+
+const AFTER_HELP: &str = "\
+Keys:
+  arrows or w a s d   move          k or enter    keep going after 2048
+  z or ctrl-z         undo          q or ctrl-c   save and quit
+  n                   new game
+
+Examples:
+  tileproof play
+  tileproof play --resume
+  tileproof play --seed 42 --rules tutorial -o game.json";
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        anyhow::bail!("play is not built yet")
+        let is_fit = |name: &String| name.len() <= Replay::MAX_PLAYER_BYTES;
+        ensure!(
+            self.player.iter().all(is_fit),
+            "--player takes at most {} bytes",
+            Replay::MAX_PLAYER_BYTES
+        );
+        self.output.as_deref().map(names_binary).transpose()?;
+        let home = self.home.map_or_else(default_home, Ok)?;
+        let (mut session, mut folder) = match self.resume {
+            Some(file) => {
+                let file = file.map_or_else(|| folder::latest_game(&home), Ok)?;
+                let (session, fits_back) = resume(&file)?;
+                let start = Start::like(&session);
+                let mut folder = Folder::open(home, self.output.clone(), start);
+                if fits_back && self.output.is_none() {
+                    folder.continue_in(file);
+                }
+                (session, folder)
+            }
+            None => {
+                let start =
+                    Start { rules: self.rules.rules()?, seed: self.seed, player: self.player };
+                (start.session()?, Folder::open(home, self.output, start))
+            }
+        };
+
+        let stop = stop_on_signal()?;
+        let is_typed = io::stdin().is_terminal();
+        let played = if is_typed && io::stdout().is_terminal() && !self.plain {
+            tileproof_tui::play(&mut session, &mut folder, terminal_colors(), stop).map(|()| 0)
+        } else {
+            let output = &mut BufWriter::new(io::stdout());
+            tileproof_tui::play_lines(&mut session, &mut folder, io::stdin(), output, stop)
+        };
+        let saved = folder.save(&session);
+        folder.report();
+        if let Err(error) = saved {
+            terminal::remark(Printable(session.replay().to_json()?));
+            bail!("{error}; the game is printed above instead");
+        }
+        // A typing slip is no failure, but a script should hear that a line of it was not played.
+        let refused = played?;
+        ensure!(refused == 0 || is_typed, "could not read {}", counted(refused, "line"));
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+fn default_home() -> anyhow::Result<PathBuf> {
+    let user =
+        etcetera::choose_base_strategy().context("found no home folder; name one with --home")?;
+    Ok(user.data_dir().join("tileproof"))
+}
+
+/// The game in `file`, and whether saving it there again loses nothing.
+fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
+    let replay = read_game(file, None, &ReadOptions::default())?;
+    let refusal = format!("cannot resume {}", file.display());
+    if let Some(problem) = Verifier::default().verify(&replay).problems().first() {
+        bail!("{refusal}: {problem}");
+    }
+    ensure!(replay.receipt.is_none(), "{refusal}: a referee has signed it as it is");
+    let fits_back = file.is_file() && names_binary(file).is_ok() && replay.unknown_keys.is_empty();
+    let session = Session::resume(replay)
+        .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
+    Ok((session, fits_back))
+}
+
+/// A flag that an interrupt, a request to end or a hang-up sets, so that there is time to tidy up.
+pub(super) fn stop_on_signal() -> anyhow::Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    Ok(&STOP)
 }
