@@ -67,11 +67,13 @@ struct FourCount {
     fours: u64,
     /// The rate that the rules state; none for a pool of games with several.
     percent: Option<u8>,
+    /// Whether the counts follow from a claimed score, and not from moves.
+    is_implied: bool,
 }
 
 impl FourCount {
     fn new(rules: Rules) -> Self {
-        Self { spawns: 0, fours: 0, percent: Some(rules.four_percent()) }
+        Self { percent: Some(rules.four_percent()), ..Self::default() }
     }
 
     fn add(&mut self, other: Self) {
@@ -120,7 +122,7 @@ impl Luck {
         // Only the fours bets can be placed, so they get the whole stake.
         let p = p_value(log_mean(wealth.0[FOURS].into_iter()));
         let signal = (p < 1.0).then(|| four_signal(&wealth));
-        let count = FourCount { spawns, fours, ..FourCount::new(rules) };
+        let count = FourCount { spawns, fours, is_implied: true, ..FourCount::new(rules) };
         Some(Self { p, signal, ..Self::at_peak(Wealth::default(), count) })
     }
 
@@ -172,13 +174,14 @@ impl fmt::Display for Luck {
             Some(Signal::FewFours) => "fewer",
             Some(Signal::ManyFours) => "more",
         };
-        let FourCount { spawns, fours, percent } = self.count;
+        let FourCount { spawns, fours, percent, is_implied } = self.count;
         let share = 100.0 * fours as f64 / spawns.max(1) as f64;
         write!(f, "{amount} 4s than the rules deal ({share:.1}% of {spawns} spawns")?;
         if let Some(percent) = percent {
             write!(f, ", against {percent}%")?;
         }
-        f.write_str("), as if played under different rules")
+        let other_cause = if is_implied { " or given another score" } else { "" };
+        write!(f, "), as if played under different rules{other_cause}")
     }
 }
 

@@ -24,12 +24,9 @@ pub(crate) struct Args {
     a: PathBuf,
     /// The second replay
     b: PathBuf,
-    /// Which game of A, counting from 1, if it holds several
-    #[arg(long, value_name = "N")]
-    game_a: Option<NonZeroUsize>,
-    /// Which game of B
-    #[arg(long, value_name = "N")]
-    game_b: Option<NonZeroUsize>,
+    /// Which game of A and which of B, counting from 1, if a file holds several
+    #[arg(long, value_name = "N,M", value_parser = two_numbers)]
+    game: Option<(NonZeroUsize, NonZeroUsize)>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -39,7 +36,12 @@ Exit status: 0 if the same was played, 1 if not, 2 if a game cannot be read.
 
 Examples:
   tileproof diff client.json server.2048
-  tileproof diff games.jsonl games.jsonl --game-a 3 --game-b 17";
+  tileproof diff games.jsonl games.jsonl --game 3,17";
+
+fn two_numbers(text: &str) -> anyhow::Result<(NonZeroUsize, NonZeroUsize)> {
+    let (a, b) = text.split_once(',').context("expected a number for each file, as in 3,1")?;
+    Ok((a.trim().parse()?, b.trim().parse()?))
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
@@ -50,7 +52,8 @@ impl Args {
                 .with_context(|| format!("{} has no moves to compare", path.display()))?;
             Ok((replay, history))
         };
-        let (a, b) = (read(&self.a, self.game_a)?, read(&self.b, self.game_b)?);
+        let (game_a, game_b) = self.game.unzip();
+        let (a, b) = (read(&self.a, game_a)?, read(&self.b, game_b)?);
         let out = &mut io::stdout().lock();
         write_game(out, "A", &a)?;
         write_game(out, "B", &b)?;

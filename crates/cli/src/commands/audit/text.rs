@@ -126,12 +126,11 @@ pub(super) fn write_conclusion(out: &mut impl Write, conclusion: &Conclusion) ->
     writeln!(out, "luck: {}", flag_count(*flagged, *tested, "game"))?;
     for game in conclusion.ranking.iter().take(MOST_NAMED) {
         let Some(luck) = game.luck.as_ref().filter(|luck| luck.is_flagged()) else { break };
-        let (p, overall) = (chance(luck.p()), chance(allowing_for(*tested, luck.p())));
-        writeln!(
-            out,
-            "  {}: p = {p} ({overall} as the best of {tested}), {luck}",
-            Printable(&game.source)
-        )?;
+        write!(out, "  {}: p = {}", Printable(&game.source), chance(luck.p()))?;
+        if *tested > 1 {
+            write!(out, " ({} as the best of {tested})", chance(allowing_for(*tested, luck.p())))?;
+        }
+        writeln!(out, ", {luck}")?;
     }
     if let Some(more @ 1..) = flagged.checked_sub(MOST_NAMED as u64) {
         writeln!(out, "  and {more} more")?;

@@ -12,6 +12,7 @@ const COLUMNS: usize = 4;
 const BAR_WIDTH: u64 = 40;
 
 type Row = Vec<String>;
+type Spread = fn(&Stats) -> &Distribution;
 
 /// `groups` begins with that of all games.
 pub(super) fn write(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
@@ -59,9 +60,8 @@ fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Row> {
     }
     row("spawns", &|stats| stats.spawns.to_string());
     row("4s", &|stats| share(stats.fours, stats.spawns));
-    let spreads: [(_, fn(&Stats) -> &Distribution); 2] =
-        [("moves", |stats| &stats.moves), ("score", |stats| &stats.score)];
-    for (label, of) in spreads {
+    let spreads: [Spread; 2] = [|stats| &stats.moves, |stats| &stats.score];
+    for (label, of) in ["moves", "score"].into_iter().zip(spreads) {
         row(&format!("{label}, total"), &|stats| of(stats).total.to_string());
         row("  mean", &|stats| format!("{:.1}", of(stats).mean));
         row("  standard deviation", &|stats| format!("{:.1}", of(stats).standard_deviation));
