@@ -21,6 +21,8 @@ pub(crate) struct App {
     pub(crate) store: Store,
     pub(crate) requests: RateLimit,
     pub(crate) nicknames: RateLimit,
+    /// A place for each large request body that is in memory.
+    pub(crate) room_for_bodies: Semaphore,
     pub(crate) clock: Box<dyn Fn() -> Time + Send + Sync>,
     free_cores: Arc<Semaphore>,
 }
@@ -36,6 +38,7 @@ impl App {
                 config.rate_limit.saturating_mul(4),
             ),
             nicknames: RateLimit::new(per(60, config.rate_limit.min(1)), 20),
+            room_for_bodies: Semaphore::new(64),
             clock: Box::new(Time::now),
             free_cores: Arc::new(Semaphore::new(cores)),
             config,

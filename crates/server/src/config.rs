@@ -23,7 +23,8 @@ pub struct Config {
     pub max_open_games: NonZeroU32,
     /// How long a ticket or a refereed game lasts.
     pub expires_in: Duration,
-    /// How long a request's headers may take to arrive, and then its body.
+    /// How long a request's headers may take to arrive, and its body, and how long a client may
+    /// leave an answer unread.
     pub request_timeout: Duration,
     /// Each player's attempts at the daily challenge; 0 for no daily challenge.
     pub daily_attempts: u32,

@@ -23,8 +23,31 @@ impl RateLimit {
         Self { interval, burst, paid_at: Mutex::default() }
     }
 
-    /// Counts `requests`, or says how long to wait.
-    pub(crate) fn admit(&self, address: IpAddr, requests: u32, now: Instant) -> Result<()> {
+    /// Counts a request, or says how long to wait.
+    pub(crate) fn admit(&self, address: IpAddr, now: Instant) -> Result<()> {
+        self.with_account(address, now, |paid| {
+            let excess = (*paid - now + self.interval).saturating_sub(self.interval * self.burst);
+            if excess.is_zero() {
+                *paid += self.interval;
+                return Ok(());
+            }
+            let seconds = excess.as_secs_f64().ceil() as u64;
+            let message = format!("too many requests from this address; try again in {seconds} s");
+            Err(Code::RateLimited.because(message).retry_after(seconds))
+        })
+    }
+
+    /// Counts more `requests` for one that turned out costly, which later ones wait for.
+    pub(crate) fn charge(&self, address: IpAddr, requests: u16, now: Instant) {
+        self.with_account(address, now, |paid| *paid += self.interval * requests.into());
+    }
+
+    fn with_account<T>(
+        &self,
+        address: IpAddr,
+        now: Instant,
+        change: impl FnOnce(&mut Instant) -> T,
+    ) -> T {
         let mut paid_at = self.paid_at.lock().unwrap_or_else(PoisonError::into_inner);
         if paid_at.len() >= MAX_ADDRESSES {
             paid_at.retain(|_, paid| *paid > now);
@@ -33,15 +56,8 @@ impl RateLimit {
             }
         }
         let paid = paid_at.entry(subscriber(address)).or_insert(now);
-        let owed = paid.saturating_duration_since(now) + self.interval * requests.min(self.burst);
-        let excess = owed.saturating_sub(self.interval * self.burst);
-        if excess.is_zero() {
-            *paid = now + owed;
-            return Ok(());
-        }
-        let seconds = excess.as_secs_f64().ceil() as u64;
-        let message = format!("too many requests from this address; try again in {seconds} s");
-        Err(Code::RateLimited.because(message).retry_after(seconds))
+        *paid = now.max(*paid);
+        change(paid)
     }
 }
 
@@ -61,7 +77,7 @@ mod tests {
     fn a_burst_passes_and_then_one_request_an_interval() {
         let (limit, start) = (RateLimit::new(Duration::from_secs(1), 3), Instant::now());
         let admits = |address: &str, second| {
-            limit.admit(address.parse().unwrap(), 1, start + Duration::from_secs(second)).is_ok()
+            limit.admit(address.parse().unwrap(), start + Duration::from_secs(second)).is_ok()
         };
         let answers = [0, 0, 0, 0, 1, 1].map(|second| admits("2001:db8::1", second));
         assert_eq!(answers, [true, true, true, false, true, false]);

@@ -14,12 +14,13 @@ use hyper_util::service::TowerToHyperService;
 use tileproof_verify::ticket::Keys;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutStream;
 
 use crate::app::App;
 use crate::store::Store;
 use crate::{Config, api, upkeep};
 
-/// With the body limit, this bounds memory. It is under the usual limit on open files.
+/// Under the usual limit on open files.
 const MAX_CONNECTIONS: usize = 900;
 /// How long requests in flight may take once the server is asked to stop.
 const GRACE: Duration = Duration::from_secs(10);
@@ -88,6 +89,7 @@ impl Server {
     async fn accept(&self, listener: TcpListener, connections: &GracefulShutdown) {
         let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
         let mut http = http1::Builder::new();
+        http.max_buf_size(64 << 10);
         http.timer(TokioTimer::new()).header_read_timeout(self.app.config.request_timeout);
         while let Ok(place) = Arc::clone(&places).acquire_owned().await {
             let Ok((stream, peer)) = listener.accept().await else {
@@ -96,6 +98,8 @@ impl Server {
                 continue;
             };
             stream.set_nodelay(true).ok();
+            let mut stream = Box::pin(TimeoutStream::new(stream));
+            stream.as_mut().set_write_timeout_pinned(Some(self.app.config.request_timeout));
             let router = TowerToHyperService::new(self.router.clone());
             let service = service_fn(move |mut request: hyper::Request<_>| {
                 request.extensions_mut().insert(peer.ip());

@@ -14,9 +14,11 @@
  * @typedef {Kind & {name: string, state: string, opens_at: string, closes_at: string,
  *   max_attempts: number | null, shared_seed: boolean}} Challenge
  * @typedef {{opening: Board, moves: string, spawns: (Spawn | null)[]}} History
+ * @typedef {{message: string, move: number | null, before?: Board, expected?: Board,
+ *   logged?: Board}} Problem
  * @typedef {{verdict: string, evidence: string | null, player?: string | null,
  *   score: number | null, max_tile: number | null, moves: number | null, board: Board | null,
- *   problems: {message: string, move?: number | null}[], notes: string[]}} Verdict
+ *   problems: Problem[], notes: string[]}} Verdict
  */
 
 export class Refusal extends Error {

@@ -107,7 +107,9 @@ onDirection(board, async (direction) => {
   if (waiting.length > MAX_WAITING || waiting.push(direction) > 1) return;
   for (; waiting.length > 0; waiting.shift()) await run(() => play(waiting[0]));
 });
-find("button", "finish").addEventListener("click", () => run(finishGame));
+find("button", "finish").addEventListener("click", () => {
+  if (confirm("Finish this game and enter its score?")) void run(finishGame);
+});
 find("button", "keep-going").addEventListener("click", () => {
   wonOverlay.hidden = true;
   board.focus();

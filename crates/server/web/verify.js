@@ -1,6 +1,6 @@
 // The Verify page: a log in, its verdicts out.
 
-/** @import {Verdict} from "./api.js" */
+/** @import {Board, Problem, Verdict} from "./api.js" */
 import { post } from "./api.js";
 import { BoardView } from "./board.js";
 import { figure, find, make, onSubmit, run } from "./dom.js";
@@ -42,21 +42,33 @@ async function verify(log) {
  * @param {string} label
  */
 function card({ verdict, evidence, score, max_tile, moves, board, problems, notes }, label) {
-  const picture = make("div", { className: "board", role: "img", hidden: !board });
-  if (board) new BoardView(picture).show(board);
   const facts = Object.entries({ Score: score, "Largest tile": max_tile, Moves: moves }).flatMap(
     ([name, value]) => (value === null ? [] : `${name}: ${figure(value)}.`),
   );
-  const faults = problems.map(({ move, message }) => (move ? `Move ${move}: ${message}` : message));
   return make(
     "article",
     { className: `card ${verdict}` },
-    picture,
+    board ? picture(board) : "",
     make("h2", {}, label, verdict),
     make("p", {}, [...facts, problems.length > 0 ? "" : (EVIDENCE[evidence ?? ""] ?? "")].join(" ")),
-    make("ul", { hidden: faults.length === 0 }, ...faults.map((fault) => make("li", {}, fault))),
+    make("ul", { hidden: problems.length === 0 }, ...problems.map(fault)),
     ...notes.map((note) => make("p", { className: "hint" }, note)),
   );
+}
+
+/** @param {Problem} problem */
+function fault({ move, message, before, expected, logged }) {
+  const boards = Object.entries({ before, expected, logged }).flatMap(([caption, board]) =>
+    board ? make("figure", {}, picture(board), make("figcaption", { className: "hint" }, caption)) : [],
+  );
+  return make("li", {}, move ? `Move ${move}: ` : "", message, make("div", { className: "row" }, ...boards));
+}
+
+/** @param {Board} board */
+function picture(board) {
+  const element = make("div", { className: "board", role: "img" });
+  new BoardView(element).show(board);
+  return element;
 }
 
 onSubmit(find("form", "verify"), () => verify(new Blob([find("textarea", "log").value])));

@@ -36,7 +36,7 @@ pub(super) async fn claim_nickname(
     require_open(&app)?;
     let (name, key) = (name::nickname(&claim.player)?, format!("{PLAYER_KEY_PREFIX}{}", secret()?));
     if !caller.is_operator() {
-        app.nicknames.admit(caller.address, 1, Instant::now())?;
+        app.nicknames.admit(caller.address, Instant::now())?;
     }
     let answer = json!({ "player": name, "player_key": key });
     app.store.write(move |db| players::claim(db, &name, &key)).await?;

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::refusal::{Code, Refusal, Result};
 
+pub(super) const GZIP: &[u8] = &[0x1f, 0x8b];
 /// Enough for any request but a log, and a bound on what an error can quote.
 const MAX_FIELDS_BYTES: usize = 4096;
 
@@ -60,7 +61,6 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Fields<T> {
 
 /// A log without its gzip. The readers would limit each game in it, and this limits the whole.
 pub(super) fn unpacked(body: Bytes, max_body_bytes: usize) -> Result<Bytes> {
-    const GZIP: &[u8] = &[0x1f, 0x8b];
     if !body.starts_with(GZIP) {
         return Ok(body);
     }

@@ -12,11 +12,12 @@ use axum::response::Response;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 
 use super::AppState;
+use super::extract::GZIP;
 use crate::Config;
 use crate::refusal::{Code, Result};
 
-/// A body counts as one more request for each this many bytes.
-const BYTES_PER_REQUEST: usize = 16 << 10;
+/// Each this many bytes of a body or an answer count as one more request.
+const SMALL_BYTES: usize = 16 << 10;
 
 #[derive(Clone)]
 pub(super) struct Caller {
@@ -63,15 +64,26 @@ pub(super) async fn admit(
         Some(key) if app.keys.is_newest(key) => Ok(Role::Operator),
         Some(_) => Err(Code::Unauthorized.because("that is not the operator's newest key")),
     };
-    let charge = |requests: usize| match role {
-        Ok(Role::Operator) => Ok(()),
-        _ => app.requests.admit(address, requests.try_into().unwrap_or(u32::MAX), Instant::now()),
-    };
+    let is_large = body.size_hint().upper().is_none_or(|bytes| bytes > SMALL_BYTES as u64);
+    let _room = if is_large { app.room_for_bodies.acquire().await.ok() } else { None };
     // The body is read first, since a client that is still sending it would not see a refusal.
     let body = read(body, &app.config).await;
-    charge(1 + body.as_ref().map_or(app.config.max_body_bytes, Bytes::len) / BYTES_PER_REQUEST)?;
+    let is_limited = !matches!(role, Ok(Role::Operator));
+    let charge = |bytes: usize| {
+        if is_limited && bytes >= SMALL_BYTES {
+            let requests = (bytes / SMALL_BYTES).try_into().unwrap_or(u16::MAX);
+            app.requests.charge(address, requests, Instant::now());
+        }
+    };
+    if is_limited {
+        app.requests.admit(address, Instant::now())?;
+    }
+    let body = body?;
+    charge(if body.starts_with(GZIP) { app.config.max_body_bytes } else { body.len() });
     head.extensions.insert(Caller { address, role: role? });
-    Ok(next.run(Request::from_parts(head, body?.into())).await)
+    let response = next.run(Request::from_parts(head, body.into())).await;
+    charge(response.body().size_hint().lower() as usize);
+    Ok(response)
 }
 
 /// Other schemes are not ours: a proxy in front may use them.

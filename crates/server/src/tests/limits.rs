@@ -42,6 +42,14 @@ fn each_address_has_a_rate_and_the_operator_has_none() {
 }
 
 #[test]
+fn a_large_body_counts_as_many_requests() {
+    let site = Site::with(|config| config.rate_limit = 1);
+    let padded = r#"{"seed": "42", "moves": "D"}"#.to_owned() + &" ".repeat(1 << 20);
+    assert_eq!(site.post("/v1/verify", padded).status, 200);
+    assert_eq!(site.get("/v1/server").refusal(), "429 rate_limited");
+}
+
+#[test]
 fn nicknames_are_claimed_slowly() {
     let site = Site::with(|config| (config.rate_limit, config.open) = (1000, true));
     let claim = |length| site.post("/v1/players", json!({ "player": "x".repeat(length) }));

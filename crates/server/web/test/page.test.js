@@ -204,6 +204,9 @@ test("a pasted, dropped or chosen log gets its verdict", async (t) => {
   await page.getByText("1 valid, 1 invalid.").waitFor();
   assert.match(await page.textContent(".card.invalid li"), /80.*8/);
   assert.equal(await page.locator("img").count(), 0);
+  await page.fill("#log", '{"seed": "42", "moves": "D", "board": [[2,0,0,0],[0,0,0,0],[0,0,0,0],[0,0,0,4]]}');
+  await page.click("#verify button");
+  await page.locator("figcaption").getByText("logged").scrollIntoViewIfNeeded();
   await photograph(page, "verify");
 
   await page.setInputFiles("#file", { name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("hello") });

@@ -48,6 +48,7 @@ export async function serve(t, browser, ...flags) {
       const context = await browser.newContext(options);
       contexts.push(context);
       const page = await context.newPage();
+      page.on("dialog", (dialog) => dialog.accept());
       page.on("pageerror", (error) => faults.push(error.message));
       page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
       page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
