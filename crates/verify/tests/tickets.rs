@@ -205,6 +205,10 @@ fn a_game_is_refereed_only_once_its_signature_is_checked() {
     assert_eq!(codes(public().with_player("eve"), &refereed(false)), "ticket_borrowed");
     assert_eq!(codes(Gate::new(Keys::new([9; 32]), NOW), &refereed(false)), "receipt_forged");
     assert_eq!(codes(public(), &ticketed()), "receipt_missing");
+
+    let claim = r#"{"board": [[2, 2], [0, 0]], "score": 0}"#.parse().unwrap();
+    let claim = changed(claim, |replay| replay.receipt = refereed(false).receipt);
+    assert_eq!(codes(public(), &claim), "receipt_forged");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use tileproof_record::Replay;
 
 use super::receipt::{Receipt, RefereeReceipt, TicketReceipt};
 use super::{Keys, RefereeKey, Ticket, seed_hash};
-use crate::{Code, Evidence, Verdict};
+use crate::{Code, Evidence, GameId, Verdict};
 
 /// How far the clocks of the player, the issuer and the receiver may disagree, in seconds.
 const CLOCK_SLACK: u64 = 5;
@@ -42,8 +42,7 @@ impl Gate {
         Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
     }
 
-    /// Runs last. `verdict.id` is set if the game and its claims are true; if not, the game is
-    /// invalid already, and a receipt, which is for an id, cannot be checked.
+    /// Runs last. `verdict.id` is set if the game and its claims are true.
     pub(crate) fn check(&self, replay: &Replay, verdict: &mut Verdict) {
         match (replay.receipt.as_deref().map(Receipt::read), &self.tickets) {
             (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
@@ -65,7 +64,7 @@ impl Gate {
     }
 
     fn check_referee(&self, receipt: &RefereeReceipt, replay: &Replay, verdict: &mut Verdict) {
-        let Some(id) = verdict.id else { return };
+        let Some(id) = signed_id(verdict) else { return };
         let player = replay.player.as_deref().unwrap_or_default();
         if !receipt.is_for(player, id, &self.referees) {
             return verdict
@@ -103,18 +102,15 @@ impl Gate {
         verdict.ticket_id = Some(ticket.id().to_owned());
         verdict.player.get_or_insert_with(|| ticket.player().to_owned());
         self.check_terms(&ticket, replay, verdict);
-        match (receipt, verdict.id) {
-            (None, _) => check_times(&ticket, now, replay, verdict),
-            (Some(receipt), Some(id)) if receipt.is_for(ticket.id(), id, keys) => {
-                check_times(&ticket, receipt.received_at, replay, verdict);
-            }
-            (Some(_), Some(_)) => {
-                verdict.refuse(
-                    Code::ReceiptForged,
-                    "the receipt was not made with this key for this game",
-                );
-            }
-            (Some(_), None) => {}
+        let Some(receipt) = receipt else { return check_times(&ticket, now, replay, verdict) };
+        let Some(id) = signed_id(verdict) else { return };
+        if receipt.is_for(ticket.id(), id, keys) {
+            check_times(&ticket, receipt.received_at, replay, verdict);
+        } else {
+            verdict.refuse(
+                Code::ReceiptForged,
+                "the receipt was not made with this key for this game",
+            );
         }
     }
 
@@ -137,6 +133,15 @@ impl Gate {
             verdict.refuse(Code::RulesMismatch, message);
         }
     }
+}
+
+/// The id that a receipt must be for. Without one the game is refused, if it was not already.
+fn signed_id(verdict: &mut Verdict) -> Option<GameId> {
+    if verdict.id.is_none() && verdict.problems.is_empty() {
+        verdict
+            .refuse(Code::ReceiptForged, "a receipt is for a game with moves, and this has none");
+    }
+    verdict.id
 }
 
 fn check_times(ticket: &Ticket, received_at: u64, replay: &Replay, verdict: &mut Verdict) {
