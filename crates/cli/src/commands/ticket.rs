@@ -1,11 +1,176 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Not built yet.
+use anyhow::Context;
+use jiff::Timestamp;
+use serde::Serialize;
+use tileproof_core::Seed;
+use tileproof_record::ReadOptions;
+use tileproof_verify::Verifier;
+use tileproof_verify::ticket::{Gate, Keys, Ticket};
+
+use crate::atomic_file::AtomicFile;
+use crate::inputs::read_game;
+use crate::key_args::{self, KeySource, parse_seconds, parse_time, random, time_or_now};
+use crate::policy_args::RulesArgs;
+use crate::{report, terminal};
+
+/// Issue tickets that bind a game to a player, a seed and a time
+///
+/// Given the same key, `verify` refuses a game whose ticket is missing, forged, expired or
+/// another's.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tileproof ticket new-key -o tileproof.key
+  tileproof ticket issue --key-file tileproof.key --player ada --json
+  tileproof verify --ranked --single --key-file tileproof.key --player ada game.json";
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a secret key
+    NewKey {
+        /// Write it to a new file that only you can read, instead of printing it
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Put it first in this key file, whose other keys go on checking old tickets
+        #[arg(long, value_name = "FILE", conflicts_with = "output")]
+        rotate: Option<PathBuf>,
+    },
+    /// Print a new ticket
+    Issue {
+        /// Who may play it
+        #[arg(long, value_name = "NAME")]
+        player: String,
+        /// How long it lasts
+        #[arg(long, value_name = "TIME", default_value = "24h", value_parser = parse_seconds)]
+        expires_in: u64,
+        /// The seed [default: a random one]
+        #[arg(long, allow_hyphen_values = true)]
+        seed: Option<Seed>,
+        #[command(flatten)]
+        rules: RulesArgs,
+        /// Print the ticket with its id, seed and terms as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        keys: KeySource,
+    },
+    /// Print what a ticket says as JSON, and with a key check its signature
+    Show {
+        ticket: String,
+        #[command(flatten)]
+        keys: KeySource,
+    },
+    /// Print a valid game as JSON with a receipt, so that it verifies after its ticket expires
+    Stamp {
+        /// A file with one game, or - for standard input
+        path: PathBuf,
+        /// When the game was received [default: now]
+        #[arg(long, value_name = "TIME", value_parser = parse_time)]
+        received_at: Option<Timestamp>,
+        #[command(flatten)]
+        keys: KeySource,
+    },
+    /// Print the public keys that check this operator's refereed games, newest first
+    RefereeKey {
+        #[command(flatten)]
+        keys: KeySource,
+    },
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        anyhow::bail!("ticket is not built yet")
+        let mut out = io::stdout();
+        match self.action {
+            Action::NewKey { output: Some(path), .. } => drop(key_args::create_key_file(&path)?),
+            Action::NewKey { rotate: Some(path), .. } => {
+                let (_, older) = key_args::read_key_file(&path)?;
+                AtomicFile::replace(
+                    &path,
+                    format!("{}\n{older}", Keys::new(random()?).reveal_newest()),
+                )?;
+            }
+            Action::NewKey { .. } => writeln!(out, "{}", Keys::new(random()?).reveal_newest())?,
+            Action::Issue { player, expires_in, seed, rules, json, keys } => {
+                let ticket =
+                    Ticket::new(&player, rules.rules()?, time_or_now(None), expires_in, random()?)?;
+                let ticket = seed.into_iter().fold(ticket, Ticket::with_seed);
+                let text = ticket.sign(&keys.required()?);
+                writeln!(out, "{}", if json { describe(&text, &ticket)? } else { text })?;
+            }
+            Action::Show { ticket: text, keys } => {
+                let ticket = Ticket::read_unchecked(&text)?;
+                match keys.keys()?.map(|keys| Ticket::check(&text, &keys)) {
+                    None => terminal::warning("no key was given, so the signature is not checked"),
+                    Some(Ok(_)) => {}
+                    Some(Err(error)) => {
+                        terminal::error(error);
+                        return Ok(ExitCode::FAILURE);
+                    }
+                }
+                writeln!(out, "{}", describe(text.trim(), &ticket)?)?;
+            }
+            Action::Stamp { path, received_at, keys } => {
+                return stamp(path, &keys.required()?, time_or_now(received_at));
+            }
+            Action::RefereeKey { keys } => {
+                keys.required()?.referee_keys().try_for_each(|key| writeln!(out, "{key}"))?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+#[derive(Serialize)]
+struct Description<'a> {
+    ticket: &'a str,
+    ticket_id: &'a str,
+    player: &'a str,
+    rules: &'a str,
+    size: String,
+    four_percent: u8,
+    seed: &'a str,
+    issued_at: String,
+    expires_at: String,
+}
+
+fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
+    let time = |seconds: u64| anyhow::Ok(Timestamp::from_second(seconds.try_into()?)?.to_string());
+    let rules = ticket.rules();
+    Ok(serde_json::to_string(&Description {
+        ticket: text,
+        ticket_id: ticket.id(),
+        player: ticket.player(),
+        rules: rules.set().name(),
+        size: rules.size().to_string(),
+        four_percent: rules.four_percent(),
+        seed: ticket.seed().as_str(),
+        issued_at: time(ticket.issued_at())?,
+        expires_at: time(ticket.expires_at())?,
+    })?)
+}
+
+fn stamp(path: PathBuf, keys: &Keys, received_at: u64) -> anyhow::Result<ExitCode> {
+    let mut replay = read_game(&path, None, &ReadOptions::default())?;
+    let verdict =
+        Verifier::default().with_gate(Gate::new(keys.clone(), received_at)).verify(&replay);
+    let Some(id) = verdict.id() else {
+        verdict.problems().iter().for_each(terminal::error);
+        return Ok(report::exit_code(verdict.status()));
+    };
+    // A receipt that passed the gate is ours, and the first one stands.
+    if let (None, Some(ticket_id)) = (&replay.receipt, verdict.ticket_id()) {
+        replay.receipt = Some(keys.ticket_receipt(ticket_id, id, received_at));
+    }
+    replay.player = verdict.player().map(Into::into);
+    writeln!(io::stdout(), "{}", replay.to_json().context("cannot write the game as JSON")?)?;
+    Ok(ExitCode::SUCCESS)
 }
