@@ -169,7 +169,7 @@ fn the_moves_times_must_fit_between_issue_and_receipt() {
         }
     });
     assert_eq!(codes(at(NOW + 25), &timed), "");
-    assert_eq!(codes(at(NOW + 24), &timed), "ticket_expired");
+    assert_eq!(codes(at(NOW + 24), &timed), "ticket_time_exceeded");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn each_cheat_is_refused_with_its_code_and_leaves_the_ticket_unspent() {
         r.events = Default::default();
         honest.events.iter().for_each(|event| r.events.push(event.action, Some(60_000)));
     };
-    assert_eq!(changed(&slow), json!(["ticket_expired"]));
+    assert_eq!(changed(&slow), json!(["ticket_time_exceeded"]));
 
     let shopped = Strategy::Routine.play(Rules::default(), 1.into(), 12);
     assert_eq!(problems(&carrying(&ticket, &shopped)), json!(["seed_mismatch"]));

@@ -155,6 +155,6 @@ fn check_times(ticket: &Ticket, received_at: u64, replay: &Replay, verdict: &mut
         let message = format_args!(
             "the moves' times add up to {claimed} s, and the game was received {passed} s after its ticket was issued"
         );
-        verdict.refuse(Code::TicketExpired, message);
+        verdict.refuse(Code::TicketTimeExceeded, message);
     }
 }
