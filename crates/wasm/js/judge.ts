@@ -1,0 +1,98 @@
+import { Judge } from "../build/verifier.js";
+import { knownKeys, optional, text, unexpected } from "./check.js";
+import { type Log, logBytes, toJson } from "./log.js";
+import type { Rules } from "./types.js";
+import type { Verdict } from "./verdict.js";
+
+/** What a game must meet beyond being legal and true: the settings of a policy file. */
+export interface Policy extends Rules {
+  /** Classic 4x4 with 10% 4s, our seeded spawns, a score claim, no undo and no unknown key. */
+  ranked?: boolean;
+  /** No skipped move, partial log or unknown key. */
+  strict?: boolean;
+  seed?: string | number | bigint;
+  require_finished?: boolean;
+  require_score?: boolean;
+  require_seeded?: boolean;
+  forbid_undo?: boolean;
+  forbid_skipped?: boolean;
+  single?: boolean;
+  check_rewards?: boolean;
+  check_legal_moves?: boolean;
+  check_four_rate?: boolean;
+  /** How to read the log, such as `{ from: "steps", cells: "exponents" }`. */
+  reading?: Record<string, string>;
+}
+
+/**
+ * An option that is there must have a value: `key: process.env.KEY` throws if the variable is not
+ * set, where it would otherwise turn the check off.
+ */
+export interface VerifyOptions {
+  /** A policy, or the text of a TOML policy file. */
+  policy?: Policy | string;
+  /** The text of the operator's key file. With it, a game needs a ticket or a signature. */
+  key?: string;
+  /** The public keys of referees. With them, a game needs the signature of one. */
+  referee_key?: string | readonly string[];
+  /** Who sent the game in, and so whose ticket it must be. */
+  player?: string;
+  /** When the game was received, which must be before its ticket expires. Now by default. */
+  received_at?: Date;
+  /** The hash of the seed that a referee published at the start. */
+  seed_hash?: string;
+}
+
+const SIGNATURE_OPTIONS = ["key", "referee_key", "player", "received_at", "seed_hash"] as const;
+
+/**
+ * Judges what a player sent in, which must be exactly one game. A damaged or false one gives a
+ * verdict that says so. Only a wrong argument throws.
+ */
+export function verify(submission: Log, options: VerifyOptions = {}): Verdict {
+  return judged(options, (judge) => judge.verify(logBytes(submission))) as Verdict;
+}
+
+/** Judges each game of a log that may hold many, in order. Throws if it holds none. */
+export function verifyAll(log: Log, options: VerifyOptions = {}): Verdict[] {
+  return judged(options, (judge) => judge.verify_all(logBytes(log))) as Verdict[];
+}
+
+function judged(options: VerifyOptions, ask: (judge: Judge) => string): unknown {
+  knownKeys(options, ["policy", ...SIGNATURE_OPTIONS]);
+  const { policy = {} } = options;
+  refuseUndefined(options);
+  if (typeof policy !== "string") refuseUndefined(policy);
+  const judge =
+    typeof policy === "string" ? new Judge(policy, false) : new Judge(toJson(policy), true);
+  try {
+    if (SIGNATURE_OPTIONS.some((name) => name in options)) requireSignature(judge, options);
+    return JSON.parse(ask(judge));
+  } finally {
+    judge.free();
+  }
+}
+
+function refuseUndefined(settings: object): void {
+  for (const [name, value] of Object.entries(settings)) {
+    if (value === undefined || value === null) throw unexpected(name, value, "a value");
+  }
+}
+
+function requireSignature(judge: Judge, options: VerifyOptions): void {
+  const { key, referee_key = [], received_at = new Date() } = options;
+  const referees = [referee_key].flat().map((each) => text("referee_key", each));
+  if ((key === undefined) === (referees.length === 0)) {
+    throw new Error("options: expected either key or referee_key, to check signatures with");
+  }
+  if (!(received_at instanceof Date && received_at.getTime() >= 0)) {
+    throw unexpected("received_at", received_at, "a valid Date");
+  }
+  judge.require_signature(
+    optional(text, "key", key),
+    referees,
+    received_at.getTime() / 1000,
+    optional(text, "player", options.player),
+    optional(text, "seed_hash", options.seed_hash),
+  );
+}

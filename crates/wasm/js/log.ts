@@ -1,0 +1,34 @@
+import { unexpected } from "./check.js";
+
+/** Games in any format: a token or other text, a file's bytes, or parsed JSON. */
+export type Log = string | ArrayBuffer | ArrayBufferView | object;
+
+/** WebAssembly memory never shrinks, so what is far past any game's limit is not copied into it. */
+const MOST_BYTES = 256 * 2 ** 20;
+const encoder = new TextEncoder();
+
+/** @internal */
+export function logBytes(log: unknown): Uint8Array {
+  const bytes = anyBytes(log);
+  if (bytes.length > MOST_BYTES) throw unexpected("log", bytes.length, "at most 256 MiB of bytes");
+  return bytes;
+}
+
+function anyBytes(log: unknown): Uint8Array {
+  if (typeof log === "string") return encoder.encode(log);
+  if (log instanceof ArrayBuffer) return new Uint8Array(log);
+  if (ArrayBuffer.isView(log)) return new Uint8Array(log.buffer, log.byteOffset, log.byteLength);
+  if (typeof log === "object" && log !== null) return encoder.encode(toJson(log));
+  throw unexpected("log", log, "a string, bytes or an object");
+}
+
+/** @internal */
+export function toJson(value: object): string {
+  return JSON.stringify(value, (key, item: unknown) => {
+    if (typeof item === "bigint") return String(item);
+    // Both would come out as something else: NaN as null, which is no claim at all.
+    const isLossy = key === "seed" ? !Number.isSafeInteger(item) : !Number.isFinite(item);
+    if (typeof item === "number" && isLossy) throw unexpected(key, item, "an exact number");
+    return item;
+  });
+}

@@ -1,0 +1,10 @@
+//! The WebAssembly inside the npm package `tileproof`.
+//!
+//! Only strings and numbers cross the boundary. The package's API is the TypeScript in `js/`, which
+//! checks their types first. The crate is built twice, once for each entry point.
+
+#[cfg(feature = "verifier")]
+pub mod diagram;
+pub mod engine;
+#[cfg(feature = "verifier")]
+pub mod verifier;

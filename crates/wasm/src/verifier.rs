@@ -1,0 +1,115 @@
+//! Verdicts and tickets.
+
+use tileproof_core::{Rules, Seed};
+use tileproof_record::{Batch, Reader};
+use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};
+use tileproof_verify::{Policy, Verifier};
+use wasm_bindgen::prelude::*;
+
+use crate::engine::rules;
+
+/// A verifier whose verdicts are JSON.
+#[wasm_bindgen]
+pub struct Judge(Verifier);
+
+#[wasm_bindgen]
+impl Judge {
+    /// A judge with a policy in JSON, or else in TOML.
+    #[wasm_bindgen(constructor)]
+    pub fn new(policy: &str, is_json: bool) -> Result<Self, JsError> {
+        let policy = if is_json {
+            // By way of a value, so that no error cites a column of text that the caller never saw.
+            serde_json::from_value(serde_json::from_str(policy)?)?
+        } else {
+            Policy::from_toml(policy.as_bytes())?
+        };
+        Ok(Self(Verifier::new(policy)))
+    }
+
+    /// Requires a signature by one of the operator's `keys`, or else of the referees.
+    pub fn require_signature(
+        &mut self,
+        keys: Option<String>,
+        referee_keys: Vec<String>,
+        received_at: f64,
+        player: Option<String>,
+        seed_hash: Option<String>,
+    ) -> Result<(), JsError> {
+        let referees = referee_keys.iter().map(|key| key.parse::<RefereeKey>());
+        let mut gate = match keys {
+            Some(keys) => Gate::new(keys.parse()?, received_at as u64),
+            None => Gate::refereed(referees.collect::<Result<Vec<_>, _>>()?),
+        };
+        if let Some(player) = player {
+            gate = gate.with_player(&player);
+        }
+        if let Some(hash) = seed_hash {
+            gate = gate.with_seed_hash(&hash);
+        }
+        self.0 = self.0.clone().with_gate(gate);
+        Ok(())
+    }
+
+    /// The verdict on a submission, which must be exactly one game.
+    pub fn verify(&self, submission: &[u8]) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.verify_submission(submission))?)
+    }
+
+    /// The list of the verdicts on all games of `log`.
+    pub fn verify_all(&self, log: &[u8]) -> Result<String, JsError> {
+        let reader = Reader::new(log, "log", &self.0.policy().read_options());
+        let batches = reader.map(Batch::into_entries);
+        let verdicts: Vec<_> =
+            batches.flat_map(|batch| self.0.verify_batch(&batch)).take(MOST_GAMES + 1).collect();
+        match verdicts.len() {
+            0 => Err(JsError::new("found no game")),
+            1..=MOST_GAMES => Ok(serde_json::to_string(&verdicts)?),
+            _ => Err(JsError::new(&format!("found more than {MOST_GAMES} games; split the log"))),
+        }
+    }
+}
+
+/// All the verdicts of one call have to fit in one JavaScript string.
+const MOST_GAMES: usize = 200_000;
+
+/// A key as a line of a key file, from 32 random bytes.
+#[wasm_bindgen]
+pub fn new_key(random: &[u8]) -> Result<String, JsError> {
+    Ok(Keys::new(random.try_into()?).reveal_newest())
+}
+
+/// The seed, if one is chosen, and the rules of a ticket to be issued.
+#[wasm_bindgen]
+pub struct Offer {
+    seed: Option<Seed>,
+    rules: Rules,
+}
+
+#[wasm_bindgen]
+impl Offer {
+    /// An offer with the default for each part that is missing.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        seed: Option<String>,
+        set: Option<String>,
+        size: Option<String>,
+        four_percent: Option<u32>,
+    ) -> Result<Self, JsError> {
+        let seed = seed.map(|seed| seed.parse()).transpose()?;
+        Ok(Self { seed, rules: rules(set, size, four_percent)? })
+    }
+
+    /// The signed ticket for `player`, good from `now` for `seconds`, from 32 random bytes.
+    pub fn sign(
+        self,
+        keys: &str,
+        player: &str,
+        now: f64,
+        seconds: u32,
+        random: &[u8],
+    ) -> Result<String, JsError> {
+        let ticket =
+            Ticket::new(player, self.rules, now as u64, seconds.into(), random.try_into()?)?;
+        Ok(self.seed.into_iter().fold(ticket, Ticket::with_seed).sign(&keys.parse()?))
+    }
+}

@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { repository, tool } from "./helpers.js";
+
+const page = fs.readFileSync(repository("docs", "javascript.md"), "utf8");
+const examples = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code).join("\n");
+
+function node(...args) {
+  const run = spawnSync(process.execPath, args, { encoding: "utf8" });
+  assert.equal(run.status, 0, run.stdout + run.stderr);
+  return run.stdout;
+}
+
+test("the manual's examples print what their comments say", () => {
+  fs.writeFileSync("manual.js", examples);
+  const promised = [...examples.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm)].map(
+    ([, line]) => line,
+  );
+  assert.deepEqual(node("manual.js").trimEnd().split("\n"), promised);
+});
+
+test("the types accept the manual's examples and refuse mistakes", () => {
+  const mistakes = ['game.move("north")', "game.score = 1", "verify(game, { ranked: true })"];
+  const refused = mistakes.map((code) => `// @ts-expect-error\n${code};\n`);
+  fs.writeFileSync("manual-types.ts", examples + refused.join(""));
+  for (const [module, resolution] of [
+    ["nodenext", "nodenext"],
+    ["esnext", "bundler"],
+  ]) {
+    const flags = ["--strict", "--noEmit", "--module", module, "--moduleResolution", resolution];
+    node(tool.resolve("typescript/bin/tsc"), ...flags, "--target", "es2022", "manual-types.ts");
+  }
+});
