@@ -208,6 +208,7 @@ fn the_corpus_is_flagged_where_its_rate_of_4s_is_wrong_and_nowhere_else() {
             flagged.push(file);
         }
     }
+    flagged.dedup();
     let wrong_rates = [
         "oispa-v1/3x3-all-fours.txt",
         "oispa-v1/4x4-all-fours.txt",
