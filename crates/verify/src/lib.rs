@@ -19,6 +19,7 @@ mod board_claim;
 mod claims;
 mod code;
 mod diagnosis;
+mod fast;
 mod four_rate;
 mod history;
 mod id;

@@ -4,7 +4,7 @@ use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
-use crate::{Code, Evidence, GameId, Policy, Verdict};
+use crate::{Code, Evidence, GameId, Policy, Verdict, fast};
 
 /// Judges games under one policy. It can be shared between threads.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,7 @@ impl Verifier {
 
     /// Judges one game.
     pub fn verify(&self, replay: &Replay) -> Verdict {
-        self.judge(replay, None)
+        self.judge(replay, None, fast::replay_all([self.for_fast_engine(replay)]).next().flatten())
     }
 
     /// Judges what a player sent in, in any format. It must be exactly one game.
@@ -60,14 +60,21 @@ impl Verifier {
 
     /// Judges many games, in order. This is the fastest way to do so.
     pub fn verify_batch(&self, entries: &[Entry]) -> Vec<Verdict> {
-        let judge = |entry: &Entry| match &entry.replay {
-            Ok(replay) => self.judge(replay, Some(&entry.source)),
+        let replays = entries.iter().map(|entry| self.for_fast_engine(entry.replay.as_ref().ok()?));
+        let judge = |(entry, outcome): (&Entry, _)| match &entry.replay {
+            Ok(replay) => self.judge(replay, Some(&entry.source), outcome),
             Err(error) => unreadable(&entry.source, error),
         };
-        entries.iter().map(judge).collect()
+        entries.iter().zip(fast::replay_all(replays)).map(judge).collect()
     }
 
-    fn judge(&self, replay: &Replay, source: Option<&Source>) -> Verdict {
+    /// Only the plain engine looks at what a log observed on the way.
+    fn for_fast_engine<'a>(&self, replay: &'a Replay) -> Option<&'a Replay> {
+        (!self.policy.check_rewards && !self.policy.check_legal_moves).then_some(replay)
+    }
+
+    /// `fast` is the outcome, if the fast engine found one.
+    fn judge(&self, replay: &Replay, source: Option<&Source>, fast: Option<Outcome>) -> Verdict {
         let mut verdict = Verdict {
             source: source.cloned(),
             evidence: Some(match replay.opening {
@@ -82,7 +89,12 @@ impl Verifier {
             ..Verdict::default()
         };
         let mut breaks = 0;
-        if replay.opening == Opening::None {
+        if let Some((outcome, seed)) = fast.as_ref().zip(replay.seed()) {
+            verdict.state(outcome);
+            verdict.check_claims(&replay.claims, outcome);
+            verdict.id =
+                self.needs_ids().then(|| GameId::of_seeded(replay.rules, seed, &replay.events));
+        } else if replay.opening == Opening::None {
             verdict.undos = replay.undos;
             verdict.check_board_claim(replay);
         } else {

@@ -229,6 +229,7 @@ impl Game {
             || last_board.is_some_and(|(board, _)| board == self.board);
         match action_in(interval, layout).filter(|_| is_own) {
             _ if self.is_too_long => {}
+            Some(_) if has_ended && interval.to.is_some() => {}
             Some(_) if has_ended => self
                 .replay
                 .notes

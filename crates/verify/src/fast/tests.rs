@@ -1,0 +1,112 @@
+//! Holds every SIMD level of this machine to the plain engine.
+
+use fearless_simd::{Level, Simd};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tileproof_core::{Board, Dealer, Direction, Position, Rules, Seed, Size};
+use tileproof_record::{Events, Opening, Replay};
+
+use super::{Cells, Run, replay_all, run_all};
+use crate::Policy;
+use crate::replayer::Replayer;
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lower = [
+        best.as_avx2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        best.as_sse2().map(Simd::level),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower = [None];
+    lower.into_iter().flatten().chain([best]).collect()
+}
+
+/// A game from its opening or from any board, and where the plain engine says that it ends.
+#[derive(Debug)]
+struct Case {
+    replay: Replay,
+    start: Option<Cells>,
+    end: Option<Cells>,
+}
+
+/// Where a game that starts at a board takes up its seed's words.
+const LATE_START: usize = 32;
+
+fn case() -> impl Strategy<Value = Case> {
+    let cell = prop_oneof![Just(0), 1..4u8, 14..=17u8];
+    let start = proptest::option::of(proptest::array::uniform16(cell));
+    let length = prop_oneof![0..20usize, 0..600usize];
+    let damage = proptest::option::weighted(0.2, (0..200usize, 0..4usize));
+    (any::<u64>(), prop_oneof![Just(10), 0..100u64], start, length, damage)
+        .prop_map(|(seed, percent, start, length, damage)| {
+            let rules = Rules::default().with_four_percent(percent).unwrap();
+            let mut dealer = Dealer::new(rules, &Seed::from(seed));
+            let board = Board::from_exponents(Size::STANDARD, &start.unwrap_or_default()).unwrap();
+            let mut position = Position::resume(rules, board, 0);
+            let mut moves = Vec::new();
+            if start.is_some() {
+                dealer.seek(LATE_START as u64);
+                moves.resize(LATE_START - 2, Direction::Up);
+            } else {
+                (0..2)
+                    .for_each(|_| position.place(dealer.deal(position.board()).unwrap()).unwrap());
+            }
+            let mut is_legal = true;
+            for played in 0..length {
+                let order =
+                    [2, 3, 1, 0].map(|n| Direction::ALL[(n + usize::from(played % 9 == 0)) % 4]);
+                let honest =
+                    order.into_iter().find(|&direction| position.board().slide(direction).changed);
+                let Some(direction) = damage
+                    .filter(|&(at, _)| at == played)
+                    .map(|(_, n)| Direction::ALL[n])
+                    .or(honest)
+                else {
+                    break;
+                };
+                moves.push(direction);
+                match position.slide(direction) {
+                    Ok(_) => position.place(dealer.deal(position.board()).unwrap()).unwrap(),
+                    Err(_) => is_legal = false,
+                }
+            }
+            let mut replay = Replay::new(rules, Opening::Seed(seed.into()));
+            replay.events = Events::from_iter(moves);
+            Case {
+                replay,
+                start,
+                end: is_legal.then(|| position.board().exponents().try_into().unwrap()),
+            }
+        })
+        .prop_filter("a late start has a move", |case| {
+            case.start.is_none() || case.replay.events.len() > LATE_START - 2
+        })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_level_ends_where_the_plain_engine_does(cases in prop_oneof![prop::collection::vec(case(), 0..8), prop::collection::vec(case(), 8..200)]) {
+        for level in levels() {
+            let mut runs = cases.iter().enumerate().map(|(index, case)| {
+                let run = Run::start(index, &case.replay).unwrap();
+                case.start.map_or(run, |cells| Run { cells, dealt: LATE_START, ..run })
+            });
+            let mut ends = vec![None; cases.len()];
+            run_all(level, &mut runs, &mut ends);
+            prop_assert_eq!(&ends, &Vec::from_iter(cases.iter().map(|case| case.end)), "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn outcomes_are_the_plain_engines(cases in prop::collection::vec(case(), 0..40)) {
+        let whole = Vec::from_iter(cases.iter().filter(|case| case.start.is_none()));
+        for (case, fast) in whole.iter().zip(replay_all(whole.iter().map(|case| Some(&case.replay)))) {
+            let plain = Replayer::run(&case.replay, &Policy::default());
+            prop_assert_eq!(fast, (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
+        }
+    }
+}
