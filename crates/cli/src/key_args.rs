@@ -91,9 +91,9 @@ pub(crate) fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
     )
 }
 
-/// Reads `90s`, `30m`, `12h` or `7d` as whole seconds.
+/// Reads `90`, `90s`, `30m`, `12h` or `7d` as whole seconds.
 pub(crate) fn parse_seconds(text: &str) -> Result<u64, &'static str> {
-    let span = text.parse::<jiff::Span>().ok();
+    let span = text.parse::<jiff::Span>().or_else(|_| format!("{text}s").parse()).ok();
     let duration =
         span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
     match duration.map(|duration| duration.as_secs()) {

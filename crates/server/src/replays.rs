@@ -1,6 +1,5 @@
 //! From games to the replays that entries keep, and back.
 
-use tileproof_analysis::{Luck, LuckMeter};
 use tileproof_core::{Board, Direction};
 use tileproof_record::{Format, Opening, ReadOptions, Reader, Replay};
 use tileproof_verify::ticket::Keys;
@@ -72,11 +71,4 @@ pub(crate) fn read(stored: &[u8]) -> Result<Replay> {
 
 pub(crate) fn history(stored: &[u8]) -> Result<History> {
     History::of(&read(stored)?).ok_or_else(|| Refusal::internal("an entry has no moves"))
-}
-
-pub(crate) fn luck(stored: &[u8]) -> Result<Luck> {
-    let history = history(stored)?;
-    let mut meter = LuckMeter::new(history.rules());
-    history.steps().for_each(|step| meter.observe(&step.slid, step.spawn));
-    Ok(meter.luck())
 }

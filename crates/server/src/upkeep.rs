@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tileproof_analysis::Luck;
+
 use crate::app::App;
 use crate::refusal::{Refusal, Result};
 use crate::replays;
@@ -44,7 +46,7 @@ async fn audit_new_entries(app: &App) -> Result<bool> {
     if batch.is_empty() {
         return Ok(false);
     }
-    let audit = |(id, stored): (i64, Vec<u8>)| Ok((id, replays::luck(&stored)?));
+    let audit = |(id, stored): (i64, Vec<u8>)| Ok((id, Luck::of(&replays::history(&stored)?)));
     let audit_all = move || batch.into_iter().map(audit).collect::<Result<Vec<_>>>();
     let audited = tokio::task::spawn_blocking(audit_all).await.map_err(Refusal::internal)??;
     app.store

@@ -35,7 +35,11 @@ pub(super) fn open_for_writing(path: &Path) -> Result<Connection, ServerError> {
 }
 
 pub(super) fn open_for_reading(path: &Path) -> Result<Connection, ServerError> {
-    at(path, || Ok(connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
+    at(path, || {
+        // The system says better than SQLite why a file cannot be opened.
+        path.metadata()?;
+        Ok(connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?)
+    })
 }
 
 /// Copies `database`, which a server may be using, to the new file `copy`.
