@@ -36,16 +36,17 @@ const contenders = Object.entries({
 // They take turns, so that a busy moment of the machine falls on all alike.
 for (let round = 0; round < ROUNDS; round++) {
   for (const { run, times } of contenders) {
-    const start = performance.now();
+    const start = process.cpuUsage();
     assert.equal(run().length, lines.length);
-    times.push(performance.now() - start);
+    const { user, system } = process.cpuUsage(start);
+    times.push(user + system);
   }
 }
 
 const medians = contenders.map(({ times }) => times.sort((a, b) => a - b)[ROUNDS >> 1]);
 console.log(`${lines.length} games, ${moves} moves, Node ${process.version}`);
 for (const [index, { name }] of contenders.entries()) {
-  const nanos = ((medians[index] * 1e6) / moves).toFixed(1);
+  const nanos = ((medians[index] * 1e3) / moves).toFixed(1);
   const ratio = (medians[0] / medians[index]).toFixed(1);
-  console.log(`${name.padEnd(18)}${nanos.padStart(7)} ns a move ${ratio.padStart(6)}x`);
+  console.log(`${name.padEnd(18)}${nanos.padStart(7)} ns of CPU time a move ${ratio.padStart(6)}x`);
 }
