@@ -90,6 +90,14 @@ fn a_claim_with_no_moves_shows_its_board() {
 }
 
 #[test]
+fn a_fault_that_leaves_the_boards_true_is_a_warning() {
+    let run =
+        render(&Sandbox::new(), &format!("--seed 1 --size 2x2 --moves {}", "LURD".repeat(50)));
+    assert!(run.status == 0 && run.stderr.starts_with("warning: the game is not valid"), "{run:?}");
+    assert_eq!(run.stdout.lines().count(), 2);
+}
+
+#[test]
 fn what_cannot_be_drawn_is_refused_with_the_cause() {
     let sandbox = with_game();
     let faulty = r#"{"spawns": [[0,0,2],[0,1,2],[0,0,2],[3,0,2]], "moves": "DL"}"#;

@@ -101,7 +101,7 @@ impl Diagram {
     pub const MOST_IN_TEXT: usize = 100_000;
     /// As many boards as a still picture can have and open promptly.
     pub const MOST_IN_PICTURE: usize = 1_000;
-    /// As many boards as an animation can have and play smoothly.
+    /// As many boards as an animation can have and still play.
     pub const MOST_IN_ANIMATION: usize = 10_000;
 
     /// The moves in `span` of the game that `frames` make of `opening`, in at most `most` boards.

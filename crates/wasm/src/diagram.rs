@@ -75,9 +75,12 @@ pub fn render_replay(
     let history = History::of(&replay).ok_or_else(|| JsError::new("found no moves to draw"))?;
     let usual = if style == Style::Animated { Span::ALL } else { Span::END };
     let span = at.map_or(Ok(usual), |at| at.parse())?;
-    if let Some((legal, fault)) = history.first_fault().filter(|(legal, _)| !span.ends_by(*legal)) {
-        let advice = format!("move {legal} is the last to draw");
-        return Err(JsError::new(&format!("the game breaks the rules ({fault}); {advice}")));
+    if let Some(last) = history.steps().position(|step| step.is_faulty)
+        && !span.ends_by(last)
+    {
+        return Err(JsError::new(&format!(
+            "the game breaks the rules after move {last}, the last to draw"
+        )));
     }
     let frame =
         |Step { before, direction, after, score, .. }| Frame { before, direction, after, score };

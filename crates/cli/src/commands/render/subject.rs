@@ -13,6 +13,7 @@ use tileproof_verify::{History, Step};
 use super::Style;
 use crate::inputs::{ReadArgs, read_game};
 use crate::policy_args::RulesArgs;
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
@@ -102,11 +103,15 @@ impl SubjectArgs {
             return board.map(Diagram::board).context("found no moves to draw");
         };
         let span = self.at.unwrap_or(if style == Style::Animated { Span::ALL } else { Span::END });
-        if let Some((legal_moves, fault)) = history.first_fault() {
-            ensure!(
-                span.ends_by(legal_moves),
-                "the game breaks the rules ({fault}); --at {legal_moves} is the last board to draw"
-            );
+        if let Some((_, fault)) = history.first_fault() {
+            // Other faults, such as a wrong score, leave the boards true.
+            match history.steps().position(|step| step.is_faulty) {
+                Some(last) => ensure!(
+                    span.ends_by(last),
+                    "the game breaks the rules ({fault}); --at {last} is the last board to draw"
+                ),
+                None => terminal::warning(format_args!("the game is not valid: {fault}")),
+            }
         }
         let frame = |Step { before, direction, after, score, .. }| Frame {
             before,
