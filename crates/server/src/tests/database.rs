@@ -35,8 +35,11 @@ fn a_file_that_is_not_ours_to_change_is_refused_and_left_alone() {
         move |site: &Site| Connection::open(site.database()).unwrap().execute_batch(sql).unwrap()
     };
     let text = |site: &Site| fs::write(site.database(), "scores\n".repeat(100)).unwrap();
-    let cases: [(&dyn Fn(&Site), _); 3] = [
-        (&sqlite("CREATE TABLE notes (text)"), "it is another program's database"),
+    let cases = [
+        (
+            &sqlite("CREATE TABLE notes (text)") as &dyn Fn(&Site),
+            "it is another program's database",
+        ),
         (&sqlite("PRAGMA user_version = 99"), "a newer tileproof wrote it: found version 99"),
         (&text, "file is not a database"),
     ];
