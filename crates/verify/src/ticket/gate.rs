@@ -42,7 +42,7 @@ impl Gate {
         Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
     }
 
-    /// Runs last. `verdict.id` is set if the game and its claims are true.
+    /// Runs last, once the verdict has its id.
     pub(crate) fn check(&self, replay: &Replay, verdict: &mut Verdict) {
         match (replay.receipt.as_deref().map(Receipt::read), &self.tickets) {
             (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
@@ -135,13 +135,14 @@ impl Gate {
     }
 }
 
-/// The id that a receipt must be for. Without one the game is refused, if it was not already.
+/// The id that a receipt must be for, which only a game with no problem so far has. Without one the
+/// game is refused, if it was not already.
 fn signed_id(verdict: &mut Verdict) -> Option<GameId> {
     if verdict.id.is_none() && verdict.problems.is_empty() {
         verdict
             .refuse(Code::ReceiptForged, "a receipt is for a game with moves, and this has none");
     }
-    verdict.id
+    verdict.id.filter(|_| verdict.problems.is_empty())
 }
 
 fn check_times(ticket: &Ticket, received_at: u64, replay: &Replay, verdict: &mut Verdict) {
