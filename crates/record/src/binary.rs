@@ -2,7 +2,7 @@
 
 use tileproof_core::{Board, Cell, RuleSet, Rules, Size, Spawn, Tile};
 
-use crate::bytes::{Bytes, put_number, put_text};
+use crate::bytes::{Bytes, crc32, put_number, put_text};
 use crate::{Claims, Events, Opening, ReadError, Replay, WriteError};
 
 /// In base64 these bytes read `2048`.
@@ -39,7 +39,7 @@ impl Replay {
         let mut record = [&MAGIC[..], &[VERSION]].concat();
         put_number(&mut record, body.len() as u64);
         record.extend(body);
-        record.extend(crc32fast::hash(&record).to_le_bytes());
+        record.extend(crc32(&record).to_le_bytes());
         Ok(record)
     }
 

@@ -77,7 +77,15 @@ pub(crate) fn put_text(out: &mut Vec<u8>, text: &str) {
 #[inline]
 pub(crate) fn checked(record: &[u8]) -> Result<&[u8], ReadError> {
     match record.split_last_chunk() {
-        Some((body, &crc)) if crc32fast::hash(body) == u32::from_le_bytes(crc) => Ok(body),
+        Some((body, &crc)) if crc32(body) == u32::from_le_bytes(crc) => Ok(body),
         _ => Err(ReadError::malformed("the record is damaged: its checksum does not match")),
     }
+}
+
+#[inline]
+pub(crate) fn crc32(bytes: &[u8]) -> u32 {
+    #[cfg(not(target_family = "wasm"))]
+    return crc32fast::hash(bytes);
+    #[cfg(target_family = "wasm")]
+    const { &crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC) }.checksum(bytes)
 }

@@ -110,6 +110,7 @@ impl<'a> Start<'a> {
         let is_run_together =
             [&b"}{"[..], b"} {"].iter().any(|join| memmem::find(games, join).is_some());
         match games.starts_with(b"[") {
+            _ if games.starts_with(b"'") || games.starts_with(b"\"") => EACH_LINE,
             false if whole * 2 >= all && !is_run_together => EACH_LINE,
             in_list => Framing::Json { in_list },
         }

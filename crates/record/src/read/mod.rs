@@ -46,8 +46,11 @@ impl Entry {
     }
 }
 
-/// A game that an importer has read already, and the line on which it starts.
-pub(crate) type Imported = (Option<u64>, Result<Replay, ReadError>);
+/// The line on which a game starts, and the game in some form or why it cannot be had.
+type OnLine<T> = (Option<u64>, Result<T, ReadError>);
+
+/// A game that an importer has read already.
+pub(crate) type Imported = OnLine<Replay>;
 
 enum Games<'a> {
     Cut(Splitter<'a>, &'static Decoder),
@@ -151,7 +154,7 @@ pub struct Batch {
     decoder: Option<&'static Decoder>,
     mixed: bool,
     bytes: Vec<u8>,
-    pieces: Vec<(Option<u64>, Result<Range<usize>, ReadError>)>,
+    pieces: Vec<OnLine<Range<usize>>>,
     imported: Vec<Imported>,
     notes: Vec<String>,
 }

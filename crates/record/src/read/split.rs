@@ -221,7 +221,7 @@ pub(crate) fn too_large(max_size: usize) -> ReadError {
 #[inline]
 fn line_end(rest: &[u8], from: usize, start: &[u8]) -> Result<usize, usize> {
     let mut breaks = memchr_iter(b'\n', &rest[from..]).map(|at| from + at);
-    let found = breaks.find(|at| rest[at + 1..].starts_with(start));
+    let found = breaks.find(|at| start.is_empty() || rest[at + 1..].starts_with(start));
     found.ok_or(rest.len().saturating_sub(start.len()))
 }
 

@@ -32,7 +32,11 @@ pub(super) fn open<'a>(
     options: &ReadOptions,
     may_be_claims: bool,
 ) -> Result<Games<'a>, Input<'a>> {
-    let mut refusal = None;
+    let mut refusal = is_event_log(input.rest()).then(|| {
+        ReadError::unsupported(
+            "found a log of events with no sequence of boards, which is not read",
+        )
+    });
     for syntax in Syntax::candidates(input.rest(), options) {
         let mut sample = take_sample(&mut input, &syntax, options, SAMPLE_BYTES);
         if sample.len() < 2
@@ -52,13 +56,20 @@ pub(super) fn open<'a>(
             }
             Err(Mismatch::NoBoards) => {}
             Err(Mismatch::Unjoined { has_moves: false, .. }) if may_be_claims => {}
-            Err(mismatch) => refusal = refusal.or(Some(mismatch.into())),
+            Err(mismatch) => refusal = Some(mismatch.into()),
         }
     }
     match refusal.or_else(|| options.reading.format.map(|_| Mismatch::NoBoards.into())) {
         Some(refusal) => Ok(Box::new(std::iter::once((None, Err(refusal))))),
         None => Err(input),
     }
+}
+
+/// Whether JSON has objects for moves and no seed, so that it is not a list of our games gone wrong.
+fn is_event_log(head: &[u8]) -> bool {
+    let squeezed = Vec::from_iter(head.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
+    let has = |text: &str| memchr::memmem::find(&squeezed, text.as_bytes()).is_some();
+    has("\"moves\":[{") && !has("\"seed\"")
 }
 
 fn take_sample(

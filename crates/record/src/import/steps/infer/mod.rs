@@ -100,7 +100,7 @@ impl Sample {
             .iter()
             .filter_map(|interval| Some((interval, interval.from?, interval.to?.0)));
         steps.filter(|(interval, from, to)| {
-            !(interval.is_seam && from == to) && !is_restart(from, to)
+            !(is_restart(from, to) || interval.is_seam && from == to)
         })
     }
 

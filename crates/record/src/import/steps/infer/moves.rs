@@ -174,6 +174,9 @@ fn interpret(
                 let mut commonest =
                     Vec::from_iter(symbols.iter().take(4).map(|&(symbol, _)| symbol));
                 commonest.sort_by_key(|symbol| (symbol.len(), *symbol));
+                // A few numbers that hardly repeat are counts or ids.
+                let is_numeric = commonest.iter().all(|symbol| symbol.parse::<f64>().is_ok());
+                (!is_numeric || in_symbols >= 12).then_some(())?;
                 (covered_by(&commonest) * 10 >= in_symbols * 9).then_some((commonest, false))?
             }
         };
