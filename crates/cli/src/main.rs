@@ -35,6 +35,9 @@ const TROUBLE: u8 = 2;
 const CLOSED_PIPE: u8 = 141;
 
 fn main() -> ExitCode {
+    // Once glibc has freed a block this large, it stops handing each batch's memory back to the
+    // kernel, only to fault it in again. The block is never touched, so it costs nothing.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     Cli::parse().command.run().unwrap_or_else(|error| {
         let kind = error.chain().find_map(|cause| {
             let in_json = || cause.downcast_ref::<serde_json::Error>()?.io_error_kind();

@@ -86,7 +86,8 @@ impl Default for Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.rows, self.cols)
+        let text = [b'0' + self.rows, b'x', b'0' + self.cols];
+        f.pad(str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }
 

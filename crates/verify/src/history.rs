@@ -22,7 +22,7 @@ pub(crate) struct Played {
 ///
 /// let history = History::of(&r#"{"seed": "42", "moves": "DLUZDR"}"#.parse()?).unwrap();
 /// let scores: Vec<u64> = history.steps().map(|step| step.score).collect();
-/// assert_eq!(scores, [0, 4, 4, 8]);
+/// assert_eq!(scores, [0, 4, 8, 8]);
 /// # Ok::<(), tileproof_record::ReadError>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -49,11 +49,27 @@ fn hash_game(rules: Rules, kind: u8, opening: &[u8], moves: &Events) -> Sha256 {
         .chain_update(moves.packed().unwrap_or_default())
 }
 
+impl GameId {
+    /// Calls `with` on the id's text, without the cost of a formatter.
+    #[inline]
+    fn as_hex<T>(&self, with: impl FnOnce(&str) -> T) -> T {
+        let mut digits = [0; 64];
+        for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *pair = [byte >> 4, byte & 15]
+                .map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 });
+        }
+        with(str::from_utf8(&digits).unwrap_or_default())
+    }
+}
+
 impl fmt::Display for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = self.0.map(|byte| {
-            [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
-        });
-        f.pad(str::from_utf8(digits.as_flattened()).map_err(|_| fmt::Error)?)
+        self.as_hex(|text| f.pad(text))
+    }
+}
+
+impl serde::Serialize for GameId {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.as_hex(|text| serializer.serialize_str(text))
     }
 }

@@ -255,7 +255,7 @@ impl Serialize for Verdict {
         object.serialize_field("skipped", &self.skipped)?;
         object.serialize_field("undos", &self.undos)?;
         object.serialize_field("fours", &self.fours)?;
-        object.serialize_field("id", &self.id.map(Text))?;
+        object.serialize_field("id", &self.id)?;
         object.serialize_field("ticket_id", &self.ticket_id)?;
         object.serialize_field("checked", &List(self.checked().map(Claim::name)))?;
         object.serialize_field("problems", &self.problems)?;

@@ -23,7 +23,7 @@ fn property(text: &str) -> String {
 /// Text for a table's cell, in which no mark of Markdown or HTML has any effect.
 fn cell(text: impl std::fmt::Display) -> String {
     let escape = |c: char| {
-        if c.is_ascii_punctuation() && !",.-/=;?%+".contains(c) {
+        if c.is_ascii_punctuation() && !",.:-/=;?%+()'\"".contains(c) {
             format!("&#{};", c as u8)
         } else {
             c.into()

@@ -1,32 +1,72 @@
-//! One game in one 128-bit register, a byte for each cell and a 32-bit lane for each row. Each
-//! move waits for the one before, so the board never leaves the register.
+//! One game in one 128-bit register, a byte for each cell and a 32-bit lane for each row.
+//!
+//! Each move waits for the one before, so what counts is the longest chain of dependent
+//! instructions. The board never leaves the register, and whatever can be worked out beside that
+//! chain is.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x16, u32x4};
+use fearless_simd::{u8x16, u32x4};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{Cells, OPENING_TILES, Run};
 
-/// For up, right, down and left: the shuffle that makes the move point left, and its inverse.
-const TURNS: [[Cells; 2]; 4] = [
-    [
-        [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15],
-        [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15],
-    ],
-    [
-        [3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12],
-        [3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12],
-    ],
-    [
-        [12, 8, 4, 0, 13, 9, 5, 1, 14, 10, 6, 2, 15, 11, 7, 3],
-        [3, 7, 11, 15, 2, 6, 10, 14, 1, 5, 9, 13, 0, 4, 8, 12],
-    ],
-    [
-        [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
-        [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
-    ],
-];
+/// The shuffles for one direction.
+struct Turn {
+    /// Makes the move point left, and turns the board back.
+    there: Cells,
+    back: Cells,
+    /// Fills each turned row with its cell number 0, 1 or 2.
+    spread: [Cells; 3],
+}
+
+impl Turn {
+    /// The cell at `place` in `line` is `first + line * across + place * along`.
+    const fn new(first: i8, across: i8, along: i8) -> Self {
+        let mut turn = Self { there: [0; 16], back: [0; 16], spread: [[0; 16]; 3] };
+        let mut at = 0;
+        while at < 16 {
+            let (wall, place) = (first + at as i8 / 4 * across, at as i8 % 4);
+            turn.there[at] = (wall + place * along) as u8;
+            turn.back[turn.there[at] as usize] = at as u8;
+            (turn.spread[0][at], turn.spread[1][at], turn.spread[2][at]) =
+                (wall as u8, (wall + along) as u8, (wall + 2 * along) as u8);
+            at += 1;
+        }
+        turn
+    }
+}
+
+/// Up, right, down and left.
+static TURNS: [Turn; 4] =
+    [Turn::new(0, 1, 4), Turn::new(3, 4, -1), Turn::new(12, 1, -4), Turn::new(0, 4, 1)];
+
+/// Which empty cell a spawn picks, for every number of them at once, so that the choice need not
+/// wait for the board.
+///
+/// The pick changes only where the spawn's fraction passes some `k / count`, and those are more
+/// than 1/256 apart. So every fraction picks like its top byte, or like the next one.
+struct Picks {
+    /// The last fraction that picks like each top byte.
+    last_alike: [u32; 256],
+    /// By top byte and count; the first empty cell is 1.
+    places: [Cells; 257],
+}
+
+static PICKS: Picks = {
+    let mut picks = Picks { last_alike: [u32::MAX; 256], places: [[0; 16]; 257] };
+    let mut entry = 0;
+    while entry < 256 * 16 {
+        let (top, count) = (entry / 16, entry % 16);
+        let pick = top * count / 256;
+        picks.places[top][count] = pick as u8 + 1;
+        if (top + 1) * count > (pick + 1) * 256 {
+            picks.last_alike[top] = (((pick as u64 + 1) << 32).div_ceil(count as u64) - 1) as u32;
+        }
+        entry += 1;
+    }
+    picks
+};
 
 /// The end of a run, if all its moves count.
 #[inline(always)]
@@ -35,70 +75,96 @@ pub(super) fn run<S: Simd>(simd: S, run: &Run) -> Option<Cells> {
     if run.dealt > 0 {
         words.set_word_pos(run.dealt as u128);
     }
-    let mut board = u8x16::simd_from(simd, run.cells);
-    for dealt in run.dealt..run.spawns {
-        if let Some(played) = dealt.checked_sub(OPENING_TILES) {
-            let [turn, back] = TURNS[usize::from(run.moves[played / 4] >> (played % 4 * 2) & 3)];
-            let before = board.swizzle_dyn(turn);
-            let slid: u8x16<S> = slide_left(before.bitcast()).bitcast();
-            if slid.simd_eq(before).all_true() {
-                return None;
-            }
-            board = slid.swizzle_dyn(back);
-        }
+    let mut deal = || {
         let word = words.next_u32();
-        board = spawn(simd, board, word.wrapping_mul(100), 1 + u8::from(word < run.fours_below));
+        (word.wrapping_mul(100), 1 + u8::from(word < run.fours_below))
+    };
+    let mut cells = run.cells;
+    for dealt in run.dealt..OPENING_TILES {
+        let (fraction, tile) = deal();
+        let pick = (u64::from(fraction) * (16 - dealt as u64)) >> 32;
+        *cells.iter_mut().filter(|cell| **cell == 0).nth(pick as usize)? = tile;
+    }
+
+    let mut board = u8x16::simd_from(simd, cells);
+    for played in run.dealt.saturating_sub(OPENING_TILES)..run.spawns - OPENING_TILES {
+        let turn = &TURNS[usize::from(run.moves[played / 4] >> (played % 4 * 2) & 3)];
+        let (slid, is_empty) = merge(close_gaps(simd, board, turn));
+        let (slid, is_empty) = (slid.swizzle_dyn(turn.back), is_empty.swizzle_dyn(turn.back));
+        if slid.simd_eq(board).all_true() {
+            return None;
+        }
+        let (fraction, tile) = deal();
+        board = slid | (picked(simd, is_empty, fraction) & (equal(is_empty, 1) & tile));
     }
     Some(board.into())
 }
 
 /// All ones in the bytes that are equal.
 #[inline(always)]
-fn equal<S: Simd>(a: u32x4<S>, b: u32x4<S>) -> u32x4<S> {
-    a.bitcast::<u8x16<S>>().simd_eq(b.bitcast::<u8x16<S>>()).to_vector().bitcast()
+fn equal<S: Simd>(a: u8x16<S>, b: impl SimdInto<u8x16<S>, S>) -> u8x16<S> {
+    a.simd_eq(b).to_vector().bitcast()
 }
 
-/// Takes the first marked cell out of each row, and moves up those behind it.
+/// Each row moved by some cells toward the wall, with zeros behind it.
 #[inline(always)]
-fn remove_first<S: Simd>(rows: u32x4<S>, marked: u32x4<S>) -> u32x4<S> {
-    let in_front = (marked - 1) & !marked;
-    (rows & in_front) | ((rows >> 8) & !in_front)
+fn ahead<S: Simd>(rows: u8x16<S>, cells: u32) -> u8x16<S> {
+    (rows.bitcast::<u32x4<S>>() >> (8 * cells)).bitcast()
+}
+
+/// Each row moved by some cells away from the wall.
+#[inline(always)]
+fn behind<S: Simd>(rows: u8x16<S>, cells: u32) -> u8x16<S> {
+    (rows.bitcast::<u32x4<S>>() << (8 * cells)).bitcast()
 }
 
 #[inline(always)]
-fn slide_left<S: Simd>(mut rows: u32x4<S>) -> u32x4<S> {
-    let zero = u32x4::splat(rows.token(), 0);
-    for _ in 0..3 {
-        rows = remove_first(rows, equal(rows, zero));
+fn each_row<S: Simd>(simd: S, row: [u8; 4]) -> u8x16<S> {
+    u32x4::splat(simd, u32::from_le_bytes(row)).bitcast()
+}
+
+/// The turned board with each row's tiles against the wall. From the back, each empty cell is
+/// rotated to its row's end, and all three shuffles are made side by side.
+#[inline(always)]
+fn close_gaps<S: Simd>(simd: S, board: u8x16<S>, turn: &Turn) -> u8x16<S> {
+    // The bits that turn a row's places into those of the rotation that starts at 0, 1 or 2.
+    const ROTATIONS: [[u8; 4]; 3] = [[1, 3, 1, 3], [0, 3, 1, 2], [0, 0, 1, 1]];
+    let (is_empty, unmoved) = (equal(board, 0), u8x16::from_fn(simd, |cell| cell as u8));
+    let mut rows = board.swizzle_dyn(turn.there);
+    for place in [2, 1, 0] {
+        let rotation = is_empty.swizzle_dyn(turn.spread[place]) & each_row(simd, ROTATIONS[place]);
+        rows = rows.swizzle_dyn(unmoved ^ rotation);
     }
-    let pairs = equal(rows, rows >> 8) & !equal(rows, zero);
-    // A pair does not merge if its front tile is the back of one that does.
-    let merges = pairs & !((pairs & !(pairs << 8)) << 8);
-    let taken = merges << 8;
-    // A second merge leaves its gap at the row's end, where it belongs.
-    remove_first((rows + (merges & 0x0101_0101)) & !taken, taken)
+    rows
 }
 
+/// Rows without gaps after their merges, and 1 in each cell that is then empty.
 #[inline(always)]
-fn spawn<S: Simd>(simd: S, board: u8x16<S>, fraction: u32, tile: u8) -> u8x16<S> {
-    // The pick for each number of empty cells does not wait for the board. It is the high half of
-    // `fraction * count`, by long multiplication in 16 bits.
-    let counts = u16x16::from_fn(simd, |count| count as u16);
-    let carry = (counts * (fraction & 0xff) as u16) >> 8;
-    let carry = (counts * (fraction >> 8 & 0xfff) as u16 + carry) >> 12;
-    let (low, high) = ((counts * (fraction >> 20) as u16 + carry) >> 12).split();
-    // Sixteen empty cells have no place of their own, and none never happens.
-    let mut picks = low.relaxed_narrow(high);
-    picks |= u8x16::from_fn(simd, |count| if count == 0 { 15 } else { 0 }) & (fraction >> 28) as u8;
+fn merge<S: Simd>(rows: u8x16<S>) -> (u8x16<S>, u8x16<S>) {
+    let (simd, next) = (rows.token(), ahead(rows, 1));
+    let (is_empty, is_last) = (equal(rows, 0), equal(next, 0));
+    let pairs = equal(rows, next) & !is_empty;
+    // The first pair merges, and the cells behind it move up. A second pair can only be the last
+    // two cells, which by then are in places 1 and 2.
+    let moves_up = behind(pairs, 1) | behind(pairs, 2) | behind(pairs, 3);
+    let has_two = pairs & ahead(pairs, 2);
+    let (grows, vanishes) = ((pairs & !moves_up) | behind(has_two, 1), behind(has_two, 2));
+    let moved = (rows & !moves_up) | (next & moves_up);
+    let is_left_empty = (is_empty | vanishes) | (is_last & moves_up);
+    ((moved - grows) & !vanishes, is_left_empty & u8x16::splat(simd, 1))
+}
+
+/// All ones from the picked empty cell up to the next empty one.
+#[inline(always)]
+fn picked<S: Simd>(simd: S, is_empty: u8x16<S>, fraction: u32) -> u8x16<S> {
+    let top = (fraction >> 24) as usize;
+    let places =
+        u8x16::simd_from(simd, PICKS.places[top + usize::from(fraction > PICKS.last_alike[top])]);
 
     let zero = u8x16::splat(simd, 0);
-    let is_empty = u8x16::splat(simd, 1).saturating_sub(board);
-    let rows: u32x4<S> = is_empty.bitcast();
-    let in_row: u8x16<S> = ((rows + (rows << 8)) + ((rows << 16) + (rows << 24))).bitcast();
+    let in_row = (is_empty + behind(is_empty, 1)) + (behind(is_empty, 2) + behind(is_empty, 3));
     let whole_row = in_row.swizzle_dyn(u8x16::from_fn(simd, |cell| cell as u8 | 3));
     let up_to = (in_row + zero.slide::<12>(whole_row))
         + (zero.slide::<8>(whole_row) + zero.slide::<4>(whole_row));
-    let pick = picks.swizzle_dyn(up_to & 15).swizzle_dyn(u8x16::splat(simd, 15));
-    let is_picked: u8x16<S> = (up_to - 1).simd_eq(pick).to_vector().bitcast();
-    board | (is_picked & (zero - is_empty) & tile)
+    equal(up_to, places.swizzle_dyn(up_to).swizzle_dyn(u8x16::splat(simd, 15)))
 }
