@@ -1,0 +1,89 @@
+//! Games of the down, left, right, up routine, with their right answers.
+
+use tileproof_core::Direction::{Down, Left, Right, Up};
+use tileproof_core::{Game, Rules, Seed};
+use tileproof_record::{Action, Entry, Events, Opening, Replay};
+use twothousand_forty_eight::direction::Direction as PeerDirection;
+use twothousand_forty_eight::v1::validator::initialize_board;
+use twothousand_forty_eight::v2::recording::SeededRecording;
+
+/// What a log holds beside its moves and score.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Log {
+    Seed,
+    Spawns,
+    /// A seed, and every key that the routine tried.
+    SkippedMoves,
+}
+
+#[derive(Default)]
+pub(crate) struct Games {
+    pub entries: Vec<Entry>,
+    pub moves: u64,
+    pub points: u64,
+}
+
+impl Games {
+    pub(crate) fn play(count: u64, rules: Rules, log: Log) -> Self {
+        let mut games = Self::default();
+        for seed in (1..=count).map(Seed::from) {
+            let mut game = Game::new(rules, seed.clone());
+            let (mut events, mut spawns) =
+                (Events::default(), Vec::from_iter(game.board().tiles()));
+            while !game.is_over() {
+                for direction in [Down, Left, Right, Up] {
+                    let turn = game.play(direction).ok();
+                    if turn.is_some() || log == Log::SkippedMoves {
+                        events.push(Action::Move(direction), None);
+                    }
+                    if let Some(turn) = turn {
+                        spawns.extend(turn.spawn);
+                        break;
+                    }
+                }
+            }
+            let mut replay = Replay::new(
+                rules,
+                if log == Log::Spawns { Opening::Tiles } else { Opening::Seed(seed) },
+            );
+            (replay.events, replay.spawns) = (events, (log == Log::Spawns).then_some(spawns));
+            replay.claims.score = Some(game.score());
+            games.moves += replay.events.len() as u64;
+            games.points += game.score();
+            games.entries.push(Entry::new("benchmark", Ok(replay)));
+        }
+        games
+    }
+
+    pub(crate) fn replays(&self) -> impl Iterator<Item = &Replay> {
+        self.entries.iter().flat_map(|entry| &entry.replay)
+    }
+
+    pub(crate) fn json_lines(&self) -> String {
+        self.replays().map(|replay| replay.to_json().unwrap() + "\n").collect()
+    }
+
+    pub(crate) fn binary(&self) -> Vec<u8> {
+        self.replays().flat_map(|replay| replay.to_binary().unwrap()).collect()
+    }
+}
+
+/// Games in twothousand-forty-eight's own format, with their moves and points.
+pub(crate) fn of_peer(count: u32) -> (Vec<String>, u64, u64) {
+    let (mut records, mut all_moves, mut points) = (Vec::new(), 0, 0);
+    for seed in 1..=count {
+        let (mut board, mut moves) = (initialize_board(4, 4, seed, 2), Vec::new());
+        let routine =
+            [PeerDirection::DOWN, PeerDirection::LEFT, PeerDirection::RIGHT, PeerDirection::UP];
+        while let Some((direction, gain)) =
+            routine.into_iter().find_map(|d| Some((d, board.move_in_direction(d).ok()?)))
+        {
+            board.add_random_tile();
+            moves.push(direction);
+            points += gain as u64;
+        }
+        all_moves += moves.len() as u64;
+        records.push(String::from(&SeededRecording::new(seed, 4, 4, moves)));
+    }
+    (records, all_moves, points)
+}
