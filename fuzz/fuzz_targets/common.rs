@@ -1,0 +1,29 @@
+use tileproof_record::{Entry, ReadOptions, Reader, Replay};
+use tileproof_verify::{History, Verifier};
+
+/// Reads and judges an input, and checks that each legal game survives every format of ours.
+pub fn check(input: &[u8]) -> Vec<Entry> {
+    let mut options = ReadOptions::default();
+    options.max_size = 1 << 18;
+    let entries = Vec::from_iter(Reader::new(input, "fuzz", &options).entries().take(64));
+    let verifier = Verifier::default();
+    for (entry, verdict) in entries.iter().zip(verifier.verify_batch(&entries)) {
+        let said =
+            verdict.problems().iter().map(|problem| problem.message()).chain(verdict.notes());
+        assert!(!String::from_iter(said).contains(char::is_control), "{verdict:?}");
+        let Ok(replay) = &entry.replay else { continue };
+        let steps = History::of(replay).map(|history| history.steps().count() as u64);
+        assert!(!verdict.is_valid() || steps == verdict.moves());
+        let Some(compact) = History::compact(replay).ok().filter(|_| verdict.is_valid()) else {
+            continue;
+        };
+        for text in [compact.to_json().unwrap(), compact.to_token().unwrap()] {
+            let mut copy: Replay = text.parse().unwrap();
+            // That claim may count skipped moves, which are gone.
+            copy.claims.moves = None;
+            let again = verifier.verify(&copy);
+            assert_eq!((again.id(), again.score()), (verdict.id(), verdict.score()), "{text}");
+        }
+    }
+    entries
+}
