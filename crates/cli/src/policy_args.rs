@@ -109,6 +109,7 @@ impl PolicyArgs {
                 path.display()
             );
             policy = Policy::from_toml(&text).with_context(|| path.display().to_string())?;
+            ensure!(!text.trim_ascii().is_empty(), "{} is empty", path.display());
         }
         policy.seed = self.seed.clone().or(policy.seed);
         policy.rules = self.rules.rules.or(policy.rules);

@@ -95,7 +95,7 @@ impl Replay {
         if has(UNDOS, self.undos > 0) {
             put_number(&mut out, self.undos);
         }
-        self.check_player().map_err(|_| WriteError("a player name that long"))?;
+        self.check_lengths().map_err(|_| WriteError("a name, ticket or receipt that long"))?;
         for (part, text) in
             [(PLAYER, &self.player), (TICKET, &self.ticket), (RECEIPT, &self.receipt)]
         {
@@ -215,7 +215,7 @@ pub(crate) fn decode(record: &[u8]) -> Result<Replay, ReadError> {
             *text = Some(bytes.text()?.into());
         }
     }
-    replay.check_player()?;
+    replay.check_lengths()?;
 
     let has_one_spelling = bytes.0.is_empty()
         && has(SEED | SPAWNS)

@@ -166,6 +166,24 @@ impl Events {
         }
     }
 
+    /// Adds an entry with what a log being read saw at it, which takes far more memory than a move.
+    #[cfg(feature = "importers")]
+    pub(crate) fn log_seen(
+        &mut self,
+        action: Action,
+        millis: Option<u32>,
+        seen: Seen,
+    ) -> Result<(), ReadError> {
+        if self.len >= 1 << 20 {
+            return Err(ReadError::over_limit(
+                "the game has more than 1,048,576 moves, the limit for this format",
+            ));
+        }
+        self.push(action, millis);
+        self.last_seen().into_iter().for_each(|last| last.clone_from(&seen));
+        Ok(())
+    }
+
     /// What was seen at the last entry, to be filled in.
     #[cfg(feature = "importers")]
     pub(crate) fn last_seen(&mut self) -> Option<&mut Seen> {

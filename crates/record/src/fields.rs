@@ -222,7 +222,7 @@ impl Fields {
             Field::Player => replay.player = Some(value.name()?.into()),
             Field::Meta => {
                 replay.meta = Some(match value {
-                    Value::Text(text) => serde_json::Value::from(&**text).to_string(),
+                    Value::Text(text) => serde_json::to_string(text).unwrap_or_default(),
                     Value::Json(source) => source.to_string(),
                 });
             }
@@ -251,14 +251,15 @@ impl Fields {
     fn read_moves(&mut self, value: &Value) -> Result<(), ReadError> {
         self.replay.events = match value {
             _ if value.list().is_some() => {
-                let mut text = String::new();
+                let (mut text, mut count) = (String::new(), 0);
                 value.each("moves", |element| {
                     let spelt = element.as_str();
                     if spelt.is_empty() || (spelt.len() > 1 && matches!(element, Value::Json(_))) {
                         return Err(ReadError::found(spelt, "one move"));
                     }
                     text.extend([spelt, " "]);
-                    Ok(())
+                    count += 1;
+                    Events::check_len(count)
                 })?;
                 text.parse()?
             }
@@ -315,7 +316,7 @@ impl Fields {
         if let Some(percent) = self.four_percent {
             replay.rules = replay.rules.with_four_percent(percent)?;
         }
-        replay.check_player()?;
+        replay.check_lengths()?;
 
         let missing = |what| Err(ReadError::malformed(what));
         match (is_dealt, self.has_moves, self.maybe_count) {

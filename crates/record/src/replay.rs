@@ -121,14 +121,20 @@ impl Replay {
         }
     }
 
-    pub(crate) fn check_player(&self) -> Result<(), ReadError> {
-        match self.player.as_ref().map_or(0, String::len) {
-            ..=Self::MAX_PLAYER_BYTES => Ok(()),
-            length => Err(ReadError::over_limit(format_args!(
-                "the player's name has {length} bytes; the limit is {}",
-                Self::MAX_PLAYER_BYTES
-            ))),
-        }
+    pub(crate) fn check_lengths(&self) -> Result<(), ReadError> {
+        let texts = [
+            ("player's name", &self.player, Self::MAX_PLAYER_BYTES),
+            ("ticket", &self.ticket, 4096),
+            ("receipt", &self.receipt, 4096),
+        ];
+        texts.into_iter().try_for_each(|(what, text, limit)| {
+            match text.as_ref().map_or(0, String::len) {
+                length if length > limit => Err(ReadError::over_limit(format_args!(
+                    "the {what} has {length} bytes; the limit is {limit}"
+                ))),
+                _ => Ok(()),
+            }
+        })
     }
 }
 

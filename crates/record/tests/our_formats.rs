@@ -116,6 +116,8 @@ fn json_is_read_however_it_is_laid_out_or_saved() {
         format!("{pretty}\n{pretty}"),
         format!("High scores, week 52\n# exported today\n{GAME}\n{GAME}"),
         format!("{GAME}\n{token}\n"),
+        format!("```json\n{GAME}\n{GAME}\n```\n"),
+        "seed,moves,score\n42,DLDR,8\n42,DLDR,8\nTotal,,16\n".into(),
         format!("`{token}`\n  \"{token}\",\n"),
         "Seed;Moves;Score\n42;DLDR;8\n\n42;\"d l d r\";8,0\n".into(),
     ];
@@ -153,6 +155,16 @@ fn a_damaged_game_in_a_list_hides_no_other() {
         (format!("{cut}\n{GAME}"), vec![false, true]),
     ] {
         assert_eq!(Vec::from_iter(read(&text).iter().map(Result::is_ok)), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_seed_that_a_spreadsheet_reformatted_is_refused() {
+    for seed in ["42.0", "1.23457E+15"] {
+        assert!(
+            error(format!("seed,moves\n{seed},DLDR"))
+                .contains("a spreadsheet has made a number of it")
+        );
     }
 }
 

@@ -155,6 +155,7 @@ fn rpl1_undoes_and_refuses_variants() {
     ] {
         assert_eq!(codes(&judge(rpl1(game, variant))), ["unsupported"]);
     }
+    assert_eq!(codes(&judge(rpl1(game, &[0x81, 0xff, 0xff, 0x7f, 0]))), ["malformed"]);
     assert_eq!(codes(&judge(rpl1(game, &[]).replace("B64_UlBMMU", "B64_UlBMMV"))), ["malformed"]);
 }
 

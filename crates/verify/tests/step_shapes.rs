@@ -191,6 +191,21 @@ const TABLES: &[Shape] = &[
         });
         format!("{header}{game},0,{},,0\n{steps}", flat(&turns[0].before, ","))
     }),
+    ("sorted names, no moves, and the score after each", true, |_, turns| {
+        let mut names = Vec::from_iter((0..16).map(|cell| (format!("c{cell}"), cell)));
+        names.sort();
+        let cells = |board: &Board| {
+            Vec::from_iter(names.iter().map(|(_, cell)| rows(board).concat()[*cell].to_string()))
+                .join(",")
+        };
+        let steps = each(turns, |t| format!("{},{},{}", cells(&t.before), t.points, t.score));
+        let header = Vec::from_iter(names.iter().map(|(name, _)| name.as_str())).join(",");
+        format!(
+            "{header},reward,score\n{steps}{},0,{}\n",
+            cells(&last(turns).after),
+            last(turns).score
+        )
+    }),
     ("no header", false, |_, turns| {
         each(turns, |t| {
             format!("{};{};{}", flat(&t.before, ";"), number(t.direction), flat(&t.after, ";"))

@@ -74,3 +74,8 @@ pub(super) fn first_rows(head: &[u8], delimiter: u8) -> Vec<(u64, Vec<String>)> 
     let rows = rows(Input::new(head), delimiter, usize::MAX).take(64);
     rows.filter_map(|(line, cells)| Some((line, cells.ok()?))).collect()
 }
+
+/// A column's name without its digits, which the cells of a board share.
+pub(super) fn stem(name: &str) -> String {
+    name.replace(|c: char| c.is_ascii_digit(), "")
+}

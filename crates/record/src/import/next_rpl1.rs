@@ -74,7 +74,11 @@ fn read_record(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadError> 
         0x85 => (bytes.byte()?, bytes.count()?, bytes.byte()? != 0),
         kind @ (0x80 | 0x81) => {
             let count = if kind == 0x81 { bytes.count()? } else { 1 };
-            Events::check_len(replay.events.len().saturating_add(count))?;
+            if replay.events.len().saturating_add(count)
+                > 2 * replay.spawns.as_ref().map_or(0, Vec::len)
+            {
+                return Err(ReadError::malformed("the replay takes back more moves than it has"));
+            }
             let mut taken = millis(bytes)?;
             return (0..count).try_for_each(|_| replay.events.log(Action::Undo, taken.take()));
         }

@@ -108,11 +108,9 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
         let has_break = frame
             .after(direction)
             .is_some_and(|after| shown != Some(after) && shown == Some(PaidBreak::clear(&after)));
-        replay.events.log(Action::Move(direction), None)?;
-        if let Some(seen) = replay.events.last_seen() {
-            *seen =
-                Seen { spawn: frame.spawn, board: shown.filter(|_| !has_break), ..Seen::default() };
-        }
+        let seen =
+            Seen { spawn: frame.spawn, board: shown.filter(|_| !has_break), ..Seen::default() };
+        replay.events.log_seen(Action::Move(direction), None, seen)?;
         if has_break {
             replay.events.log(Action::Break, None)?;
         }

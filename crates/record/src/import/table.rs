@@ -91,12 +91,22 @@ impl Header {
         let (rows, options) =
             (delimited::rows(input, self.delimiter, options.max_size), options.clone());
         Box::new(rows.filter_map(move |(line, cells)| {
-            let is_game = |cells: &Vec<String>| {
-                *cells != self.names && !(cells.len() == 1 && cells[0].starts_with('#'))
-            };
-            let is_game = line > self.line && cells.as_ref().map_or(true, is_game);
+            let is_game =
+                line > self.line && !cells.as_ref().is_ok_and(|cells| self.is_aside(cells));
             is_game.then(|| (Some(line), cells.and_then(|cells| self.game(&cells, &options))))
         }))
+    }
+
+    /// Whether a row is a repeated header, a remark or a spreadsheet's total.
+    fn is_aside(&self, cells: &[String]) -> bool {
+        let mut filled = cells.iter().zip(&self.fields).filter(|(cell, _)| !cell.is_empty());
+        let first = filled.next().map_or(String::new(), |(cell, _)| cell.to_lowercase());
+        let has_play = filled.any(|(_, field)| matches!(field, Some(Field::Moves | Field::Board)));
+        let is_total =
+            ["total", "totals", "sum", "average", "mean"].contains(&first.trim_end_matches(':'));
+        cells == self.names
+            || cells.len() == 1 && first.starts_with(['#', '`'])
+            || is_total && !has_play && self.cells.is_none()
     }
 
     fn game(&self, cells: &[String], options: &ReadOptions) -> Result<Replay, ReadError> {
@@ -114,6 +124,10 @@ impl Header {
             .enumerate()
             .filter(|(column, cell)| !cell.is_empty() && !board_cells.contains(column))
         {
+            if self.fields[column] == Some(Field::Seed) && is_reformatted_number(cell) {
+                let expected = "the seed as it was issued; a spreadsheet has made a number of it";
+                return Err(ReadError::found(cell, expected));
+            }
             // An unnamed first column is the index that data frames write.
             if column > 0 || !self.names[0].is_empty() {
                 game.set(&self.names[column], self.fields[column], Value::Text(cell.into()))?;
@@ -147,10 +161,17 @@ impl Header {
 
 /// A square number of neighbouring columns whose names differ only in their digits.
 fn cell_columns(names: &[String]) -> Option<Range<usize>> {
-    let stem = |name: &String| name.replace(|c: char| c.is_ascii_digit(), "");
     let mut start = 0;
-    names.chunk_by(|a, b| stem(a) == stem(b) && a != b).find_map(|run| {
+    names.chunk_by(|a, b| delimited::stem(a) == delimited::stem(b) && a != b).find_map(|run| {
         start += run.len();
         (run.len() >= 9 && run.len().isqrt().pow(2) == run.len()).then(|| start - run.len()..start)
     })
+}
+
+/// `42.0` or `4.2E+01`, either of which deals another game than `42`.
+fn is_reformatted_number(cell: &str) -> bool {
+    let is_padded = cell
+        .split_once('.')
+        .is_some_and(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+    (is_padded || cell.contains("E+") || cell.contains("e+")) && cell.parse::<f64>().is_ok()
 }

@@ -4,7 +4,7 @@ use tileproof_core::{Rules, Spawn, Tile};
 
 use super::{digits, with_spawns};
 use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Events, Format, ReadError, Replay, scalar};
+use crate::{Action, Events, Format, ReadError, Replay, Seen, scalar};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::Tcg,
@@ -47,8 +47,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
                 return Err(expected("slides and placements in turn"));
             }
             score = score.saturating_add(points);
-            events.log(Action::Move(direction), u32::try_from(millis).ok())?;
-            events.last_seen().into_iter().for_each(|seen| seen.score = Some(score));
+            let seen = Seen { score: Some(score), ..Seen::default() };
+            events.log_seen(Action::Move(direction), u32::try_from(millis).ok(), seen)?;
         } else {
             let (cell, exponent) =
                 (char::from(first).to_digit(16), char::from(second).to_digit(36));

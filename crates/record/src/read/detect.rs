@@ -83,7 +83,7 @@ impl<'a> Start<'a> {
                 return Self { decoder: Some(decoder), games: rest, titles };
             }
             let (line, after) = rest.split_at(memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
-            if !line.starts_with(b"#") && !line.starts_with(b"//") {
+            if ![&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark)) {
                 titles.push(line.trim_ascii());
             }
             rest = after.trim_ascii_start();

@@ -104,7 +104,9 @@ impl<'a> Input<'a> {
             (self.start, self.end) = (0, self.end - self.start);
             // Small inputs are common, so the window opens by steps.
             let room = (self.buffer.len() * 4).clamp(4096, CHUNK).max(self.end / 4);
-            self.buffer.resize(self.buffer.len().max(self.end + room), 0);
+            let length = self.buffer.len().max(self.end + room);
+            self.buffer.reserve_exact(length - self.buffer.len());
+            self.buffer.resize(length, 0);
         }
         match stream.read(&mut self.buffer[self.end..]) {
             Ok(0) => self.stream = None,

@@ -108,7 +108,7 @@ impl<'a> Splitter<'a> {
                 #[cfg(feature = "importers")]
                 _ if matches!(self.framing, Framing::Rows { .. }) => return,
                 rest if in_comment => memchr(b'\n', rest).unwrap_or(rest.len()),
-                [b'#', ..] | [b'/', b'/', ..] => {
+                [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => {
                     in_comment = true;
                     1
                 }

@@ -64,11 +64,16 @@ impl Scoring<'_> {
     }
 }
 
-pub(super) fn score_and_reward(
-    sample: &Sample,
-    reading: &Reading,
-    notes: &mut Vec<String>,
-) -> Result<(Option<Column>, Option<Column>), Mismatch> {
+/// The fields that count points.
+pub(super) struct Points {
+    pub score: Option<Column>,
+    pub reward: Option<Column>,
+    /// The number of steps at which they are right.
+    pub fit: usize,
+    pub notes: Vec<String>,
+}
+
+pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Mismatch> {
     let intervals = Vec::from_iter(sample.intervals.iter().filter(|interval| {
         !(interval.fields.is_empty() && interval.from == interval.to.map(|to| to.0))
     }));
@@ -118,7 +123,7 @@ pub(super) fn score_and_reward(
     };
     let as_reward = |name: &str| Column::both_ways(name).into_iter().max_by_key(as_gain);
 
-    let (mut scores, mut gains) = (Vec::new(), Vec::new());
+    let (mut scores, mut gains, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for name in sample.choices(&reading.score_field)? {
         let (Some(column), Some(gain), numbers) = (as_score(name), as_reward(name), numbers(name))
         else {
@@ -167,13 +172,12 @@ pub(super) fn score_and_reward(
         (Words::of(&column.name).has("reward"), is_named(&column.name), as_gain(column))
     });
     // A shaped reward fits neither way, and belongs to its own step.
-    Ok((
-        score,
-        reward.map(|column| Column {
-            is_of_start: column.is_of_start && is_proved(as_gain(&column)),
-            ..column
-        }),
-    ))
+    let reward = reward.map(|column| Column {
+        is_of_start: column.is_of_start && is_proved(as_gain(&column)),
+        ..column
+    });
+    let fit = score.as_ref().map_or(0, as_total) + reward.as_ref().map_or(0, as_gain);
+    Ok(Points { score, reward, fit, notes })
 }
 
 /// The flag that ends a game.

@@ -142,14 +142,14 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
     for timing in timings {
         let chain = Chain { timing, ..chain.clone() };
         let sample = Sample::new(rows, &chain);
-        readings.push((moves::find(&sample, reading)?, chain, sample));
+        let (moves, points) = (moves::find(&sample, reading)?, columns::points(&sample, reading)?);
+        // Without moves, a record's reward and flags are likelier those of the step to its board.
+        let is_usual = moves.is_some() == (timing == BoardTiming::Before);
+        let fit = (moves.as_ref().map(|moves| moves.fit), points.fit, is_usual);
+        readings.push((fit, (moves, points, chain, sample)));
     }
-    // Without moves, a record's reward and flags are those of the step that led to its board.
-    let fit = |moves: &Option<Moves>, timing| {
-        moves.as_ref().map_or((0, timing == BoardTiming::After), |moves| (moves.fit + 1, false))
-    };
-    let best = readings.into_iter().max_by_key(|(moves, chain, _)| fit(moves, chain.timing));
-    let (moves, mut chain, mut sample) = best.ok_or(Mismatch::NoBoards)?;
+    let best = readings.into_iter().max_by_key(|(fit, _)| *fit);
+    let (_, (moves, points, mut chain, mut sample)) = best.ok_or(Mismatch::NoBoards)?;
     check_joined(
         &sample,
         moves.is_some()
@@ -166,8 +166,7 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
         sample = Sample::new(rows, &chain);
     }
 
-    let mut notes = Vec::new();
-    let (score, reward) = columns::score_and_reward(&sample, reading, &mut notes)?;
+    let columns::Points { score, reward, notes, .. } = points;
     let first_board =
         sample.intervals.iter().find_map(|interval| interval.to).map(|(board, _)| board);
     let named = |is: fn(&Words) -> bool| {

@@ -26,9 +26,9 @@ impl Shape {
         };
         // Commas inside a list that is one cell do not make columns.
         let is_cut = |cell: &String| cell.matches('[').count() != cell.matches(']').count();
-        let whole = split
-            .into_iter()
-            .filter(|(_, rows)| !rows.iter().take(24).any(|(_, cells)| cells.iter().any(is_cut)));
+        let whole = split.into_iter().filter(|(_, rows)| {
+            rows.iter().filter(|(_, cells)| cells.iter().any(is_cut)).count() * 4 <= rows.len()
+        });
         let (delimiter, rows) = whole.max_by_key(|(_, rows)| width(rows))?;
         let width = Some(width(&rows)).filter(|&width| width > 1)?;
 
@@ -62,6 +62,7 @@ impl Shape {
         input: Input<'a>,
         options: &ReadOptions,
     ) -> impl Iterator<Item = RowResult> + Send + use<'a> {
+        let order = numbered_order(&self.header);
         let (mut names, size) = (Vec::<Arc<str>>::new(), options.size);
         delimited::rows(input, self.delimiter, options.max_size).filter_map(move |(line, cells)| {
             let cells = match cells {
@@ -82,8 +83,30 @@ impl Shape {
             let values = cells.iter().map(|cell| Value::of_text(cell, size)).chain(blanks);
             let mut row =
                 Row { line, list: 0, fields: names.iter().cloned().zip(values).collect() };
+            if let Some(fields) = row.fields.get_mut(..order.len()) {
+                let ordered = Vec::from_iter(order.iter().map(|&column| fields[column].clone()));
+                fields.clone_from_slice(&ordered);
+            }
             row.gather_flags();
             Some(Ok(row))
         })
     }
+}
+
+/// The columns with each run of cells in the order of its numbers, since sorting a header as text
+/// puts `c10` before `c2`. Empty if they are in order already.
+fn numbered_order(header: &[String]) -> Vec<usize> {
+    let numbers = |column: &usize| {
+        Vec::from_iter(
+            header[*column]
+                .split(|c: char| !c.is_ascii_digit())
+                .filter_map(|digits| digits.parse::<u32>().ok()),
+        )
+    };
+    let mut order = Vec::from_iter(0..header.len());
+    let runs =
+        order.chunk_by_mut(|&a, &b| delimited::stem(&header[a]) == delimited::stem(&header[b]));
+    runs.filter(|run| run.len() >= 9 && numbers(&run[0]).len() == 1)
+        .for_each(|run| run.sort_by_key(numbers));
+    if order.is_sorted() { Vec::new() } else { order }
 }
