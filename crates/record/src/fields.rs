@@ -300,6 +300,34 @@ impl Fields {
         Ok(())
     }
 
+    /// A replay with these fields' name, claims and unknown keys, as when a table has it in a cell.
+    #[cfg(feature = "importers")]
+    pub(crate) fn added_to(self, mut replay: Replay) -> Result<Replay, ReadError> {
+        fn join<T: PartialEq>(
+            own: &mut Option<T>,
+            beside: Option<T>,
+            what: &str,
+        ) -> Result<(), ReadError> {
+            if own.is_some() && beside.is_some() && *own != beside {
+                return Err(ReadError::malformed(format_args!(
+                    "the row and its replay state a different {what}"
+                )));
+            }
+            *own = own.take().or(beside);
+            Ok(())
+        }
+        let (row, claims) = (self.replay, &mut replay.claims);
+        join(&mut claims.score, row.claims.score, "score")?;
+        join(&mut claims.max_tile, row.claims.max_tile, "max tile")?;
+        join(&mut claims.over, row.claims.over, "end state")?;
+        join(&mut claims.won, row.claims.won, "end state")?;
+        join(&mut claims.board, row.claims.board, "board")?;
+        join(&mut claims.moves, row.claims.moves, "number of moves")?;
+        join(&mut replay.player, row.player, "player")?;
+        replay.unknown_keys.extend(row.unknown_keys);
+        replay.check_lengths().map(|()| replay)
+    }
+
     #[inline]
     pub(crate) fn finish(self) -> Result<Replay, ReadError> {
         let mut replay = self.replay;

@@ -111,6 +111,8 @@ fn json_is_read_however_it_is_laid_out_or_saved() {
     let layouts = [
         format!("{GAME}\n\n{GAME}\n"),
         format!("{GAME}{GAME}"),
+        format!("{{\"page\": 1, \"entries\": [\n{pretty},\n{pretty}]}}"),
+        format!("meta_id,token,score\n1,{token},8\n2,{token},\n"),
         format!("[{GAME}, {GAME}]"),
         format!("[\n{pretty},\n{pretty}\n]\n"),
         format!("{pretty}\n{pretty}"),
@@ -166,6 +168,16 @@ fn a_seed_that_a_spreadsheet_reformatted_is_refused() {
                 .contains("a spreadsheet has made a number of it")
         );
     }
+}
+
+#[test]
+fn a_claim_beside_a_token_is_not_dropped() {
+    let token = GAME.parse::<Replay>().unwrap().to_token().unwrap();
+    assert_eq!(
+        error(format!("token,score\n{token},80")),
+        "the row and its replay state a different score"
+    );
+    assert_eq!(read(format!("Score: 80\n{token}")).remove(0).unwrap().unknown_keys, ["Score: 80"]);
 }
 
 #[test]

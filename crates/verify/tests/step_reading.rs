@@ -348,3 +348,31 @@ fn a_step_log_has_the_id_of_its_spawns_and_moves() {
         judge(tileproof_record::Replay::from(&game).to_json().unwrap()).id()
     );
 }
+
+#[test]
+fn a_claim_is_checked_wherever_and_however_it_is_stated() {
+    let game = &turns(1)[..60];
+    let (score, tile) = (game[59].score, game[59].after.max_tile().unwrap().value());
+    let screens: String = game
+        .iter()
+        .map(|t| {
+            format!("{}\nScore: {}\nMove: {}\n", nested(&t.before), t.score - t.points, t.direction)
+        })
+        .collect();
+    let text = format!("{screens}{}\nScore: {score}\n", nested(&game[59].after));
+    let logs = |score, tile| {
+        let closings = [
+            format!("Score: {score}\nBiggest tile: {tile}"),
+            format!("Finished. Score: {score}, Max: {tile}"),
+        ];
+        let columns =
+            steps(game, |_| format!(", \"final_score\": {score}, \"final_max_tile\": {tile}"));
+        let summary = steps(game, |_| String::new())
+            + &format!("{{\"score\": {score}, \"highest\": {tile}}}");
+        closings.map(|closing| text.clone() + &closing).into_iter().chain([columns, summary])
+    };
+    for (honest, false_claims) in logs(score, tile).zip(logs(score + 1000, tile * 4)) {
+        assert!(judge(&honest).is_valid() && judge(&honest).checked().count() == 2, "{honest}");
+        assert!(codes(&judge(false_claims)).ends_with(&["score_mismatch", "max_tile_mismatch"]));
+    }
+}

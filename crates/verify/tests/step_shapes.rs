@@ -25,6 +25,11 @@ fn number(direction: Direction) -> usize {
     [2, 1, 3, 0][direction as usize]
 }
 
+fn vector(direction: Direction) -> String {
+    let (x, y) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
+    format!(r#"{{"x": {x}, "y": {y}}}"#)
+}
+
 fn exponents(board: &Board) -> String {
     format!("{:?}", board.exponents())
 }
@@ -125,6 +130,49 @@ const JSON: &[Shape] = &[
         format!(
             "{{\"data\": {{\"steps\": {steps}}}, \"finalBoard\": {}}}\n",
             nested(&last(turns).after)
+        )
+    }),
+    ("claims above the steps", true, |_, turns| {
+        let steps = each(turns, |t| {
+            format!(
+                r#"{{"from": {}, "dir": {}, "to": {}}}"#,
+                nested(&t.before),
+                vector(t.direction),
+                nested(&t.after)
+            )
+        });
+        format!("{{\"final_score\": {}}}\n{steps}", last(turns).score)
+    }),
+    ("a data frame by columns", true, |_, turns| {
+        let column = |cell: fn(&Turn) -> String| {
+            Vec::from_iter(turns.iter().map(|t| format!("\"{}\": {}", t.number, cell(t))))
+                .join(", ")
+        };
+        let (before, after) = (column(|t| nested(&t.before)), column(|t| nested(&t.after)));
+        format!(
+            "{{\"board\": {{{before}}}, \"next\": {{{after}}}, \"score\": {{{}}}}}\n",
+            column(|t| t.score.to_string())
+        )
+    }),
+    ("one-hot boards, and moves as one string", false, |_, turns| {
+        let flags = |board: &Board| {
+            let cell =
+                |&exponent: &u8| Vec::from_iter((0..12).map(|flag| u8::from(flag == exponent)));
+            format!(
+                "{:?}",
+                Vec::from_iter(
+                    board.exponents().chunks(4).map(|row| Vec::from_iter(row.iter().map(cell)))
+                )
+            )
+        };
+        let (moves, later) = (
+            String::from_iter(turns.iter().map(|t| t.direction.letter())),
+            list(turns, |t| flags(&t.after)),
+        );
+        format!(
+            "{{\"moves\": \"{moves}\", \"obs\": [{}, {}}}\n",
+            flags(&turns[0].before),
+            &later[1..]
         )
     }),
     ("tuples", false, |_, turns| {
@@ -304,6 +352,41 @@ const TEXTS: &[Shape] = &[
         coloured(&turns[0].before)
             + &each(turns, |t| format!("AI moved {}.\n{}", t.direction, coloured(&t.after)))
     }),
+    ("scores above bracketed cells", true, |_, turns| {
+        let screen =
+            |score, board: &Board| format!("Score: {score}\n{}", grid(board, ["[", "][", "]", ""]));
+        screen(0, &turns[0].before) + &each(turns, |t| screen(t.score, &t.after))
+    }),
+    ("Markdown tables", true, |_, turns| {
+        let table = |board: &Board| {
+            format!("| | | | |\n|---|---|---|---|\n{}", grid(board, ["|", "|", "|", "0"]))
+        };
+        let steps = each(turns, |t| {
+            format!(
+                "**Move:** {}\n\n{}",
+                ["↑", "→", "↓", "←"][t.direction as usize],
+                table(&t.after)
+            )
+        });
+        format!(
+            "{}\n{steps}**Game over!** You scored {} points\n\n",
+            table(&turns[0].before),
+            last(turns).score
+        )
+    }),
+    ("printed data frames", false, |_, turns| {
+        let frame = |board: &Board| {
+            let rows = grid(board, ["", " ", "", "0"]);
+            "     0    1    2    3\n".to_owned()
+                + &String::from_iter(
+                    rows.lines().zip(0..).map(|(row, index)| format!("{index} {row}\n")),
+                )
+        };
+        frame(&turns[0].before)
+            + &each(turns, |t| {
+                format!("action: tensor([{}])\n{}", number(t.direction), frame(&t.after))
+            })
+    }),
     ("lines of numbers", true, |_, turns| {
         let steps = each(turns, |t| {
             format!(
@@ -392,5 +475,15 @@ fn one_wrong_score_is_found_in_every_shape_that_has_scores() {
     {
         let verdicts = judge_all(write(1, &game));
         assert!(common::codes(&verdicts[0]).contains(&"score_mismatch"), "{name}");
+    }
+}
+
+#[test]
+fn one_wrong_direction_is_found_in_every_shape_that_has_moves() {
+    let mut game = turns(8);
+    game[33].direction = game[33].direction.transposed();
+    for (name, _, write) in [JSON, TABLES, TEXTS].concat() {
+        let (log, honest) = (write(1, &game), write(1, &turns(8)));
+        assert_eq!(judge_all(&log)[0].is_valid(), log == honest, "{name}");
     }
 }

@@ -10,6 +10,7 @@ mod table;
 mod tcg;
 mod verse_new;
 mod verse_old;
+mod wrapped;
 
 use tileproof_core::{Cell, RuleSet, Rules, Size, Spawn, Tile};
 
@@ -37,14 +38,24 @@ pub(crate) fn open<'a>(
 ) -> Result<(Format, Games<'a>), Input<'a>> {
     let named = options.reading.format;
     let start = Start::of(input.rest());
-    let may_be = |format| named.is_none_or(|named| named == format);
-    let is_json = start.decoder.is_some_and(|decoder| decoder.format == Format::Json);
-    if named.is_none() && start.decoder.is_some() && (!is_json || steps::is_our_json(start.games)) {
+    let format = start.decoder.map(|decoder| decoder.format);
+    // The original game's states are a step log if they follow from each other.
+    let is_json = matches!(format, Some(Format::Json | Format::GameState));
+    let may_have_header =
+        format.is_none() || format == Some(Format::Token) && !start.titles.is_empty();
+    let table = (named == Some(Format::Table) || named.is_none() && may_have_header)
+        .then(|| table::Header::find(input.rest()))
+        .flatten();
+    if named.is_none()
+        && table.is_none()
+        && format.is_some()
+        && (!is_json || steps::is_our_json(start.games))
+    {
         return Err(input);
     }
-    let table =
-        (may_be(Format::Table) && !is_json).then(|| table::Header::find(input.rest())).flatten();
-    if may_be(Format::Steps) && !table.as_ref().is_some_and(table::Header::has_games) {
+    if named.is_none_or(|named| named == Format::Steps)
+        && !table.as_ref().is_some_and(table::Header::has_games)
+    {
         // Rows that do not join up may still be a list of claims.
         let may_be_claims = named.is_none() && (is_json || table.is_some());
         input = match steps::open(input, options, may_be_claims) {
@@ -54,6 +65,9 @@ pub(crate) fn open<'a>(
     }
     match table {
         Some(header) => Ok((Format::Table, header.read(input, options))),
+        None if named.is_none() && format == Some(Format::Json) => {
+            Ok((Format::Json, wrapped::open(input, options)?))
+        }
         None => Err(input),
     }
 }

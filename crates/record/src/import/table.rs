@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Games, delimited};
 use crate::error::quote;
 use crate::fields::{Field, Fields, Value};
+use crate::read::detect;
 use crate::read::input::Input;
 use crate::scalar::plain_name;
 use crate::{ReadError, ReadOptions, Replay};
@@ -17,6 +18,8 @@ pub(super) struct Header {
     fields: Vec<Option<Field>>,
     /// The columns that hold a board's cells, where no column holds it whole.
     cells: Option<Range<usize>>,
+    /// The column that holds a whole replay, such as a token.
+    replay: Option<usize>,
 }
 
 fn field_of(name: &str) -> Option<Field> {
@@ -72,19 +75,23 @@ impl Header {
                 .for_each(|seed| *seed = None);
         }
         let has_moves = has(&fields, Field::Moves) || has(&fields, Field::MoveCount);
-        (is_claims || is_dealt && has_moves).then(|| Self {
+        let replay =
+            names.iter().position(|name| ["token", "replay"].contains(&plain_name(name).as_str()));
+        let replay = replay.filter(|_| !is_claims && !is_dealt && names.len() > 1);
+        (is_claims || is_dealt && has_moves || replay.is_some()).then(|| Self {
             delimiter,
             line: *line,
             names: names.clone(),
             fields,
             cells,
+            replay,
         })
     }
 
     /// Whether the rows have moves to replay, which no step log does.
     pub(super) fn has_games(&self) -> bool {
         let has = |field| self.fields.contains(&Some(field));
-        has(Field::Moves) && (has(Field::Seed) || has(Field::Spawns))
+        self.replay.is_some() || has(Field::Moves) && (has(Field::Seed) || has(Field::Spawns))
     }
 
     pub(super) fn read<'a>(self, input: Input<'a>, options: &ReadOptions) -> Games<'a> {
@@ -129,9 +136,19 @@ impl Header {
                 return Err(ReadError::found(cell, expected));
             }
             // An unnamed first column is the index that data frames write.
-            if column > 0 || !self.names[0].is_empty() {
+            let name = &self.names[column];
+            if (column > 0 || !name.is_empty())
+                && Some(column) != self.replay
+                && !name.starts_with("meta_")
+            {
                 game.set(&self.names[column], self.fields[column], Value::Text(cell.into()))?;
             }
+        }
+        if let Some(column) = self.replay {
+            let text = cells.get(column).map_or("", String::as_str).as_bytes();
+            let decoder = detect::recognise(text)
+                .ok_or_else(|| ReadError::found(text, "a token or another replay"))?;
+            return game.added_to((decoder.decode)(text, "")?);
         }
         if self.cells.is_some() {
             let cell = |column| {

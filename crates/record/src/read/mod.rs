@@ -18,6 +18,7 @@ pub use source::Source;
 use split::Splitter;
 
 use crate::error::quote;
+use crate::fields::Field;
 use crate::{Format, ReadError, Replay, scalar};
 
 /// One game of an input, or the reason why it cannot be read.
@@ -156,7 +157,7 @@ pub struct Batch {
     bytes: Vec<u8>,
     pieces: Vec<OnLine<Range<usize>>>,
     imported: Vec<Imported>,
-    notes: Vec<String>,
+    titles: Vec<String>,
 }
 
 /// Enough games to fill SIMD lanes many times over, and few enough to stay in a core's cache.
@@ -181,7 +182,7 @@ impl Iterator for Reader<'_> {
             bytes: Vec::new(),
             pieces: Vec::new(),
             imported: Vec::new(),
-            notes: Vec::new(),
+            titles: Vec::new(),
         };
         // The first batch takes two games if there are two, to know whether the first is alone.
         let least = if self.count == 0 { 2 } else { 1 };
@@ -197,10 +198,9 @@ impl Iterator for Reader<'_> {
                         if let Some(title) =
                             piece.bytes.as_ref().ok().filter(|line| detect::is_title(line))
                         {
-                            batch.notes.push(format!(
-                                "passed over the title {}",
-                                quote(title.trim_ascii())
-                            ));
+                            batch
+                                .titles
+                                .push(scalar::text(title.trim_ascii()).chars().take(64).collect());
                             continue;
                         }
                     }
@@ -261,7 +261,13 @@ impl Batch {
             entries.push(Entry { source: source(index, line, Some(decoder.format)), replay });
         }
         if let Some(Entry { replay: Ok(first), .. }) = entries.first_mut() {
-            first.notes.extend(self.notes);
+            for title in self.titles {
+                // A line such as `Score: 99999` is a claim that was not checked.
+                match title.split_once([':', '=']).and_then(|(key, _)| Field::named(key)) {
+                    Some(_) => first.unknown_keys.push(title),
+                    None => first.notes.push(format!("passed over the title {}", quote(title))),
+                }
+            }
         }
         entries
     }

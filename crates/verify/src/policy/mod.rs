@@ -118,7 +118,7 @@ impl Policy {
                 verdict,
                 self.ranked || self.strict,
                 Code::UnknownKey,
-                format!("unknown keys were not checked: {keys}"),
+                format!("unknown keys were not checked: {keys}; other data belongs under meta"),
             );
         }
         if let (Some(Evidence::Logged), Some(fours)) = (verdict.evidence, verdict.fours)

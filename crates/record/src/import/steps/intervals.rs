@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use tileproof_core::{Board, Size};
 
-use super::rows::{FIRST_BOARD, Field, Grid, MOST_FIELDS, Row, Value};
+use super::rows::{FIRST_BOARD, Field, Grid, HEADER, MOST_FIELDS, Row, Value};
 use crate::{BoardTiming, Cells};
 
 /// Where a row has its board.
@@ -79,6 +79,8 @@ pub(super) struct Chain {
     pub timing: BoardTiming,
     pub key: LaneKey,
     pub is_interleaved: bool,
+    /// Whether claims come above each game, and not below it.
+    pub has_headers: bool,
 }
 
 pub(super) struct Interval {
@@ -122,16 +124,36 @@ pub(super) struct Lanes {
     rows: usize,
     boards: usize,
     opened: u64,
+    /// The fields of a header that waits for its game.
+    header: Vec<Field>,
 }
 
 impl Lanes {
     pub(super) fn new(chain: Chain) -> Self {
-        Self { chain, lanes: HashMap::new(), current: String::new(), rows: 0, boards: 0, opened: 0 }
+        Self {
+            chain,
+            lanes: HashMap::new(),
+            current: String::new(),
+            rows: 0,
+            boards: 0,
+            opened: 0,
+            header: Vec::new(),
+        }
     }
 
-    pub(super) fn push(&mut self, row: Row, out: &mut Vec<Interval>) {
+    pub(super) fn push(&mut self, mut row: Row, out: &mut Vec<Interval>) {
         let first_board = || self.chain.board.board_in(row.get(FIRST_BOARD)?);
         let board = self.chain.board.board(&row).or_else(first_board);
+        if board.is_some() {
+            row.fields.append(&mut self.header);
+        } else if self.chain.has_headers && row.has_final_claim() {
+            let renamed = row
+                .fields
+                .into_iter()
+                .map(|(name, value)| (format!("{HEADER}{name}").into(), value));
+            let room = MOST_FIELDS.saturating_sub(self.header.len());
+            return self.header.extend(renamed.take(room));
+        }
         let key = self.chain.key.of(&row, self.boards).filter(|key| {
             board.is_some() || self.chain.key.turns == 0 && self.lanes.contains_key(key)
         });

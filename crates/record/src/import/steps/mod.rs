@@ -5,12 +5,14 @@
 //! reading then holds for the whole file: [`intervals`] puts each game's boards in order, and
 //! [`games`] makes replays of them.
 
+mod game;
 mod games;
 mod infer;
 mod intervals;
 mod link;
 mod names;
 mod rows;
+mod summary;
 
 use infer::Mismatch;
 use rows::Syntax;
@@ -33,9 +35,7 @@ pub(super) fn open<'a>(
     may_be_claims: bool,
 ) -> Result<Games<'a>, Input<'a>> {
     let mut refusal = is_event_log(input.rest()).then(|| {
-        ReadError::unsupported(
-            "found a log of events with no sequence of boards, which is not read",
-        )
+        ReadError::unsupported("found moves, but no sequence of boards as lists of whole numbers")
     });
     for syntax in Syntax::candidates(input.rest(), options) {
         let mut sample = take_sample(&mut input, &syntax, options, SAMPLE_BYTES);
@@ -65,11 +65,13 @@ pub(super) fn open<'a>(
     }
 }
 
-/// Whether JSON has objects for moves and no seed, so that it is not a list of our games gone wrong.
+/// Whether JSON logs moves one by one and has no seed, so that it is no list of our games.
 fn is_event_log(head: &[u8]) -> bool {
     let squeezed = Vec::from_iter(head.iter().copied().filter(|byte| !byte.is_ascii_whitespace()));
     let has = |text: &str| memchr::memmem::find(&squeezed, text.as_bytes()).is_some();
-    has("\"moves\":[{") && !has("\"seed\"")
+    let has_moves =
+        [r#""moves":[{"#, r#""move":"#, r#""action":"#, r#""direction":"#].into_iter().any(has);
+    has_moves && !has(r#""seed""#) && !has(r#""spawns""#) && !has(r#""meta""#)
 }
 
 fn take_sample(
@@ -98,9 +100,9 @@ impl From<Mismatch> for ReadError {
             Mismatch::NoField(name) => {
                 Self::malformed(format_args!("the log has no usable field {name:?}"))
             }
-            Mismatch::Unjoined { links: 0, .. } => Self::new(
+            Mismatch::Unjoined { links, joined, .. } if joined == links => Self::new(
                 ReadErrorKind::NotAGameLog,
-                "not a game log: it does not show two boards of a game",
+                "not a game log: it shows no move from one board to the next",
             ),
             Mismatch::Unjoined { joined, links, .. } => Self::new(
                 ReadErrorKind::NotAGameLog,

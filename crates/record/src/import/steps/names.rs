@@ -3,6 +3,7 @@
 use tileproof_core::Direction;
 
 /// The words of a name's last part in lower case: `info.totalScore` has `total` and `score`.
+#[derive(Clone)]
 pub(super) struct Words(Vec<String>);
 
 impl Words {
@@ -84,28 +85,35 @@ impl Words {
     }
 
     pub(super) fn is_final(&self) -> bool {
-        self.has("final end terminal")
+        self.has("final end terminal header")
     }
 
-    pub(super) fn is_final_score(&self) -> bool {
-        self.is_final() && self.is("score totalscore", "final end total game your")
+    /// Any score that is not plainly another game's, or one step's.
+    pub(super) fn is_any_score(&self) -> bool {
+        let others = "best high highest top max min record average avg mean median target step move delta gain reward last";
+        self.has("score scored totalscore") && !self.has(others)
+            || self.is("point", "final total header")
     }
 
     pub(super) fn is_max_tile(&self) -> bool {
-        self.is("maxtile", "final")
-            || self.has("tile") && self.is("max highest largest biggest top", "final tile value")
+        self.is("maxtile max highest largest biggest", "final header tile value reached")
+            || self.has("tile") && self.is("best top", "final header tile point")
+    }
+
+    pub(super) fn is_claim(&self) -> bool {
+        self.is_any_score() || self.is_max_tile() || self.is_won() || self.has("over gameover")
     }
 
     pub(super) fn is_won(&self) -> bool {
-        self.is("won win", "final has is game")
+        self.is("won win", "final header has is game")
     }
 
     pub(super) fn is_seed(&self) -> bool {
-        self.is("seed", "final random rng game")
+        self.is("seed", "final header random rng game")
     }
 
     pub(super) fn is_player(&self) -> bool {
-        self.is("player", "final name")
+        self.is("player", "final header name")
     }
 }
 
@@ -118,8 +126,8 @@ fn is_in(word: &str, list: &str) -> bool {
 /// The direction that a word such as `left`, `KLeft`, `Direction.LEFT` or `←` ends in.
 pub(super) fn direction_in(text: &str) -> Option<Direction> {
     Direction::ALL.into_iter().zip(["↑", "→", "↓", "←"]).find_map(|(direction, arrow)| {
-        let (before, word) =
-            text.split_at_checked(text.len().saturating_sub(direction.name().len()))?;
+        let start = text.len().saturating_sub(direction.name().len());
+        let (before, word) = text.split_at_checked(start).unwrap_or((text, ""));
         let is_own_word = !before.ends_with(char::is_alphabetic)
             || word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
             || before.eq_ignore_ascii_case("arrow");

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use tileproof_core::{Board, Size};
 
 use super::{Mismatch, choices, field_names};
+use crate::import::delimited::stem;
 use crate::import::steps::intervals::{Chain, LaneKey, Place, Source};
 use crate::import::steps::link::Link;
 use crate::import::steps::names::Words;
@@ -95,11 +96,29 @@ fn sources(rows: &[Row], options: &ReadOptions) -> Result<Vec<Source>, Mismatch>
             .map(Place::Field),
     );
     let squares = [4, 3, 5, 6, 8].into_iter().filter_map(|side| Size::new(side, side).ok());
-    for size in options.size.map_or_else(|| squares.collect(), |size| vec![size]) {
-        let firsts = (0..(columns.len() + 1).saturating_sub(size.area()))
-            .filter(|&first| chosen.contains(&columns[first].as_str()));
-        places.extend(firsts.map(|first| Place::Columns(first, size)));
-    }
+    let sizes = options.size.map_or_else(|| squares.collect(), |size| vec![size]);
+    let windows = sizes.into_iter().flat_map(|size| {
+        (0..(columns.len() + 1).saturating_sub(size.area())).map(move |first| (first, size))
+    });
+    let windows = windows.filter(|(first, _)| chosen.contains(&columns[*first].as_str()));
+    // A header that numbers the cells says where they are.
+    let stems = Vec::from_iter(columns.iter().map(|name| stem(name)));
+    let is_named = |&(first, size): &(usize, Size)| {
+        let is_alike = |other: &&String| **other == stems[first];
+        let (before, from) = (
+            stems[..first].iter().rev().take_while(is_alike).count(),
+            stems[first..].iter().take_while(is_alike).count(),
+        );
+        stems[first] != "column "
+            && before % size.area() == 0
+            && [size.area(), size.area() * 2].contains(&(before + from))
+    };
+    let (named, others): (Vec<_>, Vec<_>) = windows.partition(is_named);
+    places.extend(
+        if named.is_empty() { others } else { named }
+            .into_iter()
+            .map(|(first, size)| Place::Columns(first, size)),
+    );
     let codings =
         options.reading.cells.map_or(vec![Cells::Values, Cells::Exponents], |cells| vec![cells]);
     let sources = places.into_iter().flat_map(|place| {
@@ -229,8 +248,17 @@ pub(super) fn chain(all_rows: &[Row], options: &ReadOptions) -> Result<Chain, Mi
     let all = Candidate::new(board.source.clone(), all_rows);
     let mut lanes = Vec::from_iter(all.lanes(all_rows, &key).filter_map(|(lane, _)| lane));
     lanes.dedup();
+    let mut above = all_rows.iter().zip(&all.boards).take_while(|(_, board)| board.is_none());
+    let has_headers = above.any(|(row, _)| row.has_final_claim());
     let is_interleaved = lanes.iter().collect::<HashSet<_>>().len() < lanes.len();
-    Ok(Chain { board: all.source, next_board, timing: BoardTiming::Before, key, is_interleaved })
+    Ok(Chain {
+        board: all.source,
+        next_board,
+        timing: BoardTiming::Before,
+        key,
+        is_interleaved,
+        has_headers,
+    })
 }
 
 fn is_named_next(place: &Place) -> bool {

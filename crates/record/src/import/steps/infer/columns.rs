@@ -29,10 +29,7 @@ impl Column {
     }
 
     fn number(&self, interval: &Interval) -> Option<f64> {
-        match self.value(interval)? {
-            Value::Number(number) => Some(*number),
-            _ => None,
-        }
+        self.value(interval)?.number()
     }
 
     fn board(&self, interval: &Interval) -> Option<Board> {
@@ -40,7 +37,7 @@ impl Column {
     }
 }
 
-/// A legal step that scores, between the steps around it.
+/// A legal step, between the steps around it.
 struct Scoring<'a> {
     around: [Option<&'a Interval>; 3],
     points: f64,
@@ -68,8 +65,8 @@ impl Scoring<'_> {
 pub(super) struct Points {
     pub score: Option<Column>,
     pub reward: Option<Column>,
-    /// The number of steps at which they are right.
-    pub fit: usize,
+    /// The scoring steps that they explain, and then all the steps that the score keeps up with.
+    pub fit: (usize, usize),
     pub notes: Vec<String>,
 }
 
@@ -77,13 +74,16 @@ pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Misma
     let intervals = Vec::from_iter(sample.intervals.iter().filter(|interval| {
         !(interval.fields.is_empty() && interval.from == interval.to.map(|to| to.0))
     }));
-    let scoring = Vec::from_iter(intervals.iter().enumerate().filter_map(|(at, interval)| {
-        let points =
-            link::points(&interval.from?, &interval.to?.0).filter(|&points| points > 0)? as f64;
+    let legal = Vec::from_iter(intervals.iter().enumerate().filter_map(|(at, interval)| {
+        let points = link::points(&interval.from?, &interval.to?.0)? as f64;
         let around = [at.wrapping_sub(1), at, at + 1]
             .map(|at| intervals.get(at).copied().filter(|other| other.lane == interval.lane));
         Some(Scoring { around, points })
     }));
+    let scoring = Vec::from_iter(legal.iter().filter(|step| step.points > 0.0));
+    let in_step = |column: &Column| {
+        legal.iter().filter(|step| step.growth(column) == Some(step.points)).count()
+    };
     let as_total = |column: &Column| {
         scoring.iter().filter(|step| step.growth(column) == Some(step.points)).count()
     };
@@ -110,6 +110,7 @@ pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Misma
         };
         intervals.len() - intervals.iter().filter(is_too_high).count()
     };
+    let explained = |column: &Column| as_total(column).max(as_tile_sum(column).saturating_sub(1));
     let is_proved = |fit: usize| scoring.len() >= 5 && fit * 10 >= scoring.len() * 8;
     let numbers = |name: &str| {
         Vec::from_iter(intervals.iter().filter_map(|interval| {
@@ -119,7 +120,7 @@ pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Misma
     let as_score = |name: &str| {
         Column::both_ways(name)
             .into_iter()
-            .max_by_key(|column| (as_total(column).max(as_tile_sum(column)), possible(column)))
+            .max_by_key(|column| (explained(column), possible(column), in_step(column)))
     };
     let as_reward = |name: &str| Column::both_ways(name).into_iter().max_by_key(as_gain);
 
@@ -176,7 +177,8 @@ pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Misma
         is_of_start: column.is_of_start && is_proved(as_gain(&column)),
         ..column
     });
-    let fit = score.as_ref().map_or(0, as_total) + reward.as_ref().map_or(0, as_gain);
+    let fit = score.as_ref().map_or(0, explained) + reward.as_ref().map_or(0, as_gain);
+    let fit = (fit, score.as_ref().map_or(0, in_step));
     Ok(Points { score, reward, fit, notes })
 }
 

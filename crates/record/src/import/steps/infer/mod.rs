@@ -4,6 +4,8 @@ mod boards;
 mod columns;
 mod moves;
 
+use std::collections::{HashMap, HashSet};
+
 pub(super) use columns::{Column, End, Mask};
 pub(super) use moves::Moves;
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Size, Tile};
@@ -37,8 +39,9 @@ pub(super) struct Layout {
     pub truncated: Option<String>,
     pub counter: Option<String>,
     pub masks: Vec<Mask>,
-    /// Fields that most steps have, and so are not about the game as a whole.
-    pub step_fields: Vec<String>,
+    /// The fields of the sample, with the words of those that may sum up a game.
+    summary_fields: HashMap<String, Option<Words>>,
+    pub has_running_max_tile: bool,
     /// Whether the first game is logged from just after its opening, so that the others may be too.
     pub starts_late: bool,
     set: RuleSet,
@@ -57,7 +60,7 @@ struct Sample {
 const MOST_NAMES: usize = 256;
 
 fn field_names<'a>(fields: impl Iterator<Item = &'a super::rows::Field>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     fields
         .map(|(name, _)| name)
         .filter(|name| seen.insert(*name))
@@ -179,10 +182,27 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
         numbers.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count() * 2
             > numbers.len()
     };
-    let is_in_most_steps = |name: &&String| {
-        sample.steps().filter(|(interval, ..)| interval.values(name).next().is_some()).count() * 2
-            > sample.steps().count().max(2)
+    let is_step = |interval: &Interval| {
+        interval
+            .from
+            .zip(interval.to)
+            .is_some_and(|(from, (to, _))| from != to && !is_restart(&from, &to))
     };
+    let mid_game = sample
+        .intervals
+        .windows(3)
+        .filter(|three| three.iter().all(|interval| interval.lane == three[0].lane));
+    let mid_game = mid_game.filter(|three| {
+        is_step(&three[0]) && (is_step(&three[1]) || three[1].is_seam && is_step(&three[2]))
+    });
+    let mut in_play = field_names(mid_game.flat_map(|three| &three[0].fields));
+    in_play.extend([&score, &reward].into_iter().flatten().map(|column| column.name.clone()));
+    let summary_fields = sample.names.iter().map(|name| {
+        let words = Words::of(name);
+        let is_summary =
+            !in_play.contains(name) || words.is_final() || words.is_max_tile() && words.has("tile");
+        (name.clone(), (is_summary && words.is_claim()).then_some(words))
+    });
     let is_tutorial = sample.names.iter().any(|name| name == TUTORIAL_PROMPT)
         || spawns_as_the_tutorial(&sample, first_board);
     let mut layout = Layout {
@@ -194,7 +214,11 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
         truncated: named(Words::is_truncated).next(),
         counter: named(Words::is_counter).find(is_counting),
         masks: columns::masks(&sample, moves.as_ref()),
-        step_fields: sample.names.iter().filter(is_in_most_steps).cloned().collect(),
+        summary_fields: summary_fields.collect(),
+        has_running_max_tile: in_play
+            .iter()
+            .any(|name| Words::of(name).is_max_tile() && !Words::of(name).is_final())
+            || sample.steps().count() < 2,
         starts_late: first_board
             .is_some_and(|board| is_young(&board) && board.tiles().count() != 2),
         set: options.rules.unwrap_or(if is_tutorial {
@@ -258,6 +282,12 @@ fn spawns_as_the_tutorial(sample: &Sample, first: Option<Board>) -> bool {
 }
 
 impl Layout {
+    /// The words of a field that may be a claim about a whole game.
+    pub(super) fn summary_field(&self, name: &str) -> Option<Words> {
+        let first_seen_later = || Some(Words::of(name)).filter(Words::is_claim);
+        self.summary_fields.get(name).cloned().unwrap_or_else(first_seen_later)
+    }
+
     pub(super) fn rules(&self, size: Size) -> Rules {
         let rules = Rules::new(self.set, size);
         self.four_percent

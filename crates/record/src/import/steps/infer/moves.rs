@@ -48,6 +48,7 @@ pub(crate) struct Moves {
     pub symbols: Vec<(String, Direction)>,
     /// Whether the moves are right only if the boards are logged column by column.
     pub(super) is_transposed: bool,
+    has_fixed_meaning: bool,
     pub(super) fit: usize,
 }
 
@@ -101,7 +102,12 @@ pub(super) fn find(sample: &Sample, reading: &Reading) -> Result<Option<Moves>, 
         // A field that is called a move is one however badly it fits; any other has to prove it.
         let is_accepted = match is_named {
             true => {
-                covered * 2 >= moved.max(1)
+                // Numbers may stand for any direction, so those that fit none are not moves.
+                let is_free = !moves.has_fixed_meaning
+                    && reading.move_field.is_none()
+                    && reading.numbering.is_none();
+                (!is_free || moves.fit * 3 >= attainable * 2)
+                    && covered * 2 >= moved.max(1)
                     && (!is_counter
                         || reading.move_field.is_some()
                         || !Words::of(name).is_counter())
@@ -185,6 +191,7 @@ fn interpret(
             name: name.into(),
             symbols: four.iter().map(|symbol| symbol.to_string()).zip(order).collect(),
             is_transposed,
+            has_fixed_meaning,
             fit: 0,
         };
         let explained = by_value.iter().filter_map(|(value, (_, support))| {

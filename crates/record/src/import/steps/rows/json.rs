@@ -22,6 +22,7 @@ const DEEPEST: usize = 6;
 pub(crate) fn is_our_json(head: &[u8]) -> bool {
     let text = scalar::text(head);
     let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(4);
+    let starts = starts.filter(|&start| !text[..start].trim_end().ends_with(['[', ',']));
     text.find('{').into_iter().chain(starts).any(|start| {
         let (mut is_dealt, mut has_moves) = (false, false);
         let mut end = start;
@@ -111,6 +112,14 @@ impl<'a> Document<'a> {
             [only] if depth < 2 && is_list(self.text, only) => {
                 self.list(only, depth + 1).filter(|_| self.children(only).count() < 9)
             }
+            [first, ..]
+                if self
+                    .children(first)
+                    .next()
+                    .is_some_and(|(_, inner)| is_list(self.text, &inner)) =>
+            {
+                self.one_hot(&elements)
+            }
             [first, ..] if is_list(self.text, first) => {
                 let rows = elements
                     .iter()
@@ -125,6 +134,38 @@ impl<'a> Document<'a> {
                 }
             }
         }
+    }
+
+    /// A board with a flag for each exponent, in its first dimension or its last.
+    fn one_hot(self, layers: &[Span]) -> Option<Value> {
+        let flag = |(_, span): (_, Span)| self.cell(&span).filter(|flag| (0..=1).contains(flag));
+        let rows = |layer| {
+            self.children(layer).map(|(_, row)| self.children(&row).map(flag).collect()).collect()
+        };
+        let flags: Vec<Vec<Vec<i64>>> = layers.iter().map(rows).collect::<Option<_>>()?;
+        let [a, b, c] = [flags.len(), flags.first()?.len(), flags.first()?.first()?.len()];
+        let (height, width, depth) = if c > 10 { (a, b, c) } else { (b, c, a) };
+        Size::new(height, width).ok().filter(|_| depth > 10)?;
+        let hot = |row: usize, col: usize| {
+            let flag = |[a, b, c]: [usize; 3]| flags.get(a)?.get(b)?.get(c).copied();
+            let mut hot = (0..depth).filter(|&at| {
+                flag(if c > 10 { [row, col, at] } else { [at, row, col] }) == Some(1)
+            });
+            let first = hot.next().map_or(0, |at| at as i64 + 1);
+            hot.next().is_none().then_some(first)
+        };
+        let mut cells: Vec<Vec<i64>> = (0..height)
+            .map(|row| (0..width).map(|col| hot(row, col)).collect())
+            .collect::<Option<_>>()?;
+        // Without a flag for empty cells, a full board could not be told from one that has it.
+        cells.iter_mut().flatten().for_each(|cell| *cell -= 1);
+        cells
+            .iter()
+            .flatten()
+            .all(|&cell| cell >= 0)
+            .then(|| Value::of_rows(&cells))
+            .flatten()
+            .or(Some(Value::Blank))
     }
 
     /// A number, null, or a tile as the original game has it: an object with a `value`.
@@ -208,6 +249,8 @@ struct Walk {
     elements: Children,
     /// Lists that run beside it, as `moves` beside `boards`.
     beside: Vec<(String, Children)>,
+    /// The names of the parts of each element, as a data frame gives them.
+    columns: Vec<Arc<str>>,
     /// What its owner says about the game as a whole.
     summary: Vec<Field>,
     list: u64,
@@ -255,6 +298,17 @@ impl<'a> Rows<'a> {
                 },
                 0,
             );
+            let columns = self
+                .walks
+                .last()
+                .map_or(&[][..], |walk| &walk.columns)
+                .iter()
+                .filter(|_| !is_single);
+            flattener
+                .fields
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(field, name)| field.0 = name.clone());
             beside.iter().for_each(|(name, span)| flattener.add(span, name, 1));
             let list = self.walks.last_mut().map_or(0, |walk| {
                 walk.has_rows = true;
@@ -279,6 +333,7 @@ impl<'a> Rows<'a> {
             name: String::new(),
             elements: Children::of(&self.text, &series),
             beside: Vec::new(),
+            columns: Vec::new(),
             summary: Vec::new(),
             list: self.lists,
             has_rows: false,
@@ -286,8 +341,26 @@ impl<'a> Rows<'a> {
         let length = document.children(&series).count();
         for (key, member) in document.children(&owner).take(MOST_FIELDS).filter(|_| owner != series)
         {
-            let is_as_long = is_list(&self.text, &member)
-                && document.children(&member).count().abs_diff(length) <= 1;
+            let elements = if Words::of(key).is_move() {
+                Children::or_letters(&self.text, &member)
+            } else {
+                Children::of(&self.text, &member)
+            };
+            let is_as_long = !(is_object(&self.text, &member) && is_list(&self.text, &series))
+                && elements
+                    .clone()
+                    .iter(&self.text)
+                    .count()
+                    .checked_sub(1)
+                    .is_some_and(|last| (last + 1).abs_diff(length) <= 1);
+            if key == "columns" {
+                walk.columns = elements
+                    .clone()
+                    .iter(&self.text)
+                    .take(64)
+                    .map(|(_, name)| unquoted(&self.text, &name).into())
+                    .collect();
+            }
             if member == series {
                 walk.name = key.into();
             } else if is_as_long
@@ -295,7 +368,7 @@ impl<'a> Rows<'a> {
                     && (Words::of(key).is_first() || Words::of(key).is_final()))
                 && walk.beside.len() < 16
             {
-                walk.beside.push((key.into(), Children::of(&self.text, &member)));
+                walk.beside.push((key.into(), elements));
             }
         }
         flattener.add(span, "", 0);

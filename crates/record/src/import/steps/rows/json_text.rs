@@ -10,6 +10,7 @@ pub(super) type Span = Range<usize>;
 pub(super) struct Children {
     rest: Span,
     is_object: bool,
+    is_string: bool,
 }
 
 pub(super) fn is_object(text: &str, span: &Span) -> bool {
@@ -28,11 +29,26 @@ impl Children {
     pub(super) fn of(text: &str, span: &Span) -> Self {
         let is_object = is_object(text, span);
         let start = if is_object || is_list(text, span) { span.start + 1 } else { span.end };
-        Self { rest: start..span.end, is_object }
+        Self { rest: start..span.end, is_object, is_string: false }
+    }
+
+    /// The same, but a string of ASCII letters and digits is a list of them.
+    pub(super) fn or_letters(text: &str, span: &Span) -> Self {
+        let letters = unquoted(text, span);
+        if letters.len() + 2 == span.len()
+            && text[span.clone()].starts_with(['"', '\''])
+            && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        {
+            return Self { rest: span.start + 1..span.end - 1, is_object: false, is_string: true };
+        }
+        Self::of(text, span)
     }
 
     /// The next key, which is empty in a list, and its value.
     pub(super) fn next<'a>(&mut self, text: &'a str) -> Option<(&'a str, Span)> {
+        if self.is_string {
+            return self.rest.next().map(|at| ("", at..at + 1));
+        }
         let key = if self.is_object { unquoted(text, &self.next_value(text)?) } else { "" };
         Some((key, self.next_value(text)?))
     }

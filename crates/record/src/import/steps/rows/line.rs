@@ -16,7 +16,15 @@ pub(super) enum Item {
 const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
 
 pub(super) fn items(line: &str) -> Vec<Item> {
-    let line = without_escapes(line);
+    let mut line = without_escapes(line).replace("**", "");
+    // `[ 2][  ][ 4]` is drawn, not printed from a list.
+    if line.contains("][")
+        && line.split("][").all(|cell| {
+            cell.trim_matches(['[', ']', ' ', '\r']).bytes().all(|byte| byte.is_ascii_digit())
+        })
+    {
+        line = line.replace("][", "|").replace(['[', ']'], "|");
+    }
     let mut parser = Parser::default();
     let segments = Vec::from_iter(line.splitn(MOST_FIELDS, BARS));
     let cell = |segment: &&str| {
@@ -80,6 +88,12 @@ impl<'a> Parser<'a> {
                     self.is_assigned = true;
                 }
                 '/' | ';' | '|' | '│' => self.end_run(false),
+                'a' | 't'
+                    if let Some(name) =
+                        ["array(", "tensor("].iter().find(|name| rest.starts_with(**name)) =>
+                {
+                    length = name.len() - 1
+                }
                 // NumPy 2 prints each number of a list as `np.int64(2)`.
                 'n' if let Some((number, after)) = numpy_scalar(rest) => {
                     self.take(number);

@@ -20,6 +20,9 @@ use crate::{ReadError, ReadOptions};
 /// The name of a board that opens a game, and is logged apart from its steps.
 pub(super) const FIRST_BOARD: &str = "first board";
 
+/// How the names of a game's header start: a row above its steps, with claims about its end.
+pub(super) const HEADER: &str = "header ";
+
 /// The name under which the Python tutorial's prompt is kept.
 pub(super) const TUTORIAL_PROMPT: &str = "tutorial prompt";
 
@@ -41,8 +44,14 @@ impl Row {
         self.fields.iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
     }
 
+    pub(super) fn has_final_claim(&self) -> bool {
+        let mut numbers =
+            self.fields.iter().filter(|(_, value)| value.whole().is_some_and(|number| number > 0));
+        numbers.any(|(name, _)| Words::of(name).is_final() && Words::of(name).is_claim())
+    }
+
     /// Adds a field for each four in a row that hold one flag for each move, such as `legal.up`
-    /// to `legal.left`, or `mask_0` to `mask_3`.
+    /// to `legal.left`, or `mask_0` to `mask_3`; and for a move that is a vector.
     fn gather_flags(&mut self) {
         let gathered = self.fields.windows(4).filter_map(|four| {
             let flags = four.iter().map(|(_, value)| value.flag());
@@ -71,7 +80,15 @@ impl Row {
                 .all(|each| named.contains(each))
                 .then(|| (name.into(), Value::Directions(set.collect())))
         });
-        self.fields.extend(Vec::from_iter(gathered));
+        let vectors = self.fields.windows(2).filter_map(|pair| {
+            let stem = pair[0]
+                .0
+                .strip_suffix(".x")
+                .filter(|stem| pair[1].0.strip_suffix(".y") == Some(stem))?;
+            let vector = format!("({}, {})", pair[0].1.whole()?, pair[1].1.whole()?);
+            Words::of(stem).is_move().then(|| (stem.into(), Value::Word(vector.into())))
+        });
+        self.fields.extend(Vec::from_iter(gathered.chain(vectors)));
     }
 }
 

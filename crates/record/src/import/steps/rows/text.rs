@@ -32,6 +32,33 @@ fn after_prompt(line: &str) -> Option<&str> {
     Some(&line[start + PROMPT_END.len()..])
 }
 
+/// Takes the index off the rows of a printed data frame, which follow a line of column numbers.
+#[derive(Default)]
+struct Frames {
+    /// The frame's columns, and the index of its next row.
+    open: Option<(usize, usize)>,
+}
+
+impl Frames {
+    fn unindexed<'a>(&mut self, line: &'a str) -> &'a str {
+        let words = line.split_whitespace().take(10);
+        let count = words.clone().count();
+        match self.open.take() {
+            Some((cols, index)) if count == cols + 1 && line.starts_with(&format!("{index} ")) => {
+                self.open = Some((cols, index + 1));
+                line.trim_start_matches(|c: char| c.is_ascii_digit())
+            }
+            _ => {
+                self.open = words
+                    .enumerate()
+                    .all(|(col, word)| word.parse() == Ok(col))
+                    .then_some((count, 0));
+                line
+            }
+        }
+    }
+}
+
 fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
     let mut cells = BTreeMap::new();
     counts.for_each(|count| *cells.entry(count).or_insert(0) += count);
@@ -41,8 +68,12 @@ fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
 /// The size of the grids in a text: square, unless its rows come in groups of another number.
 pub(super) fn grid_size(head: &[u8]) -> Option<Size> {
     let text = scalar::text(head);
+    let mut frames = Frames::default();
     let lines = Vec::from_iter(
-        text.lines().take(2000).map(|line| (line, Vec::from_iter(row_widths(line)))),
+        text.lines()
+            .take(2000)
+            .map(|line| frames.unindexed(line))
+            .map(|line| (line, Vec::from_iter(row_widths(line)))),
     );
     let cols = commonest(lines.iter().flat_map(|(_, widths)| widths.iter().copied()))?;
     let is_rule = |line: &str| !line.trim().is_empty() && !line.contains(char::is_alphanumeric);
@@ -75,13 +106,18 @@ pub(super) struct Rows<'a> {
     heading: String,
     /// The last board, if it was labelled as the result of a move.
     result: Option<Value>,
+    frames: Frames,
+    /// Whether the last line, and the one before it, drew a rule.
+    rules: [bool; 2],
+    is_blank_row: bool,
     ready: VecDeque<Row>,
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(input: Input<'a>, grid_size: Option<Size>, options: &ReadOptions) -> Self {
         let lines = Splitter::new(input, Framing::Rows { quoted: false }, options.max_size);
-        let (grid, grid_label, row, heading, result, ready) = Default::default();
+        let (grid, grid_label, row, heading, result, frames, rules, is_blank_row, ready) =
+            Default::default();
         Self {
             lines,
             grid_size,
@@ -91,11 +127,24 @@ impl<'a> Rows<'a> {
             row,
             heading,
             result,
+            frames,
+            rules,
+            is_blank_row,
             ready,
         }
     }
 
     fn read(&mut self, number: u64, line: &str) {
+        let line = self.frames.unindexed(line);
+        // Neither a data frame's column numbers nor a Markdown table's blank header is a row.
+        let is_rule = line.contains("--") && !line.contains(char::is_alphanumeric);
+        let is_under_header =
+            is_rule && line.starts_with('|') && self.rules == [false; 2] && self.is_blank_row;
+        if self.grid.len() == 1 && is_under_header || matches!(self.frames.open, Some((_, 1))) {
+            self.grid.clear();
+        }
+        self.rules = [is_rule, self.rules[0]];
+        self.is_blank_row = line.chars().all(|c| c == '|' || c.is_whitespace());
         let prompted = after_prompt(line);
         let items = items(prompted.unwrap_or(line));
         if prompted.is_some() {

@@ -108,11 +108,12 @@ impl Value {
             .then(|| Self::Grid(Grid { size, numbers: rows.concat().into() }))
     }
 
+    pub(crate) fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = *self { Some(number) } else { None }
+    }
+
     pub(crate) fn whole(&self) -> Option<i64> {
-        match *self {
-            Self::Number(number) if number.fract() == 0.0 => Some(number as i64),
-            _ => None,
-        }
+        self.number().filter(|number| number.fract() == 0.0).map(|number| number as i64)
     }
 
     /// The value as a board's cell, or as one of a list of flags.
