@@ -17,13 +17,23 @@ pub struct Game {
     dealer: Dealer,
     position: Position,
     moves: Vec<Direction>,
+    /// The position before every 64th move, from which an undo replays.
+    checkpoints: Vec<Position>,
 }
+
+const CHECKPOINT_MOVES: usize = 64;
 
 impl Game {
     /// A game at its opening.
     pub fn new(rules: Rules, seed: Seed) -> Self {
         let dealer = Dealer::new(rules, &seed);
-        let mut game = Self { seed, dealer, position: Position::new(rules), moves: Vec::new() };
+        let mut game = Self {
+            seed,
+            dealer,
+            position: Position::new(rules),
+            moves: Vec::new(),
+            checkpoints: Vec::new(),
+        };
         for _ in 0..rules.opening_tiles() {
             game.spawn();
         }
@@ -32,21 +42,24 @@ impl Game {
 
     /// Slides the tiles and deals the next one.
     pub fn play(&mut self, direction: Direction) -> Result<Turn, MoveError> {
+        let before = self.position;
         let points = self.position.slide(direction)?;
+        if self.moves.len().is_multiple_of(CHECKPOINT_MOVES) {
+            self.checkpoints.push(before);
+        }
         self.moves.push(direction);
         Ok(Turn { points, spawn: self.spawn() })
     }
 
     /// Takes back the last move and its spawn, also after game over, and returns that move.
-    ///
-    /// It replays the moves before it, so that a game keeps one byte a move and not a board.
     pub fn undo(&mut self) -> Option<Direction> {
-        let (&last, earlier) = self.moves.split_last()?;
-        let mut game = Self::new(self.rules(), self.seed.clone());
-        for &direction in earlier {
-            game.play(direction).ok()?;
+        self.position = self.checkpoints.pop()?;
+        let mut since = self.moves.split_off(self.checkpoints.len() * CHECKPOINT_MOVES);
+        self.dealer.seek((self.rules().opening_tiles() + self.moves.len()) as u64);
+        let last = since.pop()?;
+        for direction in since {
+            self.play(direction).ok()?;
         }
-        *self = game;
         Some(last)
     }
 
