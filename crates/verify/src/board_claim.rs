@@ -4,7 +4,8 @@
 use tileproof_core::{Board, Direction, RuleSet, Rules, Tile};
 use tileproof_record::Replay;
 
-use crate::{Boards, Claim, Code, Problem, Quantity, Verdict};
+use crate::problem::Quantity;
+use crate::{Boards, Claim, Code, Problem, Verdict};
 
 /// The spawns, opening tiles included, that a board and a score imply.
 pub(crate) struct Implied {

@@ -4,7 +4,8 @@ use tileproof_core::Tile;
 use tileproof_record::Claims;
 
 use crate::outcome::{Ending, Outcome};
-use crate::{Boards, Code, Problem, Quantity, Verdict};
+use crate::problem::Quantity;
+use crate::{Boards, Code, Problem, Verdict};
 
 /// Something that a log can claim about the end of its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,7 +38,7 @@ pub use code::Code;
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
 pub use policy::{Policy, PolicyError};
-pub use problem::{Boards, Problem, Quantity};
+pub use problem::{Boards, Problem};
 pub use summary::Summary;
 pub use verdict::{Evidence, Status, Verdict};
 pub use verifier::Verifier;

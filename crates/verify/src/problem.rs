@@ -9,8 +9,7 @@ use crate::verdict::Rows;
 /// The value of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(untagged)]
-#[non_exhaustive]
-pub enum Quantity {
+pub(crate) enum Quantity {
     /// A score, a tile or a count.
     Number(u64),
     /// Whether the game is over or won.

@@ -1,10 +1,11 @@
-use tileproof_record::{Entry, Opening, ReadError, Reader, Replay, Source};
+use tileproof_record::{Entry, Opening, Reader, Replay};
 
+use crate::fast::{self, Cells};
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
-use crate::{Code, Evidence, GameId, Policy, Verdict, fast};
+use crate::{Code, Evidence, GameId, Policy, Verdict};
 
 /// Judges games under one policy. It can be shared between threads.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +40,9 @@ impl Verifier {
 
     /// Judges one game.
     pub fn verify(&self, replay: &Replay) -> Verdict {
-        self.judge(replay, None, fast::replay_all([self.for_fast_engine(replay)]).next().flatten())
+        let mut verdict = Verdict::default();
+        self.judge(replay, fast::ends([self.for_fast_engine(replay)])[0].as_ref(), &mut verdict);
+        verdict
     }
 
     /// Judges what a player sent in, in any format. It must be exactly one game.
@@ -61,11 +64,17 @@ impl Verifier {
     /// Judges many games, in order. This is the fastest way to do so.
     pub fn verify_batch(&self, entries: &[Entry]) -> Vec<Verdict> {
         let replays = entries.iter().map(|entry| self.for_fast_engine(entry.replay.as_ref().ok()?));
-        let judge = |(entry, outcome): (&Entry, _)| match &entry.replay {
-            Ok(replay) => self.judge(replay, Some(&entry.source), outcome),
-            Err(error) => unreadable(&entry.source, error),
-        };
-        entries.iter().zip(fast::replay_all(replays)).map(judge).collect()
+        // A verdict is large, so each is filled in where it stays.
+        let mut verdicts = Vec::from_iter(entries.iter().map(|_| Verdict::default()));
+        let ends = fast::ends(replays);
+        for ((entry, end), verdict) in entries.iter().zip(&ends).zip(&mut verdicts) {
+            verdict.source = Some(entry.source.clone());
+            match &entry.replay {
+                Ok(replay) => self.judge(replay, end.as_ref(), verdict),
+                Err(error) => verdict.refuse(error.kind().into(), error),
+            }
+        }
+        verdicts
     }
 
     /// Only the plain engine looks at what a log observed on the way.
@@ -73,21 +82,17 @@ impl Verifier {
         (!self.policy.check_rewards && !self.policy.check_legal_moves).then_some(replay)
     }
 
-    /// `fast` is the outcome, if the fast engine found one.
-    fn judge(&self, replay: &Replay, source: Option<&Source>, fast: Option<Outcome>) -> Verdict {
-        let mut verdict = Verdict {
-            source: source.cloned(),
-            evidence: Some(match replay.opening {
-                Opening::Seed(_) | Opening::ForeignSeed(_) => Evidence::Seeded,
-                Opening::None => Evidence::Board,
-                _ => Evidence::Logged,
-            }),
-            rules: Some(replay.rules),
-            seed: replay.seed().cloned(),
-            player: replay.player.clone(),
-            notes: replay.notes.iter().map(|note| note.clone().into()).collect(),
-            ..Verdict::default()
-        };
+    /// `end` is the last board, if the fast engine found it.
+    fn judge(&self, replay: &Replay, end: Option<&Cells>, verdict: &mut Verdict) {
+        verdict.evidence = Some(match replay.opening {
+            Opening::Seed(_) | Opening::ForeignSeed(_) => Evidence::Seeded,
+            Opening::None => Evidence::Board,
+            _ => Evidence::Logged,
+        });
+        (verdict.rules, verdict.seed) = (Some(replay.rules), replay.seed().cloned());
+        verdict.player.clone_from(&replay.player);
+        verdict.notes.extend(replay.notes.iter().map(|note| note.clone().into()));
+        let fast = end.and_then(|end| fast::outcome(replay, end));
         let mut breaks = 0;
         if let Some((outcome, seed)) = fast.as_ref().zip(replay.seed()) {
             verdict.state(outcome);
@@ -107,9 +112,9 @@ impl Verifier {
                 verdict.id = Some(GameId::of_history(&replayed.history, replay.seed()));
             }
         }
-        self.policy.enforce(replay, breaks, &mut verdict);
+        self.policy.enforce(replay, breaks, verdict);
         #[cfg(feature = "tickets")]
-        self.gate.iter().for_each(|gate| gate.check(replay, &mut verdict));
+        self.gate.iter().for_each(|gate| gate.check(replay, verdict));
         if self.policy.ranked
             && self.policy.seed.is_none()
             && !self.has_gate()
@@ -120,7 +125,6 @@ impl Verifier {
                 .push("the player chose the seed, and may have tried many or looked ahead".into());
         }
         verdict.id = verdict.id.filter(|_| verdict.problems.is_empty());
-        verdict
     }
 
     /// A gate checks signatures over the id.
@@ -134,12 +138,6 @@ impl Verifier {
         #[cfg(not(feature = "tickets"))]
         false
     }
-}
-
-fn unreadable(source: &Source, error: &ReadError) -> Verdict {
-    let mut verdict = Verdict { source: Some(source.clone()), ..Verdict::default() };
-    verdict.refuse(error.kind().into(), error);
-    verdict
 }
 
 impl Verdict {

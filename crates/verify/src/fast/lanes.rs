@@ -24,8 +24,8 @@ struct Lanes<S: Simd> {
     keys: [[S::u32s; 8]; 4],
     blocks: Wide<S>,
     fours_below: Wide<S>,
-    /// The moves of the coming block, four in each byte.
-    moves: [S::u8s; 4],
+    /// The moves of the coming block, two bits each.
+    moves: Wide<S>,
     /// 1 in the lanes whose coming block starts with the opening.
     is_opening: S::u8s,
 }
@@ -50,15 +50,24 @@ pub(super) fn run<'a, S: Simd>(
         keys: [[words; 8]; 4],
         blocks: [words; 4],
         fours_below: [words; 4],
-        moves: [bytes; 4],
+        moves: [words; 4],
         is_opening: bytes,
     };
     let mut steps: [Step<S>; BLOCK] =
         std::array::from_fn(|_| Step { board: [bytes; 16], is_legal: bytes });
-    let runs = &mut [None; MOST_LANES][..S::u8s::LEN];
+    let runs = &mut [None::<Run>; MOST_LANES][..S::u8s::LEN];
     loop {
         let mut busy = 0;
         for (lane, slot) in runs.iter_mut().enumerate() {
+            if let Some(run) = slot {
+                let last = &steps[(run.spawns - run.dealt - 1).min(BLOCK - 1)];
+                run.dealt += BLOCK;
+                if last.is_legal[lane] == 0 || run.dealt >= run.spawns {
+                    ends[run.index] =
+                        (last.is_legal[lane] != 0).then(|| cells::<S>(&last.board, lane));
+                    *slot = None;
+                }
+            }
             if slot.is_none() {
                 *slot = waiting.next().inspect(|run| lanes.seat(lane, run));
             }
@@ -74,17 +83,6 @@ pub(super) fn run<'a, S: Simd>(
             return runs.iter().enumerate().filter_map(part_played).collect();
         }
         lanes.play_block(simd, &mut steps);
-        for (lane, slot) in runs.iter_mut().enumerate() {
-            let Some(run) = slot else { continue };
-            let last = &steps[(run.spawns - run.dealt - 1).min(BLOCK - 1)];
-            run.dealt += BLOCK;
-            if last.is_legal[lane] == 0 {
-                *slot = None;
-            } else if run.dealt >= run.spawns {
-                ends[run.index] = Some(cells::<S>(&last.board, lane));
-                *slot = None;
-            }
-        }
     }
 }
 
@@ -116,8 +114,8 @@ impl<S: Simd> Lanes<S> {
                 run.moves.get(first.wrapping_add(at)).copied().unwrap_or(0)
             }),
         };
-        let moves = (u64::from_le_bytes(bytes) >> (8 - 2 * OPENING_TILES)).to_le_bytes();
-        self.moves.iter_mut().zip(moves).for_each(|(vector, four)| vector[lane] = four);
+        self.moves[lane % 4][lane / 4] =
+            (u64::from_le_bytes(bytes) >> (8 - 2 * OPENING_TILES)) as u32;
     }
 
     #[inline(always)]
@@ -127,15 +125,18 @@ impl<S: Simd> Lanes<S> {
             *words = chacha::block(simd, self.keys[vector], self.blocks[vector]);
             self.blocks[vector] += 1;
         }
+        let mut moves = [S::u32s::splat(simd, 0); 4];
+        for (four, moves) in (0..).zip(&mut moves) {
+            for (vector, all) in (0..).zip(self.moves) {
+                *moves |= ((all >> (8 * four)) & 0xff) << (8 * vector);
+            }
+        }
         let mut board = self.board;
         let mut is_legal = S::u8s::splat(simd, 1);
         for (at, step) in steps.iter_mut().enumerate() {
             let before = board;
-            let bit = 1 << (at % 4 * 2);
-            let (low, high) = (
-                (self.moves[at / 4] & bit).simd_eq(0),
-                (self.moves[at / 4] & (bit << 1)).simd_eq(0),
-            );
+            let (four, bit): (S::u8s, u8) = (moves[at / 4].bitcast(), 1 << (at % 4 * 2));
+            let (low, high) = ((four & bit).simd_eq(0), (four & (bit << 1)).simd_eq(0));
             // Up, right, down and left are 0 to 3.
             let mut changes = slide::<S>(&mut board, low, low ^ high);
             if at < OPENING_TILES {

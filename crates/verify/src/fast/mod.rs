@@ -5,18 +5,22 @@
 
 mod chacha;
 mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod nibbles;
 mod register;
 #[cfg(test)]
 mod tests;
 
 use fearless_simd::{Level, dispatch};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Board, Position, RuleSet, Size};
 use tileproof_record::Replay;
 
 use crate::outcome::Outcome;
 
 /// A board's exponents in reading order.
-type Cells = [u8; 16];
+pub(crate) type Cells = [u8; 16];
 
 const OPENING_TILES: usize = 2;
 
@@ -33,7 +37,8 @@ struct Run<'a> {
     fours_below: u32,
     /// Two bits for each move.
     moves: &'a [u8],
-    /// The spawns of the whole game, and those that are on `cells` already: a multiple of 16.
+    /// The spawns of the whole game, and those that are on `cells` already. Lanes take a run
+    /// only at a multiple of 16.
     spawns: usize,
     dealt: usize,
     cells: Cells,
@@ -56,36 +61,68 @@ impl<'a> Run<'a> {
             cells: [0; 16],
         })
     }
+
+    /// The place in `Direction::ALL` of the move after `played` others.
+    #[inline(always)]
+    fn direction(&self, played: usize) -> usize {
+        usize::from(self.moves[played / 4] >> (played % 4 * 2) & 3)
+    }
+
+    /// For each coming spawn: the fraction that picks its cell, and its exponent.
+    #[inline(always)]
+    fn dealer(&self) -> impl FnMut() -> (u32, u8) + use<> {
+        let (mut words, fours_below) = (ChaCha8Rng::from_seed(self.key), self.fours_below);
+        if self.dealt > 0 {
+            words.set_word_pos(self.dealt as u128);
+        }
+        #[inline(always)]
+        move || {
+            let word = words.next_u32();
+            (word.wrapping_mul(100), 1 + u8::from(word < fours_below))
+        }
+    }
 }
 
-/// The outcome of each replay; none where the plain engine is needed.
-pub(crate) fn replay_all<'a>(
-    replays: impl IntoIterator<Item = Option<&'a Replay>, IntoIter: ExactSizeIterator + Clone>,
-) -> impl Iterator<Item = Option<Outcome>> {
+/// The last board of each replay; none where the plain engine is needed.
+pub(crate) fn ends<'a>(
+    replays: impl IntoIterator<Item = Option<&'a Replay>, IntoIter: ExactSizeIterator>,
+) -> Vec<Option<Cells>> {
     let replays = replays.into_iter();
-    let mut runs =
-        replays.clone().enumerate().filter_map(|(index, replay)| Run::start(index, replay?));
     let mut ends = vec![None; replays.len()];
+    let mut runs = replays.enumerate().filter_map(|(index, replay)| Run::start(index, replay?));
     run_all(Level::new(), &mut runs, &mut ends);
-    replays.zip(ends).map(|(replay, end)| outcome(replay?, &end?))
+    ends
 }
 
 fn run_all(level: Level, runs: &mut dyn Iterator<Item = Run>, ends: &mut [Option<Cells>]) {
-    let stragglers = match ends.len() {
-        ..FEWEST_FOR_LANES => runs.collect(),
-        _ => dispatch!(level, simd => lanes::run(simd, runs, ends)),
-    };
-    // AVX-512 compares into mask registers, which lengthens a chain of dependent steps.
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let level = level.as_avx2().map_or(level, fearless_simd::Simd::level);
-    for run in &stragglers {
-        ends[run.index] = dispatch!(level, simd => register::run(simd, run));
+    if ends.len() < FEWEST_FOR_LANES {
+        return runs.for_each(|run| ends[run.index] = run_alone(level, run));
     }
+    for straggler in dispatch!(level, simd => lanes::run(simd, runs, ends)) {
+        ends[straggler.index] = run_alone(level, straggler);
+    }
+}
+
+fn run_alone(level: Level, run: Run) -> Option<Cells> {
+    #[cfg(target_arch = "x86_64")]
+    let (level, run) = match level.as_avx2() {
+        // Some processors with AVX2 are very slow at bit deposit; none with AVX-512 is. Its own
+        // comparisons go through mask registers, which would lengthen the register's chain.
+        Some(avx2) if level.as_avx512().is_some() => {
+            let mut run = run;
+            nibbles::advance(avx2, &mut run).then_some((fearless_simd::Simd::level(avx2), run))?
+        }
+        _ => (level, run),
+    };
+    if run.dealt == run.spawns {
+        return Some(run.cells);
+    }
+    dispatch!(level, simd => register::run(simd, &run))
 }
 
 /// Every spawn adds 2 to the tile sum and a 4 adds 2 more, so the last board tells the rest.
 #[inline]
-fn outcome(replay: &Replay, cells: &Cells) -> Option<Outcome> {
+pub(crate) fn outcome(replay: &Replay, cells: &Cells) -> Option<Outcome> {
     let board = Board::from_exponents(Size::STANDARD, cells).ok()?;
     let (moves, spawns) =
         (replay.events.len() as u64, (OPENING_TILES + replay.events.len()) as u64);

@@ -6,8 +6,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x4};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::{Cells, OPENING_TILES, Run};
 
@@ -71,14 +69,7 @@ static PICKS: Picks = {
 /// The end of a run, if all its moves count.
 #[inline(always)]
 pub(super) fn run<S: Simd>(simd: S, run: &Run) -> Option<Cells> {
-    let mut words = ChaCha8Rng::from_seed(run.key);
-    if run.dealt > 0 {
-        words.set_word_pos(run.dealt as u128);
-    }
-    let mut deal = || {
-        let word = words.next_u32();
-        (word.wrapping_mul(100), 1 + u8::from(word < run.fours_below))
-    };
+    let mut deal = run.dealer();
     let mut cells = run.cells;
     for dealt in run.dealt..OPENING_TILES {
         let (fraction, tile) = deal();
@@ -88,7 +79,7 @@ pub(super) fn run<S: Simd>(simd: S, run: &Run) -> Option<Cells> {
 
     let mut board = u8x16::simd_from(simd, cells);
     for played in run.dealt.saturating_sub(OPENING_TILES)..run.spawns - OPENING_TILES {
-        let turn = &TURNS[usize::from(run.moves[played / 4] >> (played % 4 * 2) & 3)];
+        let turn = &TURNS[run.direction(played)];
         let (slid, is_empty) = merge(close_gaps(simd, board, turn));
         let (slid, is_empty) = (slid.swizzle_dyn(turn.back), is_empty.swizzle_dyn(turn.back));
         if slid.simd_eq(board).all_true() {

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use tileproof_core::{Board, Dealer, Direction, Position, Rules, Seed, Size};
 use tileproof_record::{Events, Opening, Replay};
 
-use super::{Cells, Run, replay_all, run_all};
+use super::{Cells, Run, ends, outcome, run_all};
 use crate::Policy;
 use crate::replayer::Replayer;
 
@@ -36,7 +36,9 @@ const LATE_START: usize = 32;
 
 fn case() -> impl Strategy<Value = Case> {
     let cell = prop_oneof![Just(0), 1..4u8, 14..=17u8];
-    let start = proptest::option::of(proptest::array::uniform16(cell));
+    // These tiles add up to nearly 65536, where four bits a cell run out and the engine changes.
+    let on_the_brink = Just([0, 0, 0, 0, 5, 6, 0, 10, 7, 8, 9, 11, 15, 14, 13, 12]);
+    let start = proptest::option::of(prop_oneof![proptest::array::uniform16(cell), on_the_brink]);
     let length = prop_oneof![0..20usize, 0..600usize];
     let damage = proptest::option::weighted(0.2, (0..200usize, 0..4usize));
     (any::<u64>(), prop_oneof![Just(10), 0..100u64], start, length, damage)
@@ -104,9 +106,9 @@ proptest! {
     #[test]
     fn outcomes_are_the_plain_engines(cases in prop::collection::vec(case(), 0..40)) {
         let whole = Vec::from_iter(cases.iter().filter(|case| case.start.is_none()));
-        for (case, fast) in whole.iter().zip(replay_all(whole.iter().map(|case| Some(&case.replay)))) {
+        for (case, end) in whole.iter().zip(ends(whole.iter().map(|case| Some(&case.replay)))) {
             let plain = Replayer::run(&case.replay, &Policy::default());
-            prop_assert_eq!(fast, (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
+            prop_assert_eq!(end.and_then(|end| outcome(&case.replay, &end)), (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
         }
     }
 }
