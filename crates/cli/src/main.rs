@@ -6,8 +6,10 @@ mod inputs;
 mod key_args;
 mod parallel;
 mod policy_args;
+mod read_args;
 mod report;
 mod terminal;
+mod writing;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

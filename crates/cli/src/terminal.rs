@@ -1,10 +1,12 @@
 //! Messages and progress for the person at the terminal. Colour and bars appear on terminals only.
 
 use std::fmt::{self, Display, Write as _};
-use std::io::Write;
+use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tileproof_render::Colors;
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -50,4 +52,20 @@ pub(crate) fn progress_bar(total: Option<u64>) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// The colours that standard output can show, heeding `NO_COLOR` and `CLICOLOR_FORCE`.
+pub(crate) fn colors() -> Colors {
+    let has_rgb = std::env::var("COLORTERM").is_ok_and(|is| is == "truecolor" || is == "24bit");
+    match AutoStream::choice(&io::stdout()) {
+        ColorChoice::Never => Colors::None,
+        _ if has_rgb => Colors::Rgb,
+        _ => Colors::Indexed,
+    }
+}
+
+/// A number and its noun, as in `1 game` or `2 games`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tileproof_core::{Rules, Size};
 
-use crate::fields::{Field, Fields, Value};
+use crate::fields::{Field, Fields};
+use crate::value::Value;
 use crate::{Action, Opening, ReadError, Replay, WriteError, scalar};
 
 pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {

@@ -31,6 +31,7 @@ mod read;
 mod replay;
 mod scalar;
 mod token;
+mod value;
 
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use events::{Action, Event, Events, Seen};

@@ -15,12 +15,13 @@ use tileproof_verify::Status;
 
 use self::finding::Finding;
 use self::ledger::{Conclusion, Ledger};
-use super::stats::write_json;
 use crate::atomic_file::AtomicFile;
-use crate::inputs::{Completeness, Inputs, JobsArg, ReadArgs};
+use crate::inputs::{Completeness, Inputs, JobsArg};
 use crate::policy_args::PolicyArgs;
+use crate::read_args::ReadArgs;
 use crate::report::exit_code;
 use crate::terminal;
+use crate::writing::write_json;
 
 /// Find games that are legal but too lucky, copied or too fast
 ///

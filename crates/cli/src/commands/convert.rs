@@ -7,8 +7,10 @@ use tileproof_record::{Entry, Opening, ReadOptions, Replay};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
-use crate::inputs::{Completeness, Inputs, JobsArg, ReadArgs};
+use crate::inputs::{Completeness, Inputs, JobsArg};
+use crate::read_args::ReadArgs;
 use crate::terminal;
+use crate::writing::skipped_moves;
 
 /// Write games in one of tileproof's formats
 ///
@@ -132,16 +134,4 @@ impl Target {
         };
         Ok(Converted { bytes, losses: losses.into_iter().flatten().collect() })
     }
-}
-
-/// A warning, if `compact` lacks moves of `full` that changed nothing. It keeps a count of undos.
-pub(super) fn skipped_moves(full: &Replay, compact: &Replay) -> Option<String> {
-    let undone = compact.undos - full.undos;
-    let skipped = ((full.events.len() - compact.events.len()) as u64).saturating_sub(2 * undone);
-    (skipped > 0).then(|| {
-        format!(
-            "left out {skipped} move{} that changed nothing",
-            if skipped == 1 { "" } else { "s" }
-        )
-    })
 }

@@ -9,9 +9,10 @@ use tileproof_record::{ReadOptions, Replay};
 use tileproof_render::{Diagram, Panel};
 use tileproof_verify::{History, Step};
 
-use super::stats::counted;
-use crate::inputs::{ReadArgs, read_game};
+use crate::inputs::read_game;
+use crate::read_args::ReadArgs;
 use crate::terminal::Printable;
+use crate::terminal::counted;
 
 /// Show where two replays part
 ///

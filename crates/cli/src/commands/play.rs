@@ -13,12 +13,11 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 
 use self::folder::{Folder, Start};
-use super::render::terminal_colors;
-use super::sim::names_binary;
-use super::stats::counted;
 use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
+use crate::terminal::counted;
 use crate::terminal::{self, Printable};
+use crate::writing::names_binary;
 
 /// Play 2048 in the terminal, and keep the replay
 ///
@@ -91,7 +90,8 @@ impl Args {
         let stop = stop_on_signal()?;
         let is_typed = io::stdin().is_terminal();
         let played = if is_typed && io::stdout().is_terminal() && !self.plain {
-            tileproof_tui::play(&mut session, &mut folder, terminal_colors(), stop).map(|()| 0)
+            tileproof_tui::play(&mut session, &mut folder, crate::terminal::colors(), stop)
+                .map(|()| 0)
         } else {
             let output = &mut BufWriter::new(io::stdout());
             tileproof_tui::play_lines(&mut session, &mut folder, io::stdin(), output, stop)

@@ -8,9 +8,9 @@ use tileproof_record::{Claims, Opening, ReadOptions, Replay, decode_text};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
-use crate::commands::convert::skipped_moves;
 use crate::policy_args::RulesArgs;
 use crate::terminal;
+use crate::writing::skipped_moves;
 
 /// Make a replay from a seed and moves
 ///

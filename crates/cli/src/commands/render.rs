@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::ensure;
 pub(super) use style::Style;
 use style::StyleArgs;
@@ -48,7 +47,7 @@ impl Args {
             AtomicFile::replace(path, self.draw(Colors::None)?.bytes)?;
             return Ok(ExitCode::SUCCESS);
         }
-        let drawing = self.draw(terminal_colors())?;
+        let drawing = self.draw(crate::terminal::colors())?;
         match drawing.style {
             Style::Boxed => anstream::stdout().write_all(&drawing.bytes)?,
             style => {
@@ -67,15 +66,5 @@ impl Args {
         let description = diagram.description();
         let bytes = self.style.draw(diagram, style, colors)?;
         Ok(Drawing { style, bytes, description })
-    }
-}
-
-/// The colours that standard output can show, heeding `NO_COLOR` and `CLICOLOR_FORCE`.
-pub(super) fn terminal_colors() -> Colors {
-    let has_rgb = std::env::var("COLORTERM").is_ok_and(|is| is == "truecolor" || is == "24bit");
-    match AutoStream::choice(&io::stdout()) {
-        ColorChoice::Never => Colors::None,
-        _ if has_rgb => Colors::Rgb,
-        _ => Colors::Indexed,
     }
 }

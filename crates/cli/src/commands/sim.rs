@@ -1,17 +1,17 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::bail;
 use tileproof_analysis::Strategy;
 use tileproof_core::Rules;
 use tileproof_record::{Events, Replay};
 
-use super::stats::counted;
 use crate::atomic_file::AtomicFile;
 use crate::inputs::JobsArg;
 use crate::policy_args::RulesArgs;
+use crate::terminal::counted;
+use crate::writing::names_binary;
 use crate::{parallel, terminal};
 
 /// Play seeded games with a built-in player
@@ -149,18 +149,5 @@ impl Args {
 impl Player {
     fn name(self) -> &'static str {
         ["routine", "random", "expectimax"][self as usize]
-    }
-}
-
-/// Whether a file to be written is named as a binary one, and not as JSON.
-pub(super) fn names_binary(path: &Path) -> anyhow::Result<bool> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    match extension.to_str() {
-        Some("2048") => Ok(true),
-        Some("jsonl" | "json" | "ndjson" | "") => Ok(false),
-        _ => bail!(
-            "found the name {}, expected one that ends in .jsonl, .json or .2048",
-            path.display()
-        ),
     }
 }

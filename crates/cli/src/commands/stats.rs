@@ -12,8 +12,11 @@ use tileproof_analysis::{GameStats, Stats, StatsTally};
 use tileproof_record::{Entry, ReadError, ReadOptions};
 use tileproof_verify::History;
 
-use crate::inputs::{Completeness, Inputs, JobsArg, ReadArgs};
+use crate::inputs::{Completeness, Inputs, JobsArg};
+use crate::read_args::ReadArgs;
+use crate::terminal::counted;
 use crate::terminal::{self, Printable};
+use crate::writing::write_json;
 
 /// Sum up games: openings, 4s, moves, scores and tiles reached
 ///
@@ -172,11 +175,6 @@ impl Args {
     }
 }
 
-pub(super) fn write_json(out: &mut impl Write, object: &impl Serialize) -> anyhow::Result<()> {
-    serde_json::to_writer(&mut *out, object)?;
-    Ok(writeln!(out)?)
-}
-
 fn write_csv<const N: usize>(out: &mut impl Write, fields: [String; N]) -> anyhow::Result<()> {
     let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     row.write_record(fields)?;
@@ -187,9 +185,4 @@ fn write_csv<const N: usize>(out: &mut impl Write, fields: [String; N]) -> anyho
 fn as_text(text: Option<&str>) -> String {
     let text = Printable(text.unwrap_or_default()).to_string();
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
-/// A number and its noun, as in `1 game` or `2 games`.
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,8 +3,9 @@ use std::process::ExitCode;
 
 use tileproof_record::Reader;
 
-use crate::inputs::{Completeness, Inputs, JobsArg, ReadArgs};
+use crate::inputs::{Completeness, Inputs, JobsArg};
 use crate::policy_args::PolicyArgs;
+use crate::read_args::ReadArgs;
 use crate::report::{Part, Report, ReportFormat};
 
 /// Replay games and check their claims

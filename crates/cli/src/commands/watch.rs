@@ -10,8 +10,8 @@ use tileproof_tui::{Target, Viewer};
 use tileproof_verify::{History, Verifier};
 
 use super::play::stop_on_signal;
-use super::render::terminal_colors;
-use crate::inputs::{ReadArgs, read_game};
+use crate::inputs::read_game;
+use crate::read_args::ReadArgs;
 
 /// Step through a replay in the terminal
 ///
@@ -65,7 +65,7 @@ impl Args {
             History::of(&replay).with_context(|| format!("{name} has no moves to watch"))?;
         let verdicts = Verifier::default().verify_batch(&[Entry::new(&name, Ok(replay))]);
 
-        let mut viewer = Viewer::new(&history, &verdicts[0], self.speed, terminal_colors());
+        let mut viewer = Viewer::new(&history, &verdicts[0], self.speed, crate::terminal::colors());
         let targets = [
             self.at.map(Target::Move),
             self.tile.map(Target::Tile),

@@ -6,7 +6,7 @@ use tileproof_render::{Diagram, Panel};
 use tileproof_verify::{Boards, Claim, Evidence, Status, Verdict};
 
 use super::{labelled, source_of};
-use crate::terminal::{BAD, DOUBTFUL, GOOD, Printable};
+use crate::terminal::{BAD, DOUBTFUL, GOOD, Printable, counted};
 
 /// Writes a verdict in colour, which a stream from `anstream` takes out where it should.
 pub(crate) fn write(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
@@ -26,17 +26,16 @@ pub(crate) fn write(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
 }
 
 fn figures(verdict: &Verdict) -> String {
-    let count = |count: u64, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let is_implied = verdict.evidence() == Some(Evidence::Board);
     let figures = [
         verdict.score().map(|score| format!("score {score}")),
         verdict.max_tile().map(|tile| format!("max tile {tile}")),
-        verdict.moves().filter(|_| !is_implied).map(|moves| count(moves, "move")),
+        verdict.moves().filter(|_| !is_implied).map(|moves| counted(moves, "move")),
         (verdict.skipped() > 0).then(|| format!("{} skipped", verdict.skipped())),
-        (verdict.undos() > 0).then(|| count(verdict.undos(), "undo")),
+        (verdict.undos() > 0).then(|| counted(verdict.undos(), "undo")),
         verdict.over().map(|over| if over { "game over" } else { "not over" }.into()),
         verdict.moves().zip(verdict.fours()).filter(|_| is_implied).map(|(moves, fours)| {
-            format!("which implies {} and {}", count(moves, "move"), count(fours, "spawned 4"))
+            format!("which implies {} and {}", counted(moves, "move"), counted(fours, "spawned 4"))
         }),
     ];
     Vec::from_iter(figures.into_iter().flatten()).join(", ")

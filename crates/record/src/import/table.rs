@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::{Games, delimited};
 use crate::error::quote;
-use crate::fields::{Field, Fields, Value};
+use crate::fields::{Field, Fields};
 use crate::read::detect;
 use crate::read::input::Input;
 use crate::scalar::plain_name;
+use crate::value::Value;
 use crate::{ReadError, ReadOptions, Replay};
 
 pub(super) struct Header {

@@ -3,8 +3,9 @@
 use memchr::memchr_iter;
 
 use super::Games;
-use crate::fields::{Field, Value};
+use crate::fields::Field;
 use crate::read::input::Input;
+use crate::value::Value;
 use crate::{ReadOptions, json, scalar};
 
 /// Reads an object that is no game but has one list of them. Any other text is handed back.

@@ -9,8 +9,8 @@ use tileproof_analysis::{Luck, Pace};
 use super::Trigger;
 use super::ledger::{Audited, Conclusion, allowing_for};
 use super::pools::PoolResult;
-use crate::commands::stats::counted;
 use crate::report;
+use crate::terminal::counted;
 use crate::terminal::{DOUBTFUL, Printable};
 
 /// The flagged games that the summary names.

@@ -12,6 +12,7 @@ use similar::TextDiff;
 use tileproof_render::page::{Outcome, Page};
 use tileproof_render::{Diagram, Panel};
 
+use crate::terminal::counted;
 use crate::terminal::{self, BAD, GOOD, Printable};
 
 /// The difference in a picture's source is a hint; in a page it is the point.
@@ -138,10 +139,6 @@ impl Report {
     fn line(&mut self, style: Style, text: impl Display) {
         self.pending += &format!("{style}{}{style:#}\n", Printable(text));
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `path` as one word for this system's shell.

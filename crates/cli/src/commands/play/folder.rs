@@ -12,8 +12,8 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
-use crate::commands::sim::names_binary;
 use crate::terminal::{self, Printable};
+use crate::writing::names_binary;
 
 const GAMES: &str = "games";
 const BEST_SCORES: &str = "best.json";

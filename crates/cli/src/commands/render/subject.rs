@@ -11,8 +11,9 @@ use tileproof_render::{Diagram, Frame, Grid, Panel, Span};
 use tileproof_verify::{History, Step};
 
 use super::Style;
-use crate::inputs::{ReadArgs, read_game};
+use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
+use crate::read_args::ReadArgs;
 use crate::terminal;
 
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! A log as rows of named values, whatever its syntax.
 
 mod json;
+mod json_document;
 mod json_text;
 mod line;
 mod table;

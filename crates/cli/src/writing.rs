@@ -1,0 +1,36 @@
+//! What the commands that write games or JSON have in common.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::bail;
+use serde::Serialize;
+use tileproof_record::Replay;
+
+use crate::terminal::counted;
+
+/// Writes an object on a line of its own.
+pub(crate) fn write_json(out: &mut impl Write, object: &impl Serialize) -> anyhow::Result<()> {
+    serde_json::to_writer(&mut *out, object)?;
+    Ok(writeln!(out)?)
+}
+
+/// Whether a file to be written is named as a binary one, and not as JSON.
+pub(crate) fn names_binary(path: &Path) -> anyhow::Result<bool> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    match extension.to_str() {
+        Some("2048") => Ok(true),
+        Some("jsonl" | "json" | "ndjson" | "") => Ok(false),
+        _ => bail!(
+            "found the name {}, expected one that ends in .jsonl, .json or .2048",
+            path.display()
+        ),
+    }
+}
+
+/// A warning, if `compact` lacks moves of `full` that changed nothing. It keeps a count of undos.
+pub(crate) fn skipped_moves(full: &Replay, compact: &Replay) -> Option<String> {
+    let undone = compact.undos - full.undos;
+    let skipped = ((full.events.len() - compact.events.len()) as u64).saturating_sub(2 * undone);
+    (skipped > 0).then(|| format!("left out {} that changed nothing", counted(skipped, "move")))
+}
