@@ -5,5 +5,5 @@
 mod common;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    common::check(input);
+    common::check(input, None);
 });

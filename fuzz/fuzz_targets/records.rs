@@ -14,10 +14,10 @@ fn sealed(head: &[u8], body: &[u8]) -> Vec<u8> {
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     if body.len() < 128 {
         let record = sealed(&[0xdb, 0x4e, 0x3c, 1, body.len() as u8], body);
-        if let Ok(replay) = &common::check(&record)[0].replay {
+        if let Ok(replay) = &common::check(&record, None)[0].replay {
             assert_eq!(replay.to_binary().unwrap(), record, "a replay has one record");
         }
     }
     let digits = base64::engine::general_purpose::STANDARD.encode(sealed(b"RPL1", body));
-    common::check(format!("REPLAY_v1RPL_B64_{digits}").as_bytes());
+    common::check(format!("REPLAY_v1RPL_B64_{digits}").as_bytes(), None);
 });
