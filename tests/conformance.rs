@@ -69,7 +69,7 @@ fn verdicts() {
             .map(|(key, value)| format!("{key} = {value}\n"))
             .collect();
         let run = sandbox
-            .write("policy.toml", toml)
+            .write("policy.toml", format!("# A policy\n{toml}"))
             .pipe(&["verify", "--json", "--policy", "policy.toml"], input);
         let from_library = Verifier::new(serde_json::from_value(policy).unwrap())
             .verify_submission(input.as_bytes());

@@ -1,97 +1,15 @@
-//! Other programs' formats, written here from their specifications or by their own crate.
+//! Other programs' formats.
 
 mod common;
 
-use base64::Engine;
-use common::{Turn, board, codes, flat, game_under, judge, judge_all, notes, turns};
-use tileproof_core::{Direction, RuleSet, Rules, Spawn};
+use common::writers::{oispa_v1, peer_game, rpl1, tcg, verse_new, verse_old};
+use common::{board, codes, flat, game_under, judge, judge_all, notes, turns};
+use tileproof_core::{Direction, RuleSet, Rules};
 use tileproof_record::{ReadOptions, Reader};
 use tileproof_verify::{Evidence, Verdict, Verifier};
 use twothousand_forty_eight::direction::Direction as PeerMove;
 use twothousand_forty_eight::unified;
-use twothousand_forty_eight::v1::recording::Recording;
-use twothousand_forty_eight::v1::validator::initialize_board;
 use twothousand_forty_eight::v2::recording::SeededRecording;
-
-/// Each tile of a game with the move before it; the opening tiles have none.
-fn tiles(turns: &[Turn]) -> Vec<(Option<Turn>, Spawn)> {
-    let later = turns.iter().map(|turn| {
-        (Some(*turn), turn.before.slide(turn.direction).board.spawn_in(&turn.after).unwrap())
-    });
-    turns[0].before.tiles().map(|tile| (None, tile)).chain(later).collect()
-}
-
-fn parts((turn, spawn): (Option<Turn>, Spawn)) -> [u32; 4] {
-    [
-        turn.map_or(0, |turn| turn.direction as u32),
-        spawn.cell.row.into(),
-        spawn.cell.col.into(),
-        u32::from(spawn.tile.exponent() - 1),
-    ]
-}
-
-fn verse_new(turns: &[Turn]) -> String {
-    let alphabet = Vec::from_iter(
-        ('0'..='9').chain('a'..='z').chain('A'..='Z').chain('À'..='ÿ').chain(['¤', '¾']),
-    );
-    let records = tiles(turns).into_iter().map(parts).flat_map(|[direction, y, x, four]| {
-        let record =
-            [0, 3, 1, 2][direction as usize] | four << 2 | x << 4 | y << 7 | 1 << 10 | 100 << 13;
-        [14, 7, 0].map(|shift| alphabet[record as usize >> shift & 127])
-    });
-    format!("{}-1_{}", turns[0].before.size(), String::from_iter(records))
-}
-
-fn verse_old(turns: &[Turn]) -> String {
-    let alphabet = Vec::from_iter((' '..='~').chain("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá".chars()));
-    let records = tiles(turns).into_iter().map(parts).map(|[direction, y, x, four]| {
-        alphabet[(y | x << 2 | four << 4 | direction << 5) as usize]
-    });
-    format!(
-        "replay_{}{}",
-        turns[0].before.size().to_string().replace("4x4", ""),
-        String::from_iter(records)
-    )
-}
-
-fn rpl1(turns: &[Turn], extra_records: &[u8]) -> String {
-    let size = turns[0].before.size();
-    let is_wide = size.area() > 16;
-    let mut bytes =
-        [b"RPL1", &[(size.rows() << 4 | size.cols()) as u8, if is_wide { 8 } else { 0 }, 2][..]]
-            .concat();
-    for (turn, spawn) in tiles(turns) {
-        let (cell, four) = (size.index(spawn.cell).unwrap() as u8, spawn.tile.exponent() - 1);
-        bytes.extend(match (turn.map(|turn| turn.direction as u8), is_wide) {
-            (None, false) => vec![cell | four << 4],
-            (None, true) => vec![cell * 2 + four],
-            (Some(direction), false) => vec![direction | cell << 2 | four << 6, 50],
-            (Some(direction), true) => vec![0x85, direction, cell, four, 50],
-        });
-    }
-    bytes.extend(extra_records);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    format!("REPLAY_v1RPL_B64_{}", base64::engine::general_purpose::STANDARD.encode(bytes))
-}
-
-fn tcg(turns: &[Turn]) -> String {
-    let actions = tiles(turns).into_iter().map(|(turn, spawn)| {
-        let slide = turn.map_or(String::new(), |turn| {
-            format!("#{}[{}](3)", turn.direction.letter(), turn.points).replace("[0]", "")
-        });
-        format!("{slide}{:X}{}", spawn.cell.row * 4 + spawn.cell.col, spawn.tile.exponent())
-    });
-    format!("bot:random@1000|{}|random@2000", String::from_iter(actions))
-}
-
-fn oispa_v1(turns: &[Turn]) -> String {
-    let frames = tiles(turns).into_iter().filter_map(|(turn, Spawn { cell, tile })| {
-        let direction = if turn?.over { "f".into() } else { (turn?.direction as u8).to_string() };
-        Some(format!("{}+{},{}.{tile};{direction}", flat(&turn?.before, "."), cell.col, cell.row))
-    });
-    let size = turns[0].before.size();
-    format!("{}x{}S{}", size.cols(), size.rows(), Vec::from_iter(frames).join(":"))
-}
 
 #[test]
 fn a_game_has_one_id_in_every_format() {
@@ -188,35 +106,12 @@ fn a_saved_game_is_indexed_by_column() {
     assert_eq!(codes(&judge(state(24))), ["impossible_score"]);
 }
 
-/// A game played by the other crate, in both its formats.
-fn peer_game(seed: u32, cols: usize, rows: usize) -> (SeededRecording, Recording) {
-    let (mut board, mut moves, mut history) =
-        (initialize_board(cols, rows, seed, 2), Vec::new(), Vec::new());
-    let routine = [PeerMove::DOWN, PeerMove::LEFT, PeerMove::RIGHT, PeerMove::UP];
-    for _ in 0..400 {
-        let before = board.tiles;
-        let Some(direction) =
-            routine.into_iter().find(|&direction| board.move_in_direction(direction).is_ok())
-        else {
-            break;
-        };
-        let spawn = board.get_random_tile_to_add().unwrap();
-        board.set_tile(spawn.x, spawn.y, spawn.value);
-        moves.push(direction);
-        history.push((before, direction, Some(spawn)));
-    }
-    (
-        SeededRecording::new(seed, cols, rows, moves),
-        Recording { width: cols, height: rows, history },
-    )
-}
-
 #[test]
 fn the_other_crates_games_get_its_scores() {
     for (seed, (cols, rows)) in
         (1..=18).zip([(4, 4), (3, 3), (5, 5), (2, 3), (4, 3), (6, 6)].into_iter().cycle())
     {
-        let (seeded, boards) = peer_game(seed * 7919, cols, rows);
+        let (seeded, boards) = peer_game(seed * 7919, cols, rows, 400);
         let text = String::from(&seeded);
         let (verdict, expected) = (judge(&text), unified::validate(&text).unwrap());
         assert_eq!(
@@ -235,7 +130,7 @@ fn the_other_crates_games_get_its_scores() {
 fn a_paid_break_is_allowed_exactly_where_the_other_crate_allows_it() {
     let (mut allowed, mut refused) = (0, 0);
     for (seed, side) in [(1, 4), (2, 4), (3, 3), (4, 5)] {
-        let game = peer_game(seed, side, side).0;
+        let game = peer_game(seed, side, side, 400).0;
         for (length, breaks) in [
             (10, 1),
             (game.moves.len() - 3, 1),

@@ -3,6 +3,8 @@
 // Each test file uses its own share of these.
 #![allow(dead_code, unreachable_pub)]
 
+pub mod writers;
+
 use tileproof_core::Direction::{self, Down, Left, Right, Up};
 use tileproof_core::{Board, Game, Rules, Seed};
 use tileproof_record::Reader;
@@ -20,10 +22,10 @@ pub struct Turn {
     pub over: bool,
 }
 
-/// A whole game of down, left, right and up, whose order of preference turns now and then.
+/// A game, of at most 20,000 moves, of down, left, right and up, whose order of preference turns now and then.
 pub fn game_under(rules: Rules, seed: u64) -> (Game, Vec<Turn>) {
     let (mut game, mut turns) = (Game::new(rules, Seed::from(seed)), Vec::new());
-    while !game.is_over() {
+    while !game.is_over() && turns.len() < 20_000 {
         let mut order = [Down, Left, Right, Up];
         order.rotate_left(if turns.len() % 7 == 6 { turns.len() % 4 } else { turns.len() % 2 });
         let direction = order.into_iter().find(|&d| game.legal_moves().contains(d)).unwrap();

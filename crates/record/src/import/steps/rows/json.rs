@@ -19,7 +19,7 @@ use crate::{ReadError, ReadOptions, scalar};
 /// and no list of boards beside them. The first may be damaged, or longer than `head`.
 pub(crate) fn is_our_json(head: &[u8]) -> bool {
     let text = scalar::text(head);
-    let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(4);
+    let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(64);
     let starts = starts.filter(|&start| !text[..start].trim_end().ends_with(['[', ',']));
     text.find('{').into_iter().chain(starts).any(|start| {
         let (mut is_dealt, mut has_moves) = (false, false);
