@@ -7,9 +7,9 @@ use tileproof_record::Replay;
 use crate::problem::Quantity;
 use crate::{Boards, Claim, Code, Problem, Verdict};
 
-/// The spawns, opening tiles included, that a board and a score imply.
+/// The moves and the spawned 4s, opening tiles included, that a board and a score imply.
 pub(crate) struct Implied {
-    twos: u64,
+    moves: u64,
     fours: u64,
 }
 
@@ -31,13 +31,11 @@ impl Implied {
             Some(fours) if fours > most_fours => {
                 Err(format!("it gives at least {}", score_with(most_fours)))
             }
-            Some(fours) if fours >= fewest_fours => Ok(Self { twos: sum / 2 - 2 * fours, fours }),
+            Some(fours) if fours >= fewest_fours => {
+                Ok(Self { moves: (sum / 2 - fours).saturating_sub(2), fours })
+            }
             _ => Err(format!("it gives at most {}", score_with(fewest_fours))),
         }
-    }
-
-    fn moves(&self) -> u64 {
-        (self.twos + self.fours).saturating_sub(2)
     }
 }
 
@@ -76,30 +74,24 @@ fn has_last_move(board: &Board, can_be_last: impl Fn(Tile) -> bool) -> bool {
         slid.set(spawn.cell, None);
         Direction::ALL.into_iter().any(|direction| {
             let mut has_moved = false;
-            let mut lines =
-                slid.size().lines(direction).map(|line| line.map(|index| slid.exponents()[index]));
-            lines.all(|line| {
-                let tiles = line.clone().take_while(|&exponent| exponent != 0);
-                let room = line.clone().filter(|&exponent| exponent == 0).count();
-                has_moved |= room > 0 && tiles.clone().count() > 0;
-                tiles.clone().count() + room == line.count() && fewest_merges(tiles) <= room
-            }) && has_moved
+            let is_possible = slid.size().lines(direction).all(|line| {
+                let cells = Vec::from_iter(line.map(|index| slid.exponents()[index]));
+                let room = cells.iter().rev().take_while(|&&exponent| exponent == 0).count();
+                has_moved |= (1..cells.len()).contains(&room);
+                can_be_left(&cells[..cells.len() - room], room)
+            });
+            is_possible && has_moved
         })
     })
 }
 
-/// The fewest merges in a slide that leaves these tiles, as exponents from the wall on.
-fn fewest_merges(tiles: impl Iterator<Item = u8>) -> usize {
-    const NEVER: usize = 100;
-    // The fewest so far if the last tile was kept as it was, and if it was made by a merge.
-    let (mut kept, mut made, mut last) = (0, NEVER, 0);
-    for tile in tiles {
-        // A kept tile would have merged with an equal one behind it.
-        let after = |front: u8| made.min(if front == last { NEVER } else { kept });
-        (kept, made, last) =
-            (after(tile), if tile > 1 { after(tile - 1) + 1 } else { NEVER }, tile);
-    }
-    kept.min(made)
+/// Whether a slide can leave these tiles, as exponents from the wall on, and `room` empty cells.
+/// Of two equal neighbours one must be new from a merge, which emptied a cell. No merge makes a 2.
+fn can_be_left(tiles: &[u8], room: usize) -> bool {
+    let runs = tiles.chunk_by(|a, b| a == b);
+    !tiles.contains(&0)
+        && runs.clone().all(|run| run.len() == 1 || run[0] > Tile::TWO.exponent())
+        && runs.map(|run| run.len() / 2).sum::<usize>() <= room
 }
 
 impl Verdict {
@@ -121,11 +113,9 @@ impl Verdict {
         self.checked.insert(Claim::Score);
 
         let implied = Implied::by(&board, score, rules);
-        let (twos, fours, moves) = implied
-            .as_ref()
-            .map_or((1, 1, 1), |spawns| (spawns.twos, spawns.fours, spawns.moves()));
-        let can_be_last =
-            |tile| (tile == Tile::TWO && twos > 0) || (tile == Tile::FOUR && fours > 0);
+        let (fours, moves) =
+            implied.as_ref().map_or((1, 1), |implied| (implied.fours, implied.moves));
+        let can_be_last = |tile| tile == Tile::TWO || (tile == Tile::FOUR && fours > 0);
         let is_start = rules.is_opening(&board) && (moves == 0 || implied.is_err());
         let flaw = if board.size() != rules.size() {
             Some(format!("it is {}, and the game {}", board.size(), rules.size()))
@@ -145,8 +135,7 @@ impl Verdict {
             self.problems.push(Problem::new(Code::ImpossibleBoard, message).with_boards(boards));
         }
         if implied.is_ok() && flaw.is_none() {
-            (self.score, self.moves, self.fours, self.spawns) =
-                (Some(score), Some(moves), Some(fours), twos + fours);
+            (self.score, self.moves, self.fours) = (Some(score), Some(moves), Some(fours));
             self.compare(
                 Claim::Moves,
                 claims.moves.map(Quantity::Number),
