@@ -64,6 +64,11 @@ fn an_impossible_board_is_told_its_flaw() {
         (". . . / . 4 . / . . 2", 4, no_last_move),
         // The last spawn was a 4, and the score leaves room for none.
         ("8 . / 4 .", 20, no_last_move),
+        // Without the 2 every row is full or empty, so no tile can have slid along one.
+        (". . / 8 16 / . 2", 60, no_last_move),
+        // Equal neighbours need a merge to have parted them, and a merge leaves a cell empty.
+        ("16 . / 8 8 / . 2", 76, no_last_move),
+        (". . . . . / 16 8 8 8 . / . . . . 2", 92, ""),
         // Two 2s that a slide leaves side by side would have merged; a 4 can be newly made.
         (". . . . . / 4 4 2 . . / . . . . . / . . . . .", 4, ""),
         (". . . . . / 2 2 2 . . / . . . . . / . . . . .", 0, no_last_move),
@@ -74,6 +79,11 @@ fn an_impossible_board_is_told_its_flaw() {
         assert_eq!(problems(&verdict), expected.as_slice(), "{rows}");
         assert_eq!(verdict.score().is_some(), flaw.is_empty(), "{rows}");
     }
+}
+
+#[test]
+fn one_spawned_four_is_no_game() {
+    assert_eq!(codes(&claim("4 . / . .", 0, 10)), ["impossible_score", "impossible_board"]);
 }
 
 #[test]

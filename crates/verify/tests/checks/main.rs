@@ -7,6 +7,8 @@ mod board_bounds;
 mod breaks;
 mod claims;
 mod four_rate;
+#[cfg(feature = "tickets")]
+mod gate;
 mod history;
 mod observations;
 mod openings;

@@ -62,6 +62,20 @@ fn a_score_is_short_by_a_merge_only_if_some_merges_make_up_the_gap() {
 }
 
 #[test]
+fn points_lost_on_a_skipped_move_are_not_put_down_to_the_move_before() {
+    let verdict = judge(scored(&[
+        ("", "16 . . / . . 4", 48),
+        ("left", "16 . . / 4 . 2", 48),
+        ("left", "16 . . / 4 2 2", 48),
+        ("down", "16 . . / 4 2 2", 44),
+    ]));
+    assert_eq!(
+        (codes(&verdict)[0], verdict.problems()[0].move_number()),
+        ("score_mismatch", Some(3))
+    );
+}
+
+#[test]
 fn a_step_that_breaks_the_rules_is_not_blamed_for_its_score_too() {
     let log = scored(&[
         ("", "4 4 8 / . 2 .", 16),
@@ -143,6 +157,8 @@ fn the_end_is_declared_when_no_move_is_left_and_no_sooner() {
         found("4 2 / 8 16", false),
         ["game_over_late: move 1: no move is left, and the game is not declared over"]
     );
+    let verdict = judge(step(". 4 / 8 16", "left", "4 4 / 8 16", r#", "game_over": true"#));
+    assert_eq!(verdict.problems()[0].boards().unwrap().logged, Some(board("4 4 / 8 16")));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Moves, spawns and undos in a log that shows no boards on the way.
 
-use tileproof_core::Direction::{Down, Left, Up};
-use tileproof_core::{RuleSet, Rules};
+use tileproof_core::Direction::{self, Down, Left, Up};
+use tileproof_core::{Game, RuleSet, Rules};
 use tileproof_record::{Action, Opening, Replay};
 use tileproof_verify::History;
 
@@ -128,5 +128,19 @@ fn the_time_of_skipped_and_undone_moves_goes_to_the_next_that_counts() {
     assert_eq!(
         Vec::from_iter(steps.iter().map(|step| (step.number, step.entry, step.millis))),
         [(1, 2, Some(3)), (2, 5, Some(28))]
+    );
+}
+
+#[test]
+fn at_most_100_000_moves_in_a_row_are_taken_back() {
+    let mut game = Game::new(Rules::new(RuleSet::Classic, "8x8".parse().unwrap()), 1.into());
+    for direction in Direction::ALL.into_iter().cycle().take(100_001) {
+        game.play(direction).unwrap();
+    }
+    let mut replay = Replay::from(&game);
+    (0..100_001).for_each(|_| replay.events.push(Action::Undo, None));
+    assert_eq!(
+        problems(&verify(&replay)),
+        ["over_limit: move 200002: more than 100000 moves in a row are taken back"]
     );
 }

@@ -74,3 +74,10 @@ fn a_run_has_the_status_of_its_gravest_game() {
     summary.merge(&summary.clone());
     assert_eq!(summary.to_string(), "10 games: 4 valid, 2 invalid, 2 consistent, 2 unreadable");
 }
+
+#[test]
+fn the_readers_notes_are_passed_on() {
+    let mut replay: Replay = seeded("D", "").parse().unwrap();
+    replay.notes.push("read as a table".into());
+    assert_eq!(Vec::from_iter(verify(&replay).notes()), ["read as a table"]);
+}
