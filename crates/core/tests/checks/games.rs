@@ -21,14 +21,14 @@ fn a_seed_deals_its_frozen_game() {
 
 #[test]
 fn undo_goes_back_through_every_position_from_game_over() {
-    let (mut game, mut earlier) = (Game::new(classic("2x3"), 1.into()), Vec::new());
-    for _ in 0..200 {
+    let (mut game, mut earlier) = (Game::new(classic("3x4"), 1.into()), Vec::new());
+    for _ in 0..500 {
         let Some(direction) = game.legal_moves().iter().next() else { break };
         earlier.push((direction, *game.position()));
         game.play(direction).unwrap();
     }
-    assert!(game.is_over());
-    assert_eq!(game.rules(), classic("2x3"));
+    assert!(game.is_over() && game.moves().len() > 64);
+    assert_eq!(game.rules(), classic("3x4"));
     for (direction, position) in earlier.into_iter().rev() {
         assert_eq!((game.undo(), *game.position()), (Some(direction), position));
     }

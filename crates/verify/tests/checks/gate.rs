@@ -1,7 +1,8 @@
-//! What a gate changes in the rest of a verifier. `tickets.rs` tests the gate's own checks.
+//! A gate together with a policy and other rules. `tickets.rs` tests its other checks.
 
+use tileproof_core::{RuleSet, Rules};
 use tileproof_record::Replay;
-use tileproof_verify::ticket::{Gate, Keys};
+use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{Evidence, Policy, Verifier};
 
 use crate::common::{codes, notes};
@@ -23,4 +24,17 @@ fn a_gate_keeps_the_policy_gets_its_ids_and_vouches_for_the_seed() {
 
     replay.claims.score = None;
     assert_eq!(codes(&verifier.verify(&replay)), ["no_score_claim"]);
+}
+
+#[test]
+fn a_ticket_for_other_rules_admits_those_and_not_the_usual_ones() {
+    let (keys, rules) = (Keys::new([1; 32]), Rules::new(RuleSet::Classic, "5x5".parse().unwrap()));
+    let ticket = Ticket::new("ada", rules, 1000, 60, [2; 32]).unwrap().with_seed(42.into());
+    let judged = |more| {
+        let mut replay: Replay = seeded("", more).parse().unwrap();
+        replay.ticket = Some(ticket.sign(&keys));
+        Verifier::default().with_gate(Gate::new(keys.clone(), 1000)).verify(&replay)
+    };
+    assert_valid(&judged(r#", "size": "5x5""#));
+    assert_eq!(codes(&judged("")), ["rules_mismatch"]);
 }

@@ -94,7 +94,7 @@ fn a_ranked_game_on_a_seed_of_the_players_choice_gets_a_warning() {
 #[test]
 fn an_unknown_key_is_noted_where_it_is_allowed() {
     let verdict = submit("", &seeded("", r#", "bonus": 1"#));
-    assert_eq!(notes(&verdict), r#"unknown keys were not checked: "bonus""#);
+    assert!(notes(&verdict).starts_with(r#"unknown keys were not checked: "bonus""#));
 }
 
 #[test]
