@@ -293,7 +293,10 @@ const TEXTS: &[Shape] = &[
                 numpy(&t.after)
             )
         });
-        format!("Episode {game}\n{}\n\n{steps}Game over!\n", numpy(&turns[0].before))
+        format!(
+            "{{\"size\": 4}}\nEpisode {game}\n{}\n\n{steps}Game over!\n",
+            numpy(&turns[0].before)
+        )
     }),
     ("boxes", true, |_, turns| {
         let boxed = |board: &Board| {

@@ -111,13 +111,17 @@ pub(super) enum Syntax {
 impl Syntax {
     /// The syntaxes that a text may have, likeliest first.
     pub(super) fn candidates(head: &[u8], options: &ReadOptions) -> Vec<Self> {
-        match json::syntax(head) {
-            Some(json) => vec![json],
-            None => {
-                let text = Self::Text(options.size.or_else(|| text::grid_size(head)));
-                table::Shape::of(head).map(Self::Table).into_iter().chain([text]).collect()
-            }
-        }
+        let text = || Self::Text(options.size.or_else(|| text::grid_size(head)));
+        let Some(json) = json::syntax(head) else {
+            return table::Shape::of(head).map(Self::Table).into_iter().chain([text()]).collect();
+        };
+        // A program may print its settings as JSON before it prints boards.
+        let lines = head.split(|&byte| byte == b'\n').take(64);
+        let is_drawn = |line: &&[u8]| {
+            line.iter().any(u8::is_ascii_digit) && !line.iter().any(|byte| b"\"{},".contains(byte))
+        };
+        let is_mostly_text = lines.clone().filter(is_drawn).count() * 2 > lines.count();
+        is_mostly_text.then(text).into_iter().chain([json]).collect()
     }
 
     pub(super) fn rows<'a>(&self, input: Input<'a>, options: &ReadOptions) -> Rows<'a> {
