@@ -376,3 +376,17 @@ fn a_claim_is_checked_wherever_and_however_it_is_stated() {
         assert!(codes(&judge(false_claims)).ends_with(&["score_mismatch", "max_tile_mismatch"]));
     }
 }
+
+#[test]
+fn a_board_between_its_slide_and_its_spawn_is_no_step() {
+    let game = turns(1);
+    let slid = |turn: &Turn| {
+        format!("Move: {}\n{}\n", turn.direction, nested(&turn.before.slide(turn.direction).board))
+    };
+    let both: String = game
+        .iter()
+        .map(|turn| format!("{}New tile\n{}\n", slid(turn), nested(&turn.after)))
+        .collect();
+    assert_valid(&judge_all(format!("{}\n{both}", nested(&game[0].before))), &[game.len()]);
+    assert_eq!(codes(&judge(game.iter().map(slid).collect::<String>())), ["unsupported"]);
+}

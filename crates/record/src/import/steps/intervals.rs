@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use tileproof_core::{Board, Size};
 
+use super::link::is_bare_slide;
 use super::rows::{FIRST_BOARD, Field, Grid, HEADER, MOST_FIELDS, Row, Value};
 use crate::{BoardTiming, Cells};
 
@@ -81,6 +82,8 @@ pub(super) struct Chain {
     pub is_interleaved: bool,
     /// Whether claims come above each game, and not below it.
     pub has_headers: bool,
+    /// Whether each board is also shown between its slide and its spawn.
+    pub shows_slides: bool,
 }
 
 pub(super) struct Interval {
@@ -178,7 +181,11 @@ impl Lanes {
             Lane { id: self.opened, ..Lane::default() }
         });
         lane.last_used = self.rows;
-        match board {
+        let is_halfway = |(board, _): &Shown| {
+            self.chain.shows_slides
+                && lane.held.as_ref().is_some_and(|((held, _), _)| is_bare_slide(held, board))
+        };
+        match board.filter(|board| !is_halfway(board)) {
             Some(board) => {
                 lane.release(&self.chain, out);
                 lane.held = Some((board, row));

@@ -67,3 +67,20 @@ pub(super) fn points(from: &Board, to: &Board) -> Option<u64> {
 pub(super) fn is_young(board: &Board) -> bool {
     board.tile_sum() <= 12 && board.tiles().count() <= 3
 }
+
+/// Whether `to` is `from` after a slide, with no new tile yet.
+pub(super) fn is_bare_slide(from: &Board, to: &Board) -> bool {
+    from != to && Direction::ALL.into_iter().any(|direction| from.slide(direction).board == *to)
+}
+
+/// Whether a new tile and then a slide lead from one board to the other.
+pub(super) fn is_spawn_then_slide(from: &Board, to: &Board) -> bool {
+    let tile =
+        to.tile_sum().checked_sub(from.tile_sum()).and_then(|value| Tile::from_value(value).ok());
+    tile.is_some()
+        && from.empty_cells().any(|cell| {
+            let mut spawned = *from;
+            spawned.set(cell, tile);
+            is_bare_slide(&spawned, to)
+        })
+}

@@ -97,6 +97,9 @@ impl From<Mismatch> for ReadError {
     fn from(mismatch: Mismatch) -> Self {
         match mismatch {
             Mismatch::NoBoards => Self::malformed("found no sequence of boards"),
+            Mismatch::OnlySlides => Self::unsupported(
+                "in each step a tile appears before the slide, not after it: either the log shows boards before their spawns, or the engine spawns too early",
+            ),
             Mismatch::NoField(name) => {
                 Self::malformed(format_args!("the log has no usable field {name:?}"))
             }

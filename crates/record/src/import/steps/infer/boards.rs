@@ -7,7 +7,7 @@ use tileproof_core::{Board, Size};
 use super::{Mismatch, choices, field_names};
 use crate::import::delimited::stem;
 use crate::import::steps::intervals::{Chain, LaneKey, Place, Source};
-use crate::import::steps::link::Link;
+use crate::import::steps::link::{Link, is_bare_slide};
 use crate::import::steps::names::Words;
 use crate::import::steps::rows::{FIRST_BOARD, Row, Value};
 use crate::{BoardTiming, Cells, ReadOptions};
@@ -45,6 +45,16 @@ impl Candidate {
     fn changes(&self) -> usize {
         let boards = self.boards.iter().flatten();
         boards.clone().zip(boards.skip(1)).filter(|(from, to)| from != to).count()
+    }
+
+    /// Whether most moves are shown twice: after the slide, and after the spawn.
+    fn shows_slides(&self) -> bool {
+        let mut boards = Vec::from_iter(self.boards.iter().flatten());
+        boards.dedup();
+        let is_shown_twice = |three: &&[&Board]| {
+            is_bare_slide(three[0], three[1]) && three[1].spawn_in(three[2]).is_some()
+        };
+        boards.windows(3).filter(is_shown_twice).count() * 5 > (boards.len() * 2).max(5)
     }
 
     /// The lane of each row that has a board, and that board.
@@ -207,8 +217,12 @@ pub(super) fn chain(all_rows: &[Row], options: &ReadOptions) -> Result<Chain, Mi
     });
     let (mut fit, (mut board, mut key)) = best(rated).ok_or(Mismatch::NoBoards)?;
 
+    let twice = candidates
+        .iter()
+        .find(|candidate| fit < candidate.changes() * 2 && candidate.shows_slides());
+    board = twice.unwrap_or(board);
     // Parallel games may have an id with no telling name, or none at all.
-    if fit < board.changes() * 2 && board.changes() >= 12 && pinned.is_none() {
+    if fit < board.changes() * 2 && board.changes() >= 12 && twice.is_none() && pinned.is_none() {
         let by_field =
             names.iter().take(64).map(|name| LaneKey { fields: vec![name.clone()], turns: 0 });
         let keys = Vec::from_iter(
@@ -258,6 +272,7 @@ pub(super) fn chain(all_rows: &[Row], options: &ReadOptions) -> Result<Chain, Mi
         key,
         is_interleaved,
         has_headers,
+        shows_slides: twice.is_some(),
     })
 }
 

@@ -11,7 +11,7 @@ pub(super) use moves::Moves;
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Size, Tile};
 
 use super::intervals::{Chain, Interval, Lanes, Place, Source};
-use super::link::{Link, is_young};
+use super::link::{Link, is_spawn_then_slide, is_young};
 use super::names::Words;
 use super::rows::{Row, TUTORIAL_PROMPT};
 use crate::error::quote;
@@ -20,6 +20,8 @@ use crate::{BoardTiming, Cells, ReadOptions};
 /// Why a text is not a step log.
 pub(super) enum Mismatch {
     NoBoards,
+    /// Each board is the one after a slide and before its spawn.
+    OnlySlides,
     /// The user named a field that is not there.
     NoField(String),
     Unjoined {
@@ -242,6 +244,11 @@ fn check_joined(sample: &Sample, has_moves: bool) -> Result<(), Mismatch> {
     let count =
         |link| sample.steps().filter(|(_, from, to)| Link::between(from, to) == link).count();
     let (legal, near, broken) = (count(Link::Legal), count(Link::Near), count(Link::None));
+    let spawns_first =
+        || sample.steps().filter(|(_, from, to)| is_spawn_then_slide(from, to)).count();
+    if near + broken > legal.max(8) && spawns_first() * 10 >= (legal + near + broken) * 9 {
+        return Err(Mismatch::OnlySlides);
+    }
     // With both boards in each row every row is legal, and only the seams show a shuffle.
     let seams =
         sample.intervals.iter().filter(|interval| interval.is_seam && interval.to.is_some());
