@@ -1,4 +1,4 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 use sha2::{Digest, Sha256};
 
@@ -7,7 +7,7 @@ use crate::ValueError;
 /// The text that decides every spawn of a game: 1 to 128 printable ASCII characters, with no space
 /// at either end. `42` and `042` are different seeds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Seed(Box<str>);
+pub struct Seed(Arc<str>);
 
 impl Seed {
     /// The seed's text.
