@@ -3,7 +3,7 @@
 use tileproof_verify::History;
 
 use crate::common::{board, codes, judge};
-use crate::{problems, step, submit};
+use crate::{assert_valid, problems, step, submit};
 
 /// Each line is a board, a move, the logged board and the finding. `64` stands for a 3.
 const FINDINGS: &str = "\
@@ -24,6 +24,8 @@ const FINDINGS: &str = "\
 8 4 4 / . . . | right | . . 16 / 2 . . | double_merge: a tile merged twice in one move: right turns `8 4 4` into `. 8 8`, not `. . 16`
 4 4 8 / . . . | left | 16 . . / . . . | double_merge: a tile merged twice in one move: left turns `4 4 8` into `8 8 .`, not `16 . .`
 . 8 8 / . . . | left | 8 8 . / . 2 . | missed_merge: two equal tiles met and did not merge: left turns `. 8 8` into `16 . .`, not `8 8 .`
+4 4 8 / . . . | left | 4 4 8 / . 2 . | missed_merge: two equal tiles met and did not merge: left turns `4 4 8` into `8 8 .`, not `4 4 8`
+. 8 8 2 . / . . . . . | left | 8 8 2 . 2 / . . . . . | missed_merge: two equal tiles met and did not merge: left turns `. 8 8 2 .` into `16 2 . . .`, not `8 8 2 . .`
 8 8 8 / . . . | left | 8 16 . / . 2 . | wrong_pair_merged: the pair nearest the wall did not merge first: left turns `8 8 8` into `16 8 .`, not `8 16 .`
 . . 16 / . 8 . | left | . 16 . / 8 . 2 | incomplete_slide: tiles stopped short of the wall: left turns `. . 16` into `16 . .`, not `. 16 .`
 . 8 8 / . . 16 | left | 8 8 2 / . 16 . | incomplete_slide: tiles stopped short of the wall: left turns `. . 16` into `16 . .`, not `. 16 .`
@@ -62,4 +64,16 @@ fn a_faulty_step_is_in_the_history_only_if_tiles_slid() {
         let steps = Vec::from_iter(history.steps().map(|step| (step.is_faulty, step.after)));
         assert_eq!(steps, is_a_step.then(|| (true, board(after))).as_slice(), "{code}");
     }
+}
+
+#[test]
+fn the_last_move_of_a_tutorial_game_leaves_its_board_as_it_was() {
+    let verdict = |last| {
+        let log =
+            step("4 8 / . 16", "left", "4 8 / 16 2", "") + &step("4 8 / 16 2", "up", last, "");
+        submit("rules=tutorial", &log)
+    };
+    assert_valid(&verdict("4 8 / 16 2"));
+    assert_eq!(verdict("4 8 / 16 2").over(), Some(true));
+    assert_eq!(codes(&verdict("4 8 / 32 2")), ["board_mismatch"]);
 }
