@@ -74,3 +74,12 @@ fn a_break_may_count_as_a_move_and_cannot_be_compacted() {
     assert_eq!([129, 130, 131, 132].map(is_valid), [false, true, true, false]);
     assert_eq!(History::compact(&whole_game(130)), Err(CompactError::PaidBreak));
 }
+
+#[test]
+fn a_break_falls_between_two_steps() {
+    let history = History::of(&resumed(RICH, Some(1100), "LBD", &[(1, 2, 2), (0, 0, 2)])).unwrap();
+    assert_eq!(
+        Vec::from_iter(history.steps().map(|step| (step.after, step.score))),
+        [(board("128 64 8 / 4 . 2"), 1104), (board("2 . . / 128 64 ."), 854)]
+    );
+}

@@ -35,6 +35,8 @@ fn a_ticket_for_other_rules_admits_those_and_not_the_usual_ones() {
         replay.ticket = Some(ticket.sign(&keys));
         Verifier::default().with_gate(Gate::new(keys.clone(), 1000)).verify(&replay)
     };
-    assert_valid(&judged(r#", "size": "5x5""#));
+    let verdict = judged(r#", "size": "5x5""#);
+    assert_valid(&verdict);
+    assert_eq!((verdict.rules(), verdict.ticket_id()), (Some(rules), Some(ticket.id())));
     assert_eq!(codes(&judged("")), ["rules_mismatch"]);
 }
