@@ -71,6 +71,7 @@ pub struct Spawn {
 
 impl fmt::Display for Spawn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a {} at {}", self.tile, self.cell)
+        let article = if self.tile.to_string().starts_with('8') { "an" } else { "a" };
+        write!(f, "{article} {} at {}", self.tile, self.cell)
     }
 }

@@ -43,10 +43,7 @@ const WRITERS: &[Writer] = &[
     ("verse-old", false, |_, turns| line(verse_old(turns))),
     ("next-rpl1", true, |_, turns| line(rpl1(turns, &[]))),
     ("oispa-v1", true, |_, turns| line(oispa_v1(turns))),
-    ("oispa-v2", true, |seed, turns| {
-        let side = turns[0].before.size().rows().min(6);
-        line(String::from(&peer_game(seed as u32, side, side, turns.len()).0))
-    }),
+    ("oispa-v2", false, |seed, _| line(String::from(&peer_game(seed as u32, 4, 4, 1000).0))),
     ("tcg", false, |_, turns| line(tcg(turns))),
     ("gamestate", false, |_, turns| {
         let cells = common::rows(&turns[9].after.transposed()).into_iter().map(|column| {

@@ -98,8 +98,10 @@ impl Verdict {
     /// Checks the claims that the last board settles.
     #[inline]
     pub(crate) fn check_board_facts(&mut self, claims: &Claims) {
-        let max_tile = Quantity::Number(self.max_tile.map_or(0, Tile::value));
-        self.compare(Claim::MaxTile, claims.max_tile.map(Quantity::Number), Some(max_tile));
+        let max_tile = self.max_tile.map_or(0, Tile::value);
+        let may_be_last_spawn = self.board.is_none() && (max_tile, claims.max_tile) == (2, Some(4));
+        let max_tile = (!may_be_last_spawn).then_some(Quantity::Number(max_tile));
+        self.compare(Claim::MaxTile, claims.max_tile.map(Quantity::Number), max_tile);
         self.compare(Claim::Over, claims.over.map(Quantity::Flag), self.over.map(Quantity::Flag));
         self.compare(Claim::Won, claims.won.map(Quantity::Flag), self.won.map(Quantity::Flag));
     }

@@ -390,3 +390,12 @@ fn a_board_between_its_slide_and_its_spawn_is_no_step() {
     assert_valid(&judge_all(format!("{}\n{both}", nested(&game[0].before))), &[game.len()]);
     assert_eq!(codes(&judge(game.iter().map(slid).collect::<String>())), ["unsupported"]);
 }
+
+#[test]
+fn a_claimed_four_may_be_the_spawn_that_the_log_lacks() {
+    let steps = r#"{"board": [[2, 0, 0], [0, 0, 0], [0, 0, 2]], "move": "right"}
+{"board": [[0, 0, 2], [0, 2, 0], [0, 0, 2]], "move": "left"}"#;
+    let claiming = |tile| judge(format!("{steps}\n{{\"max_tile\": {tile}}}"));
+    assert!(claiming(4).is_valid() && claiming(4).checked().next().is_none());
+    assert_eq!(codes(&claiming(8)), ["max_tile_mismatch"]);
+}

@@ -45,7 +45,7 @@ test("every verdict, which is the binary's but for its source", () => {
     const settings = Object.entries(policy).map(
       ([key, value]) => `${key} = ${JSON.stringify(value)}`,
     );
-    fs.writeFileSync("policy.toml", settings.join("\n"));
+    fs.writeFileSync("policy.toml", ["# A policy", ...settings].join("\n"));
     const printed = tileproof(["verify", "--json", "--policy", "policy.toml", "-"], input).stdout;
     assert.deepEqual(
       verdict,

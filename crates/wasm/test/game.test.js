@@ -123,7 +123,7 @@ test("bad input throws an ordinary Error, however often, and the module goes on"
     [() => new Dealer().deal("2 2"), /^board: found "2 2"/],
     [() => game.move("d"), /^move: found "d"/],
     [() => game.token({ score: -1 }), /^score: found -1/],
-    [() => game.token({ player: "x".repeat(300) }), /player name/],
+    [() => game.token({ player: "x".repeat(300) }), /name.* that long/],
   ];
   for (let round = 0; round < 1000; round++) {
     for (const [mistake, message] of mistakes) assert.throws(mistake, { name: "Error", message });

@@ -11,6 +11,8 @@ mod register;
 #[cfg(test)]
 mod tests;
 
+use std::hint::black_box;
+
 use fearless_simd::{Level, dispatch};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -85,9 +87,23 @@ impl<'a> Run<'a> {
 
 /// The last board of each replay; none where the plain engine is needed.
 pub(crate) fn ends<'a>(
-    replays: impl IntoIterator<Item = Option<&'a Replay>, IntoIter: ExactSizeIterator>,
+    replays: impl IntoIterator<Item = Option<&'a Replay>, IntoIter: ExactSizeIterator + Clone>,
 ) -> Vec<Option<Cells>> {
     let replays = replays.into_iter();
+    // Touching every game first lets the cache misses overlap, instead of stalling a lane's refill.
+    for replay in replays.clone().flatten() {
+        let (seed, moves) =
+            (replay.seed().map(|seed| seed.as_str().as_bytes()), replay.events.packed());
+        let ends = [seed, moves].map(|bytes| Some(bytes?.first()? ^ bytes?.last()?));
+        black_box((
+            ends,
+            replay.spawns.is_some(),
+            replay.claims.score,
+            replay.claims.board.is_some(),
+            replay.player.is_some(),
+            replay.notes.len(),
+        ));
+    }
     let mut ends = vec![None; replays.len()];
     let mut runs = replays.enumerate().filter_map(|(index, replay)| Run::start(index, replay?));
     run_all(Level::new(), &mut runs, &mut ends);

@@ -15,7 +15,7 @@ const FINDINGS: &str = "\
 . 16 8 / . . . | left | 16 8 . / . . . | missing_spawn: no tile appeared after left
 . 16 8 / . . . | left | 16 8 2 / 4 . . | double_spawn: 2 tiles appeared after left; the rules spawn one
 . 16 8 / . . . | left | 16 8 2 / 8 . . | board_mismatch: the board is not what left and one new tile give
-. 16 8 / . . . | left | 16 8 8 / . . . | odd_spawn_value: the log spawns a 8 at row 0, column 2, but these rules never spawn that tile
+. 16 8 / . . . | left | 16 8 8 / . . . | odd_spawn_value: the log spawns an 8 at row 0, column 2, but these rules never spawn that tile
 . 16 8 / . . . | left | 16 32 . / . . . | board_mismatch: the board is not what left and one new tile give
 . 16 8 / . . . | left | 16 8 64 / . . . | odd_spawn_value: the log spawns a 3, which is no tile
 . 16 8 / . . . | left | 16 64 . / . . . | spawn_on_occupied_cell: a new tile landed on the 8 at row 0, column 1, which shows 3

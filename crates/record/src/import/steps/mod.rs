@@ -26,7 +26,7 @@ use crate::{ReadError, ReadErrorKind, ReadOptions};
 /// The reading is chosen on this much of a log.
 const SAMPLE_BYTES: usize = 4 << 20;
 const SAMPLE_ROWS: usize = 20_000;
-const SAMPLE_FIELDS: usize = 1 << 20;
+const SAMPLE_FIELDS: usize = 1 << 19;
 
 /// Reads a step log. A text with no boards is handed back, and so is one that `may_be_claims`.
 pub(super) fn open<'a>(
