@@ -63,7 +63,7 @@ impl<'a> Replayer<'a> {
             now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
             dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
             logged_spawns: replay.spawns.as_deref().map(<[Spawn]>::iter),
-            played: Vec::with_capacity(events.len().min(1 << 16)),
+            played: Vec::with_capacity(events.len()),
             jumps: Vec::new(),
             earlier: has_undo.then(VecDeque::new),
             millis: None,
