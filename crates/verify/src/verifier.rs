@@ -41,7 +41,7 @@ impl Verifier {
     /// Judges one game.
     pub fn verify(&self, replay: &Replay) -> Verdict {
         let mut verdict = Verdict::default();
-        self.judge(replay, fast::ends([self.for_fast_engine(replay)])[0].as_ref(), &mut verdict);
+        self.judge(replay, self.for_fast_engine(replay).and_then(fast::end).as_ref(), &mut verdict);
         verdict
     }
 
@@ -142,7 +142,7 @@ impl Verifier {
 
 impl Verdict {
     /// Takes over the figures of a replay.
-    #[inline]
+    #[inline(always)]
     fn state(&mut self, outcome: &Outcome) {
         let position = &outcome.position;
         (self.moves, self.score) = (Some(outcome.moves), Some(position.score()));

@@ -3,6 +3,7 @@
 //! They find only the last board. For any other game, and at the first move that changes nothing,
 //! they give up, and the plain engine replays the game and explains it.
 
+mod boards;
 mod chacha;
 mod lanes;
 #[cfg(target_arch = "x86_64")]
@@ -47,6 +48,7 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    #[inline]
     fn start(index: usize, replay: &'a Replay) -> Option<Self> {
         let rules = replay.rules;
         let is_common = rules.set() == RuleSet::Classic
@@ -85,46 +87,43 @@ impl<'a> Run<'a> {
     }
 }
 
-/// The last board of each replay; none where the plain engine is needed.
+/// The last board of a replay; none if the plain engine is needed.
+pub(crate) fn end(replay: &Replay) -> Option<Cells> {
+    run_alone(Level::new(), Run::start(0, replay)?)
+}
+
+/// The same for each of many replays.
 pub(crate) fn ends<'a>(
-    replays: impl IntoIterator<Item = Option<&'a Replay>, IntoIter: ExactSizeIterator + Clone>,
+    replays: impl ExactSizeIterator<Item = Option<&'a Replay>>,
 ) -> Vec<Option<Cells>> {
-    let replays = replays.into_iter();
-    // Touching every game first lets the cache misses overlap, instead of stalling a lane's refill.
-    for replay in replays.clone().flatten() {
-        let (seed, moves) =
-            (replay.seed().map(|seed| seed.as_str().as_bytes()), replay.events.packed());
-        let ends = [seed, moves].map(|bytes| Some(bytes?.first()? ^ bytes?.last()?));
-        black_box((
-            ends,
-            replay.spawns.is_some(),
-            replay.claims.score,
-            replay.claims.board.is_some(),
-            replay.player.is_some(),
-            replay.notes.len(),
-        ));
+    let (mut ends, mut runs) = (vec![None; replays.len()], Vec::with_capacity(replays.len()));
+    for (index, replay) in replays.enumerate() {
+        if let Some(run) = replay.and_then(|replay| Run::start(index, replay)) {
+            runs.push(run);
+        }
     }
-    let mut ends = vec![None; replays.len()];
-    let mut runs = replays.enumerate().filter_map(|(index, replay)| Run::start(index, replay?));
+    // Touching all moves first lets the cache misses overlap, instead of stalling a lane's refill.
+    for run in &runs {
+        black_box((run.moves.first().copied(), run.moves.last().copied()));
+    }
     run_all(Level::new(), &mut runs, &mut ends);
     ends
 }
 
-fn run_all(level: Level, runs: &mut dyn Iterator<Item = Run>, ends: &mut [Option<Cells>]) {
-    if ends.len() < FEWEST_FOR_LANES {
-        return runs.for_each(|run| ends[run.index] = run_alone(level, run));
-    }
-    for straggler in dispatch!(level, simd => lanes::run(simd, runs, ends)) {
-        ends[straggler.index] = run_alone(level, straggler);
-    }
+fn run_all(level: Level, runs: &mut [Run], ends: &mut [Option<Cells>]) {
+    let left = match runs.len() {
+        ..FEWEST_FOR_LANES => runs.to_vec(),
+        _ => dispatch!(level, simd => lanes::run(simd, runs, ends)),
+    };
+    left.into_iter().for_each(|run| ends[run.index] = run_alone(level, run));
 }
 
 fn run_alone(level: Level, run: Run) -> Option<Cells> {
     #[cfg(target_arch = "x86_64")]
     let (level, run) = match level.as_avx2() {
-        // Some processors with AVX2 are very slow at bit deposit; none with AVX-512 is. Its own
-        // comparisons go through mask registers, which would lengthen the register's chain.
-        Some(avx2) if level.as_avx512().is_some() => {
+        // AMD's processors before Zen 3 are very slow at bit deposit, and lack VAES. The register
+        // goes on with AVX2, since AVX-512's mask registers would lengthen its chain.
+        Some(avx2) if is_x86_feature_detected!("vaes") => {
             let mut run = run;
             nibbles::advance(avx2, &mut run).then_some((fearless_simd::Simd::level(avx2), run))?
         }

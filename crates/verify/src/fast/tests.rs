@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use tileproof_core::{Board, Dealer, Direction, Position, Rules, Seed, Size};
 use tileproof_record::{Events, Opening, Replay};
 
-use super::{Cells, Run, ends, outcome, run_all};
+use super::{Cells, Run, end, ends, outcome, run_all};
 use crate::Policy;
 use crate::replayer::Replayer;
 
@@ -93,10 +93,10 @@ proptest! {
     #[test]
     fn every_level_ends_where_the_plain_engine_does(cases in prop_oneof![prop::collection::vec(case(), 0..8), prop::collection::vec(case(), 8..200)]) {
         for level in levels() {
-            let mut runs = cases.iter().enumerate().map(|(index, case)| {
+            let mut runs = Vec::from_iter(cases.iter().enumerate().map(|(index, case)| {
                 let run = Run::start(index, &case.replay).unwrap();
                 case.start.map_or(run, |cells| Run { cells, dealt: LATE_START, ..run })
-            });
+            }));
             let mut ends = vec![None; cases.len()];
             run_all(level, &mut runs, &mut ends);
             prop_assert_eq!(&ends, &Vec::from_iter(cases.iter().map(|case| case.end)), "{:?}", level);
@@ -106,9 +106,10 @@ proptest! {
     #[test]
     fn outcomes_are_the_plain_engines(cases in prop::collection::vec(case(), 0..40)) {
         let whole = Vec::from_iter(cases.iter().filter(|case| case.start.is_none()));
-        for (case, end) in whole.iter().zip(ends(whole.iter().map(|case| Some(&case.replay)))) {
+        for (case, cells) in whole.iter().zip(ends(whole.iter().map(|case| Some(&case.replay)))) {
             let plain = Replayer::run(&case.replay, &Policy::default());
-            prop_assert_eq!(end.and_then(|end| outcome(&case.replay, &end)), (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
+            prop_assert_eq!(cells, end(&case.replay));
+            prop_assert_eq!(cells.and_then(|cells| outcome(&case.replay, &cells)), (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
         }
     }
 }
