@@ -1,16 +1,18 @@
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{fmt, str::FromStr};
 
 use sha2::{Digest, Sha256};
+use smol_str::SmolStr;
 
 use crate::ValueError;
 
 /// The text that decides every spawn of a game: 1 to 128 printable ASCII characters, with no space
 /// at either end. `42` and `042` are different seeds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Seed(Arc<str>);
+pub struct Seed(SmolStr);
 
 impl Seed {
     /// The seed's text.
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -24,6 +26,7 @@ impl Seed {
 impl FromStr for Seed {
     type Err = ValueError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ValueError> {
         let printable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
         if printable && (1..=128).contains(&text.len()) && text.trim_ascii() == text {

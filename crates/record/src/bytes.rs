@@ -17,7 +17,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// An unsigned LEB128 number, in its shortest form.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&mut self) -> Result<u64, ReadError> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
@@ -34,13 +34,13 @@ impl<'a> Bytes<'a> {
     }
 
     /// A number that counts things in memory. One too large to be that is too large for any record.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(&mut self) -> Result<usize, ReadError> {
         Ok(usize::try_from(self.number()?).unwrap_or(usize::MAX))
     }
 
     /// A length, and that many bytes of UTF-8.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&mut self) -> Result<&'a str, ReadError> {
         let length = self.count()?;
         let bytes = self.take(length)?;
@@ -48,7 +48,7 @@ impl<'a> Bytes<'a> {
     }
 
     /// `count` values of `width` bits each, lowest bit first, whose last byte is padded with zeros.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&mut self, count: usize, width: usize) -> Result<&'a [u8], ReadError> {
         let bytes = self.take((count * width).div_ceil(8))?;
         match (bytes.last(), count * width % 8) {

@@ -32,6 +32,7 @@ impl ReadError {
         self.kind
     }
 
+    #[cold]
     pub(crate) fn new(kind: ReadErrorKind, message: impl Display) -> Self {
         Self { kind, message: message.to_string() }
     }

@@ -10,9 +10,13 @@ use tileproof_core::{Rules, Size};
 
 use crate::fields::{Field, Fields};
 use crate::value::Value;
-use crate::{Action, Opening, ReadError, Replay, WriteError, scalar};
+use crate::{Action, Opening, ReadError, Replay, WriteError, scalar, usual_json};
 
 pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
+    usual_json::decode(object).map_or_else(|| decode_any(object), Ok)
+}
+
+pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
     let mut fields = Fields::new();
     each_member(&scalar::text(object), |key, value| fields.set(key, Field::named(key), value))?;
     fields.finish()

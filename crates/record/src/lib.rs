@@ -31,6 +31,7 @@ mod read;
 mod replay;
 mod scalar;
 mod token;
+mod usual_json;
 mod value;
 
 pub use error::{ReadError, ReadErrorKind, WriteError};

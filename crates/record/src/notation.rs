@@ -80,7 +80,7 @@ fn symbols(
 const EMOJI: [(char, Direction); 4] = [('⬆', Up), ('➡', Right), ('⬇', Down), ('⬅', Left)];
 
 /// Packs text that is nothing but `UDLR` letters, eight at a time.
-fn pack_letters(text: &[u8]) -> Option<Events> {
+pub(crate) fn pack_letters(text: &[u8]) -> Option<Events> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let mut packed = vec![0; text.len().div_ceil(8) * 2];
     let mut wrong = 0;
@@ -101,9 +101,11 @@ fn pack_letters(text: &[u8]) -> Option<Events> {
         *slot = pack(*letters);
     }
     if let Some(slot) = slots.get_mut(whole.len()) {
-        let mut padded = [b'U'; 8];
-        padded[..rest.len()].copy_from_slice(rest);
-        *slot = pack(padded);
+        let padded = rest
+            .iter()
+            .rev()
+            .fold(ONES * 0x55, |letters, &letter| letters << 8 | u64::from(letter));
+        *slot = pack(padded.to_le_bytes());
     }
     packed.truncate(text.len().div_ceil(4));
     (wrong == 0).then(|| Events::from_packed(packed, text.len()))

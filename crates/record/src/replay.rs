@@ -121,6 +121,7 @@ impl Replay {
         }
     }
 
+    #[inline]
     pub(crate) fn check_lengths(&self) -> Result<(), ReadError> {
         let texts = [
             ("player's name", &self.player, Self::MAX_PLAYER_BYTES),

@@ -65,7 +65,7 @@ impl Checked {
 
 impl Verdict {
     /// Checks the claims of a game that was replayed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_claims(&mut self, claims: &Claims, outcome: &Outcome) {
         if outcome.ending == Ending::Lost {
             return;

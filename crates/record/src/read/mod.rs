@@ -249,16 +249,20 @@ impl Batch {
         for (index, (line, replay)) in self.imported.into_iter().enumerate() {
             entries.push(Entry { source: source(index, line, self.source.format), replay });
         }
-        for (index, (line, range)) in self.pieces.into_iter().enumerate() {
-            let Some(mut decoder) = self.decoder else { break };
-            let replay = range.and_then(|range| {
-                let bytes = &self.bytes[range];
-                if self.mixed && line.is_some() && !(decoder.recognises)(bytes) {
-                    decoder = detect::recognise(bytes).unwrap_or(decoder);
+        if let Some(usual) = self.decoder {
+            entries.extend(self.pieces.into_iter().enumerate().map(|(index, (line, range))| {
+                let bytes = range.map(|range| &self.bytes[range]);
+                let decoder = match bytes {
+                    Ok(bytes) if self.mixed && line.is_some() && !(usual.recognises)(bytes) => {
+                        detect::recognise(bytes).unwrap_or(usual)
+                    }
+                    _ => usual,
+                };
+                Entry {
+                    source: source(index, line, Some(decoder.format)),
+                    replay: bytes.and_then(|bytes| (decoder.decode)(bytes, &name)),
                 }
-                (decoder.decode)(bytes, &name)
-            });
-            entries.push(Entry { source: source(index, line, Some(decoder.format)), replay });
+            }));
         }
         if let Some(Entry { replay: Ok(first), .. }) = entries.first_mut() {
             for title in self.titles {

@@ -81,7 +81,8 @@ impl<'a> Splitter<'a> {
             }
         };
         let bytes = length.map(|length| match self.framing {
-            Framing::Records => self.input.consume(length),
+            // Neither has a line break to count.
+            Framing::Records | Framing::Lines([]) => self.input.consume(length),
             _ => self.pass(length),
         });
         Some(Piece { bytes, line })
