@@ -23,6 +23,7 @@ mod fast;
 mod four_rate;
 mod history;
 mod id;
+mod json;
 mod outcome;
 mod policy;
 mod problem;

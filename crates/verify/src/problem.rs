@@ -4,7 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use tileproof_core::Board;
 
 use crate::Code;
-use crate::verdict::Rows;
+use crate::json::Rows;
 
 /// The value of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

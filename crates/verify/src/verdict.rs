@@ -1,7 +1,6 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tileproof_core::{Board, Rules, Seed, Tile};
 use tileproof_record::Source;
 
@@ -200,67 +199,6 @@ impl Verdict {
     /// Remarks that change no verdict.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(|note| &**note)
-    }
-}
-
-/// A board as a list of rows.
-pub(crate) struct Rows<'a>(pub &'a Board);
-
-impl Serialize for Rows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rows = self.0.exponents().chunks(self.0.size().cols());
-        serializer
-            .collect_seq(rows.map(|row| List(row.iter().map(|&exponent| (1u64 << exponent) & !1))))
-    }
-}
-
-struct List<I>(I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
-}
-
-struct Text<T>(T);
-
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-impl Serialize for Verdict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Verdict", 24)?;
-        object.serialize_field("source", &self.source().map(Text))?;
-        object.serialize_field("verdict", self.status().name())?;
-        object.serialize_field("evidence", &self.evidence.map(Evidence::name))?;
-        object.serialize_field(
-            "format",
-            &self.source().and_then(Source::format).map(|format| format.name()),
-        )?;
-        object.serialize_field("rules", &self.rules.map(|rules| rules.set().name()))?;
-        object.serialize_field("size", &self.rules.map(|rules| Text(rules.size())))?;
-        object.serialize_field("four_percent", &self.rules.map(Rules::four_percent))?;
-        object.serialize_field("seed", &self.seed().map(Seed::as_str))?;
-        object.serialize_field("player", &self.player)?;
-        object.serialize_field("moves", &self.moves)?;
-        object.serialize_field("score", &self.score)?;
-        object.serialize_field("max_tile", &self.max_tile.map(Tile::value))?;
-        object.serialize_field("over", &self.over)?;
-        object.serialize_field("won", &self.won)?;
-        object.serialize_field("board", &self.board().map(Rows))?;
-        object.serialize_field("partial", &self.partial)?;
-        object.serialize_field("skipped", &self.skipped)?;
-        object.serialize_field("undos", &self.undos)?;
-        object.serialize_field("fours", &self.fours)?;
-        object.serialize_field("id", &self.id)?;
-        object.serialize_field("ticket_id", &self.ticket_id)?;
-        object.serialize_field("checked", &List(self.checked().map(Claim::name)))?;
-        object.serialize_field("problems", &self.problems)?;
-        object.serialize_field("notes", &self.notes)?;
-        object.end()
     }
 }
 

@@ -44,7 +44,7 @@ impl Part {
                 None => {}
                 Some(ReportFormat::Text) => text::write(&mut part.body, verdict)?,
                 Some(ReportFormat::Json) => {
-                    serde_json::to_writer(&mut part.body, verdict)?;
+                    verdict.write_json(&mut part.body)?;
                     part.body.push(b'\n');
                 }
                 Some(ReportFormat::Junit) => junit::write_case(&mut part.body, verdict)?,
