@@ -66,6 +66,11 @@ impl Field {
 /// The most unknown keys that a game remembers by name.
 const MOST_UNKNOWN_KEYS: usize = 16;
 
+/// Escaping can make a table's cell six times as long.
+const MOST_META_BYTES: usize = 8 << 20;
+
+const MOST_BOARD_BYTES: usize = 1 << 16;
+
 /// A replay whose fields are still being read.
 pub(crate) struct Fields {
     replay: Replay,
@@ -141,6 +146,9 @@ impl Fields {
                 });
             }
             Field::Player => replay.player = Some(value.name()?.into()),
+            Field::Meta if value.as_str().len() > MOST_META_BYTES => {
+                return Err(ReadError::over_limit("it takes more than 8 MiB, the limit"));
+            }
             Field::Meta => {
                 replay.meta = Some(match value {
                     Value::Text(text) => serde_json::to_string(text).unwrap_or_default(),
@@ -198,6 +206,9 @@ impl Fields {
     }
 
     fn read_board(&mut self, value: &Value) -> Result<(), ReadError> {
+        if value.as_str().len() > MOST_BOARD_BYTES {
+            return Err(ReadError::found(value.as_str(), "a board, which is far shorter"));
+        }
         let list = value.list();
         if list.is_some_and(|list| list[1..].trim_start().starts_with('[')) {
             let (mut rows, mut count) = ([([0; 8], 0); 9], 0);

@@ -52,5 +52,15 @@ pub(crate) fn plain_name(name: &str) -> String {
 
 /// Bytes as UTF-8 or, failing that, as Latin-1.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect(), Cow::from)
+    str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
+        let mut text = String::with_capacity(text_len(bytes));
+        text.extend(bytes.iter().map(|&byte| char::from(byte)));
+        text.into()
+    })
+}
+
+/// The length of [`text`], which takes two bytes for each accented letter of Latin-1.
+pub(crate) fn text_len(bytes: &[u8]) -> usize {
+    let accented = |_| bytes.iter().filter(|byte| !byte.is_ascii()).count();
+    bytes.len() + str::from_utf8(bytes).map_or_else(accented, |_| 0)
 }

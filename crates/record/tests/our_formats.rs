@@ -222,11 +222,17 @@ fn what_is_over_a_limit_is_refused_as_that() {
     for text in [
         game("moves", "L".repeat(Events::MAX + 1)),
         game("player", "x".repeat(Replay::MAX_PLAYER_BYTES + 1)),
+        game("meta", "x".repeat((8 << 20) + 1)),
     ] {
         assert_eq!(read(text)[0].as_ref().unwrap_err().kind(), ReadErrorKind::OverLimit);
     }
     let mut options = ReadOptions::default();
     options.max_size = 1 << 17;
+    let in_latin_1 = |count| {
+        let text = Vec::from_iter(game("meta", "é".repeat(count)).chars().map(|c| c as u8));
+        Reader::new(&text[..], "test", &options).single().map_err(|error| error.kind()).err()
+    };
+    assert_eq!([60_000, 70_000].map(in_latin_1), [None, Some(ReadErrorKind::OverLimit)]);
     for byte in [0, b'\n', b'[', b'"', b'7', b'#'] {
         let entries = Reader::new(std::io::repeat(byte), "endless", &options).entries();
         assert!(entries.into_iter().all(|entry| entry.replay.is_err()), "{byte}");

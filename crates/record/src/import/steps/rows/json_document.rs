@@ -9,6 +9,9 @@ use crate::import::steps::names::{Words, direction_in};
 /// How deep boards are looked for.
 pub(super) const DEEPEST: usize = 6;
 
+/// More than any board takes, even with each character escaped.
+const LONGEST_STRING: usize = 1 << 15;
+
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
     pub text: &'a str,
@@ -30,6 +33,7 @@ impl<'a> Document<'a> {
         match source.as_bytes().first()? {
             b'{' => None,
             b'[' | b'(' => self.list(span, 0),
+            b'"' if source.len() > LONGEST_STRING => Some(Value::Blank),
             b'"' if source.contains('\\') => Some(
                 serde_json::from_str::<String>(source)
                     .map_or(Value::Blank, |text| Value::of_text(&text, self.size)),
