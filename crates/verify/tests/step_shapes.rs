@@ -282,6 +282,40 @@ const TABLES: &[Shape] = &[
     }),
 ];
 
+/// Four bits for each cell, the first cell lowest.
+fn bits(board: &Board) -> u64 {
+    board.exponents().iter().rev().fold(0, |bits, &exponent| bits << 4 | u64::from(exponent))
+}
+
+const COMPACT: &[Shape] = &[
+    ("a bitboard with 0x", true, |_, turns| {
+        "board,move,next_board,score\n".to_owned()
+            + &each(turns, |t| {
+                format!("{:#x},{},{:#x},{}", bits(&t.before), t.direction, bits(&t.after), t.score)
+            })
+    }),
+    ("a digit for each cell, beside an id like it", false, |game, turns| {
+        let digits =
+            |board: &Board| String::from_iter(format!("{:016x}", bits(board)).chars().rev());
+        each(turns, |t| {
+            format!(
+                r#"{{"run": "{game:016x}", "s": "{}", "a": "{}", "s2": "{}"}}"#,
+                digits(&t.before),
+                t.direction,
+                digits(&t.after)
+            )
+        })
+    }),
+    ("a signed bitboard", false, |_, turns| {
+        each(turns, |t| {
+            format!("{};{};{}", bits(&t.before) as i64, number(t.direction), bits(&t.after) as i64)
+        })
+    }),
+    ("cells joined by dashes", false, |_, turns| {
+        each(turns, |t| format!("{},{},{}", flat(&t.before, "-"), t.direction, flat(&t.after, "-")))
+    }),
+];
+
 const TEXTS: &[Shape] = &[
     ("printed arrays", true, |game, turns| {
         let steps = each(turns, |t| {
@@ -441,7 +475,7 @@ fn misreadings(shapes: &[Shape], games: &[Vec<Turn>]) -> Vec<String> {
 #[test]
 fn one_game_or_several_in_every_shape() {
     for games in [vec![turns(1)], vec![turns(2), turns(3), turns(4)]] {
-        let misread = misreadings(&[JSON, TABLES, TEXTS].concat(), &games);
+        let misread = misreadings(&[JSON, TABLES, COMPACT, TEXTS].concat(), &games);
         assert!(misread.is_empty(), "{} games\n{}", games.len(), misread.join("\n\n"));
     }
 }
@@ -462,7 +496,7 @@ fn one_wrong_cell_is_found_in_every_shape() {
     let cell = game[40].after.tiles().max_by_key(|found| found.tile).unwrap().cell;
     game[40].after.set(cell, Some(tileproof_core::Tile::WINNING));
     game[41].before = game[40].after;
-    for (name, _, write) in [JSON, TABLES, TEXTS].concat() {
+    for (name, _, write) in [JSON, TABLES, COMPACT, TEXTS].concat() {
         let verdicts = judge_all(write(1, &game));
         let first = verdicts[0].problems().first().and_then(|problem| problem.move_number());
         assert_eq!((verdicts.len(), first), (1, Some(41)), "{name}");
@@ -474,7 +508,7 @@ fn one_wrong_score_is_found_in_every_shape_that_has_scores() {
     let mut game = turns(7);
     game[30..].iter_mut().for_each(|turn| turn.score += 400);
     for (name, _, write) in
-        [JSON, TABLES, TEXTS].concat().into_iter().filter(|(_, has_score, _)| *has_score)
+        [JSON, TABLES, COMPACT, TEXTS].concat().into_iter().filter(|(_, has_score, _)| *has_score)
     {
         let verdicts = judge_all(write(1, &game));
         assert!(common::codes(&verdicts[0]).contains(&"score_mismatch"), "{name}");
@@ -485,7 +519,7 @@ fn one_wrong_score_is_found_in_every_shape_that_has_scores() {
 fn one_wrong_direction_is_found_in_every_shape_that_has_moves() {
     let mut game = turns(8);
     game[33].direction = game[33].direction.transposed();
-    for (name, _, write) in [JSON, TABLES, TEXTS].concat() {
+    for (name, _, write) in [JSON, TABLES, COMPACT, TEXTS].concat() {
         let (log, honest) = (write(1, &game), write(1, &turns(8)));
         assert_eq!(judge_all(&log)[0].is_valid(), log == honest, "{name}");
     }

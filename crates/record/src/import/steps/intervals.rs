@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use tileproof_core::{Board, Size};
 
 use super::link::is_bare_slide;
+use super::packed::Packing;
 use super::rows::{FIRST_BOARD, Field, Grid, HEADER, MOST_FIELDS, Row, Value};
 use crate::{BoardTiming, Cells};
 
@@ -27,6 +28,7 @@ pub(super) type Shown = (Board, Option<i64>);
 pub(super) struct Source {
     pub place: Place,
     pub cells: Cells,
+    pub packing: Option<Packing>,
     pub is_transposed: bool,
 }
 
@@ -44,8 +46,10 @@ impl Source {
     }
 
     pub(super) fn board_in(&self, value: &Value) -> Option<Shown> {
-        let Value::Grid(grid) = value else { return None };
-        let (board, stray) = grid.board(self.cells);
+        let (board, stray) = match value {
+            Value::Grid(grid) => grid.board(self.cells),
+            _ => self.packing?.grid(value)?.board(self.cells),
+        };
         // Some programs print the empty board before they deal.
         (board.max_tile().is_some() || stray.is_some())
             .then(|| (if self.is_transposed { board.transposed() } else { board }, stray))
@@ -84,6 +88,12 @@ pub(super) struct Chain {
     pub has_headers: bool,
     /// Whether each board is also shown between its slide and its spawn.
     pub shows_slides: bool,
+}
+
+impl Chain {
+    pub(super) fn sources(&mut self) -> impl Iterator<Item = &mut Source> {
+        std::iter::once(&mut self.board).chain(&mut self.next_board)
+    }
 }
 
 pub(super) struct Interval {

@@ -11,6 +11,7 @@ mod infer;
 mod intervals;
 mod link;
 mod names;
+mod packed;
 mod rows;
 mod summary;
 

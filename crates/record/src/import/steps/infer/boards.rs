@@ -6,9 +6,10 @@ use tileproof_core::{Board, Size};
 
 use super::{Mismatch, choices, field_names};
 use crate::import::delimited::stem;
-use crate::import::steps::intervals::{Chain, LaneKey, Place, Source};
+use crate::import::steps::intervals::{Chain, LaneKey, Place, Shown, Source};
 use crate::import::steps::link::{Link, is_bare_slide};
 use crate::import::steps::names::Words;
+use crate::import::steps::packed::Packing;
 use crate::import::steps::rows::{FIRST_BOARD, Row, Value};
 use crate::{BoardTiming, Cells, ReadOptions};
 
@@ -88,11 +89,13 @@ impl Candidate {
 
 /// The places whose numbers are nearly always tiles.
 fn sources(rows: &[Row], options: &ReadOptions) -> Result<Vec<Source>, Mismatch> {
-    let grids = field_names(
+    let mut grids = field_names(
         rows.iter()
             .flat_map(|row| &row.fields)
             .filter(|(_, value)| matches!(value, Value::Grid(_))),
     );
+    // Where a prompt quotes a board, the field that holds it is the better source.
+    grids.sort_by_key(|name| Words::of(name).has("prompt message response"));
     let widest = rows.iter().max_by_key(|row| row.fields.len()).map_or(&[][..], |row| &row.fields);
     let columns = Vec::from_iter(widest.iter().take(160).map(|(name, _)| name.to_string()));
     let names = [grids.clone(), columns.clone()].concat();
@@ -135,21 +138,47 @@ fn sources(rows: &[Row], options: &ReadOptions) -> Result<Vec<Source>, Mismatch>
         codings.iter().map(move |&cells| Source {
             place: place.clone(),
             cells,
+            packing: None,
             is_transposed: false,
         })
     });
     let mut rated = Vec::from_iter(sources.filter_map(|source| {
-        let boards = Vec::from_iter(rows.iter().filter_map(|row| source.board(row)).take(64));
+        let (boards, fit) = first_boards(&source, rows);
         let strays = boards.iter().filter(|(_, stray)| stray.is_some()).count();
-        let fit: usize = boards.windows(2).map(|pair| weight(&pair[0].0, &pair[1].0)).sum();
         (!boards.is_empty()
             && (strays * 2 <= boards.len()
                 || fit * 2 > boards.len() * 3
                 || options.reading.cells.is_some()))
         .then_some((fit, source))
     }));
+    if rated.iter().all(|(fit, _)| *fit == 0) {
+        rated.extend(packed_sources(&chosen, rows));
+    }
     rated.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
     Ok(rated.into_iter().map(|(_, source)| source).take(MOST_SOURCES).collect())
+}
+
+/// A source's first boards, and how well they follow from each other.
+fn first_boards(source: &Source, rows: &[Row]) -> (Vec<Shown>, usize) {
+    let boards = Vec::from_iter(rows.iter().filter_map(|row| source.board(row)).take(64));
+    let fit = boards.windows(2).map(|pair| weight(&pair[0].0, &pair[1].0)).sum();
+    (boards, fit)
+}
+
+/// Any number unpacks to some board, so most of these must follow from each other by legal moves.
+fn packed_sources(names: &[&str], rows: &[Row]) -> impl Iterator<Item = (usize, Source)> {
+    let sources = names.iter().flat_map(|name| {
+        Packing::USUAL.map(|packing| Source {
+            place: Place::Field(name.to_string()),
+            cells: Cells::Exponents,
+            packing: Some(packing),
+            is_transposed: false,
+        })
+    });
+    sources.filter_map(|source| {
+        let (boards, fit) = first_boards(&source, rows);
+        (boards.len() > 8 && fit >= boards.len() * 3).then_some((fit, source))
+    })
 }
 
 /// The first of the items that rate highest.

@@ -89,7 +89,7 @@ impl Sample {
                                 .any(|(own, _)| **own == **name)
                         })
                     }
-                    Place::Field(_) => false,
+                    Place::Field(ref own) => source.packing.is_some() && own == name,
                 }
             })
         };
@@ -144,7 +144,14 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
         (None, None) => vec![BoardTiming::After, BoardTiming::Before],
     };
     let mut readings = Vec::new();
-    for timing in timings {
+    let upside_down = chain.board.packing.map(|packing| {
+        let mut chain = chain.clone();
+        chain.sources().for_each(|source| source.packing = Some(packing.reversed()));
+        chain
+    });
+    for (chain, &timing) in
+        upside_down.iter().chain([&chain]).flat_map(|chain| std::iter::repeat(chain).zip(&timings))
+    {
         let chain = Chain { timing, ..chain.clone() };
         let sample = Sample::new(rows, &chain);
         let (moves, points) = (moves::find(&sample, reading)?, columns::points(&sample, reading)?);
@@ -164,10 +171,7 @@ pub(super) fn layout(rows: &[Row], options: &ReadOptions) -> Result<Layout, Mism
                 .any(|name| Words::of(name).is_move() && !Words::of(name).has("moves")),
     )?;
     if moves.as_ref().is_some_and(|moves| moves.is_transposed) {
-        [Some(&mut chain.board), chain.next_board.as_mut()]
-            .into_iter()
-            .flatten()
-            .for_each(|source| source.is_transposed = true);
+        chain.sources().for_each(|source| source.is_transposed = true);
         sample = Sample::new(rows, &chain);
     }
 
@@ -320,10 +324,11 @@ impl Layout {
             (None, ..) => " after the move".into(),
         };
         let cells = if chain.board.cells == Cells::Values { "values" } else { "exponents" };
+        let packing = chain.board.packing.map_or("", |packing| packing.description());
         let by_columns = if chain.board.is_transposed { ", column by column" } else { "" };
         let field = |role: &str, name: &str| format!("{role} {}", quote(name));
         let parts = [
-            Some(format!("board {}{timing}, as {cells}{by_columns}", place(&chain.board))),
+            Some(format!("board {}{timing}, as {cells}{packing}{by_columns}", place(&chain.board))),
             Some(self.moves.as_ref().map_or("moves from the boards".into(), Moves::description)),
             self.score.as_ref().map(|column| field("score", &column.name)),
             self.reward.as_ref().map(|column| field("reward", &column.name)),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Row, RowResult, Value, column_name};
 use crate::ReadOptions;
 use crate::import::delimited;
+use crate::import::steps::packed::Packing;
 use crate::read::input::Input;
 
 #[derive(Clone)]
@@ -47,7 +48,15 @@ impl Shape {
                         || eight == ["1", "2", "3", "4", "5", "6", "7", "8"]
                 })
         };
-        let first = rows.iter().position(|(_, cells)| is_data(cells))?;
+        let has_number = |cells: &[String]| {
+            cells.iter().any(|cell| {
+                Packing::USUAL.iter().any(|packing| packing.grid(&Value::of_word(cell)).is_some())
+            })
+        };
+        let first = rows.iter().position(|(_, cells)| is_data(cells));
+        let first = first.or_else(|| {
+            rows.iter().position(|(_, cells)| cells.len() >= width && has_number(cells))
+        })?;
         let header =
             rows[..first].iter().rev().map(|(_, cells)| cells).find(|cells| cells.len() >= width);
         Some(Self {

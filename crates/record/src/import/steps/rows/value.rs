@@ -45,8 +45,15 @@ impl Value {
                     .or_else(|| Self::of_printed(text, size))
                     .unwrap_or_else(|| Self::of_word(text))
             }
+            value @ (Self::Word(_) | Self::Blank) => Self::of_joined(text, size).unwrap_or(value),
             value => value,
         }
+    }
+
+    /// A board as `0-2-0-4-...`, with more parts than any date or time has.
+    fn of_joined(text: &str, size: Option<Size>) -> Option<Self> {
+        let cells = text.split(['-', ':', '_']).take(65).map(|cell| cell.parse().ok());
+        Self::of_flat(&cells.collect::<Option<Vec<_>>>().filter(|cells| cells.len() > 8)?, size)
     }
 
     pub(super) fn of_word(text: &str) -> Self {
