@@ -35,7 +35,7 @@ const CASES: [Case; 11] = [
     ("5% 4s", Habit::FourPercent(5), Some((Level::GameStrong, 80.0))),
     ("leftmost-cell clone", Habit::Leftmost, Some((Level::GameStrong, 99.0))),
     ("peeks one tile ahead", Habit::Peek, Some((Level::GameStrong, 85.0))),
-    ("peeks in place of searching", Habit::PeekOnly, None),
+    ("peeks in place of searching", Habit::PeekOnly, Some((Level::GameStrong, 85.0))),
     ("re-rolls every bad spawn", Habit::Reroll(100), Some((Level::GameFlag, 75.0))),
     ("re-rolls 30% of bad spawns", Habit::Reroll(30), None),
     ("30 rescues by undo", Habit::Rescues(30), Some((Level::PoolStrong, 90.0))),

@@ -32,7 +32,14 @@ const RANK_STAKES: Family = [0.03, 0.06, 0.12, 0.25, 0.5, 0.9];
 const RISK_HORIZON: usize = 3;
 /// The value bets count a spawn as at most this much worse than the best one.
 const VALUE_RANGE: f32 = 4000.0;
+/// The same for the corner judge, and what one of its points is worth in the lines judge's.
+const CORNER_RANGE: f32 = 8.0;
+const CORNER_POINT: f32 = 20.0;
+/// A move that looks this much worse than another doubles the value bets' sharpness.
+const TELLING_REGRET: f32 = 200.0;
 const CROWDED: usize = 3;
+/// What the lines judge makes of a lost game.
+const LOST: f32 = -100_000.0;
 /// With more places than this, which takes a board above 4x4, one spawn hardly matters and is
 /// costly to judge.
 const MOST_JUDGED_SPOTS: usize = 16;
@@ -56,6 +63,10 @@ pub(super) struct Bets {
     rules: Rules,
     spots: Vec<Spot>,
     outcomes: Vec<Outcome>,
+    /// The board of the last bets, with its spawn once they are settled.
+    board: Board,
+    /// How much better another move looked than the one made; 0 where that is not judged.
+    regret: f32,
     /// For each class of cell, the spawns so far and their expected number.
     seen: [f64; CLASSES],
     due: [f64; CLASSES],
@@ -64,16 +75,20 @@ pub(super) struct Bets {
 impl Bets {
     pub(super) fn new(rules: Rules) -> Self {
         let (seen, due) = ([0.0; CLASSES], [0.0; CLASSES]);
-        Self { rules, spots: Vec::new(), outcomes: Vec::new(), seen, due }
+        let board = Board::empty(rules.size());
+        Self { rules, spots: Vec::new(), outcomes: Vec::new(), board, regret: 0.0, seen, due }
     }
 
     /// Places the bets on the spawn that follows a slide to `slid`. It is not told that spawn.
     pub(super) fn place(&mut self, slid: &Board) {
         find_spots(self.rules, slid, &mut self.spots);
-        match Packed::new(slid) {
+        let (before, packed) = (Packed::new(&self.board), Packed::new(slid));
+        match packed {
             Some(packed) => self.list_outcomes(packed),
             None => self.list_outcomes(*slid),
         }
+        self.regret = before.zip(packed).map_or(0.0, |(before, slid)| self.regret_of(before, slid));
+        self.board = *slid;
     }
 
     fn list_outcomes<G: Grid>(&mut self, slid: G) {
@@ -94,11 +109,21 @@ impl Bets {
         }
     }
 
+    /// How much more the lines judge expects of the best other move from `before`, if a 2 spawns.
+    fn regret_of(&self, before: Packed, slid: Packed) -> f32 {
+        let twos = self.outcomes.iter().filter(|outcome| outcome.tile == Tile::TWO);
+        let made =
+            twos.map(|outcome| outcome.values[0]).sum::<f32>() / self.spots.len().max(1) as f32;
+        let others = before.moves().filter(|&(_, other)| other != slid);
+        others.map(|(_, other)| expected_value(other)).fold(LOST, f32::max) - made
+    }
+
     /// Pays the bets for `spawn`, and learns from it. None if the rules can't deal that spawn.
     pub(super) fn settle(&mut self, spawn: Spawn) -> Option<PerBet> {
         let cell = self.rules.size().index(spawn.cell)?;
         let dealt = *self.outcomes.iter().find(|o| o.spot.cell == cell && o.tile == spawn.tile)?;
         let factors = self.factors(&dealt);
+        self.board.set(spawn.cell, Some(spawn.tile));
         for spot in &self.spots {
             classes(spot).into_iter().for_each(|class| self.due[class] += spot.chance);
         }
@@ -150,11 +175,16 @@ impl Bets {
 
     /// Bets on spawns by how near they come to the best one, each bet twice as sharp as the last.
     fn value_factors(&self, dealt: &Outcome) -> Family {
-        let best = self.outcomes.iter().fold(f32::MIN, |best, outcome| best.max(outcome.values[0]));
+        let best = [0, 1]
+            .map(|judge| self.outcomes.iter().fold(f32::MIN, |best, o| best.max(o.values[judge])));
+        // A player who sees the spawn makes a worse-looking move only when that spawn is good.
+        let boldness = (1.0 + self.regret / TELLING_REGRET).clamp(0.5, 8.0);
         // Values spread less on a roomy board, so the same shortfall means more there.
-        let sharpness = self.spots.len() as f32 / 4.0 / VALUE_RANGE;
+        let by_room = (self.spots.len() as f32 / 4.0).sqrt();
         self.in_proportion(dealt, |outcome| {
-            let shortfall = (best - outcome.values[0]).min(VALUE_RANGE) * sharpness;
+            let by_lines = (best[0] - outcome.values[0]).min(VALUE_RANGE) * by_room;
+            let by_corner = (best[1] - outcome.values[1]).min(CORNER_RANGE) * CORNER_POINT;
+            let shortfall = (by_lines + by_corner) * boldness / VALUE_RANGE;
             let mut weights = [f64::from((-shortfall).exp()); 6];
             (1..6).for_each(|bet| weights[bet] = weights[bet - 1] * weights[bet - 1]);
             weights
@@ -198,7 +228,15 @@ fn classes(spot: &Spot) -> [usize; 3] {
 /// Each judge's value of its favourite slide, or of a lost game if there is none.
 fn best_values<G: Grid>(grid: G) -> [f32; 2] {
     let values = grid.moves().map(|(_, slid)| [slid.lines_value(), slid.corner_value()]);
-    values.fold([-100_000.0, 0.0], |best, next| [best[0].max(next[0]), best[1].max(next[1])])
+    values.fold([LOST, 0.0], |best, next| [best[0].max(next[0]), best[1].max(next[1])])
+}
+
+/// The lines judge's mean value of its favourite slide after a 2 spawns on `slid`.
+fn expected_value(slid: Packed) -> f32 {
+    let best_after = |cell| {
+        slid.with(cell, Tile::TWO).moves().map(|(_, next)| next.lines_value()).fold(LOST, f32::max)
+    };
+    slid.empty_cells().map(best_after).sum::<f32>() / slid.empties() as f32
 }
 
 /// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
