@@ -52,18 +52,26 @@ impl Judge {
 
     /// The verdict on a submission, which must be exactly one game.
     pub fn verify(&self, submission: &[u8]) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.0.verify_submission(submission))?)
+        let mut object = Vec::with_capacity(1024);
+        self.0.verify_submission(submission).write_json(&mut object)?;
+        Ok(String::from_utf8(object)?)
     }
 
     /// The list of the verdicts on all games of `log`.
     pub fn verify_all(&self, log: &[u8]) -> Result<String, JsError> {
         let reader = Reader::new(log, "log", &self.0.policy().read_options());
-        let batches = reader.map(Batch::into_entries);
-        let verdicts: Vec<_> =
-            batches.flat_map(|batch| self.0.verify_batch(&batch)).take(MOST_GAMES + 1).collect();
-        match verdicts.len() {
+        let verdicts =
+            reader.map(Batch::into_entries).flat_map(|batch| self.0.verify_batch(&batch));
+        let (mut list, mut count) = (Vec::new(), 0);
+        for verdict in verdicts.take(MOST_GAMES + 1) {
+            list.push(if count == 0 { b'[' } else { b',' });
+            verdict.write_json(&mut list)?;
+            count += 1;
+        }
+        list.push(b']');
+        match count {
             0 => Err(JsError::new("found no game")),
-            1..=MOST_GAMES => Ok(serde_json::to_string(&verdicts)?),
+            1..=MOST_GAMES => Ok(String::from_utf8(list)?),
             _ => Err(JsError::new(&format!("found more than {MOST_GAMES} games; split the log"))),
         }
     }
