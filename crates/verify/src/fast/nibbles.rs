@@ -1,8 +1,8 @@
 //! The start of one game in a 64-bit register, four bits for each cell.
 //!
-//! One game is a chain of dependent instructions, and this chain is shorter than a vector's.
-//! With bit extract and deposit, rows and columns alike are looked up
-//! in a table that is made at compile time. Four bits end at 32768, so this hands a long game on.
+//! One game is a chain of dependent instructions, and this chain is shorter than a vector's. With
+//! bit extract and deposit, rows and columns alike are looked up in a table that is made at compile
+//! time. Four bits end at 32768, so this hands a long game on.
 
 use std::arch::x86_64::{_pdep_u64, _pext_u64};
 
