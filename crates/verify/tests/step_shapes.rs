@@ -306,6 +306,22 @@ const COMPACT: &[Shape] = &[
             )
         })
     }),
+    ("bitboards before their moves, with the score then and a closing line", true, |_, turns| {
+        let end = last(turns);
+        each(turns, |t| {
+            format!(
+                r#"{{"board": {}, "move": "{}", "score": {}}}"#,
+                bits(&t.before),
+                t.direction,
+                t.score - t.points
+            )
+        }) + &format!(
+            r#"{{"final_score": {}, "final_board": {}, "moves": {}}}"#,
+            end.score,
+            bits(&end.after),
+            turns.len()
+        ) + "\n"
+    }),
     ("a signed bitboard", false, |_, turns| {
         each(turns, |t| {
             format!("{};{};{}", bits(&t.before) as i64, number(t.direction), bits(&t.after) as i64)
@@ -523,4 +539,29 @@ fn one_wrong_direction_is_found_in_every_shape_that_has_moves() {
         let (log, honest) = (write(1, &game), write(1, &turns(8)));
         assert_eq!(judge_all(&log)[0].is_valid(), log == honest, "{name}");
     }
+}
+
+#[test]
+fn a_score_beside_packed_boards_is_no_board_and_a_running_one_is_not_final() {
+    let game = turns(1);
+    let played = &game[..=game.iter().rposition(|turn| turn.points > 0).unwrap()];
+    let steps = each(played, |t| {
+        format!(
+            r#"{{"board": {}, "move": "{}", "score": {}}}"#,
+            bits(&t.before),
+            t.direction,
+            t.score - t.points
+        )
+    });
+    let codes_with = |closing: String| {
+        Vec::from_iter(
+            judge_all(steps.clone() + &closing)
+                .iter()
+                .map(|verdict| common::codes(verdict).join(" ")),
+        )
+    };
+    let closing = |score| format!("{{\"final_score\": {score}}}\n");
+    assert_eq!(codes_with(String::new()), [""]);
+    assert_eq!(codes_with(closing(last(played).score)), [""]);
+    assert_eq!(codes_with(closing(last(played).score + 4)), ["score_mismatch"]);
 }

@@ -174,7 +174,11 @@ impl Game {
         let is_own = interval.to.is_none()
             || layout.chain.timing == BoardTiming::Before
             || is_flagged(interval, layout);
-        let named_final = interval.fields.iter().filter(|(name, _)| Words::of(name).is_final());
+        let named_final = interval.fields.iter().filter(|(name, _)| {
+            // Any number unpacks to some board, so there only the name can tell one.
+            let words = Words::of(name);
+            words.is_final() && (layout.chain.board.packing.is_none() || words.is_board())
+        });
         let last_board = named_final
             .filter_map(|(_, value)| layout.chain.board.board_in(value))
             .find(|(board, _)| board.size() == self.board.size());

@@ -158,6 +158,9 @@ impl Lanes {
         let first_board = || self.chain.board.board_in(row.get(FIRST_BOARD)?);
         let board = self.chain.board.board(&row).or_else(first_board);
         if board.is_some() {
+            if self.chain.board.packing.is_some() {
+                row.drop_final_copies();
+            }
             row.fields.append(&mut self.header);
         } else if self.chain.has_headers && row.has_final_claim() {
             let renamed = row

@@ -88,6 +88,10 @@ impl Words {
         self.has("final end terminal header")
     }
 
+    pub(super) fn is_board(&self) -> bool {
+        self.is("board bitboard state grid obs observation", "final end terminal header game")
+    }
+
     /// Any score that is not plainly another game's, or one step's.
     pub(super) fn is_any_score(&self) -> bool {
         let others = "best high highest top max min record average avg mean median target step move delta gain reward last";

@@ -152,7 +152,8 @@ fn sources(rows: &[Row], options: &ReadOptions) -> Result<Vec<Source>, Mismatch>
         .then_some((fit, source))
     }));
     if rated.iter().all(|(fit, _)| *fit == 0) {
-        rated.extend(packed_sources(&chosen, rows));
+        let names = field_names(rows.iter().flat_map(|row| &row.fields));
+        rated.extend(packed_sources(&choices(&names, &options.reading.board_field)?, rows));
     }
     rated.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
     Ok(rated.into_iter().map(|(_, source)| source).take(MOST_SOURCES).collect())

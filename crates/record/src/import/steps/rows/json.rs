@@ -7,7 +7,9 @@ use tileproof_core::Size;
 
 use super::json_document::{DEEPEST, Document};
 use super::json_text::{Children, Span, is_list, is_object, unquoted, value_length};
-use super::{FIRST_BOARD, Field, MOST_FIELDS, Row, RowResult, Syntax, Value, column_name};
+use super::{
+    FIRST_BOARD, Field, MOST_FIELDS, Row, RowResult, Syntax, Value, as_final, column_name,
+};
 use crate::fields::Field as OurField;
 use crate::import::steps::names::Words;
 use crate::read::detect::{self, Start};
@@ -217,10 +219,6 @@ impl<'a> Rows<'a> {
         self.walks.push(walk);
         first.map(|fields| Row { line: self.place.1, list: self.lists, fields })
     }
-}
-
-fn as_final((name, value): &Field) -> Field {
-    (format!("final {}", name.rsplit('.').next().unwrap_or(name)).into(), value.clone())
 }
 
 impl Iterator for Rows<'_> {

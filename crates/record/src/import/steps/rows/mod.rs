@@ -51,6 +51,14 @@ impl Row {
         numbers.any(|(name, _)| Words::of(name).is_final() && Words::of(name).is_claim())
     }
 
+    /// JSON with no grid is taken to sum up a game, and its score is copied as a final one. This
+    /// takes that back, for a row that turns out to have a packed board.
+    pub(super) fn drop_final_copies(&mut self) {
+        let scores = self.fields.iter().filter(|(name, _)| Words::of(name).is_running_score());
+        let copies = Vec::from_iter(scores.map(as_final));
+        self.fields.retain(|field| !copies.contains(field));
+    }
+
     /// Adds a field for each four in a row that hold one flag for each move, such as `legal.up`
     /// to `legal.left`, or `mask_0` to `mask_3`; and for a move that is a vector.
     fn gather_flags(&mut self) {
@@ -91,6 +99,10 @@ impl Row {
         });
         self.fields.extend(Vec::from_iter(gathered.chain(vectors)));
     }
+}
+
+fn as_final((name, value): &Field) -> Field {
+    (format!("final {}", name.rsplit('.').next().unwrap_or(name)).into(), value.clone())
 }
 
 fn column_name(index: usize) -> Arc<str> {
