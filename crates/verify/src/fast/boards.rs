@@ -21,7 +21,7 @@ pub(super) type Wide<S> = [<S as Simd>::u32s; 4];
 #[derive(Clone, Copy)]
 pub(super) struct Boards<S: Simd> {
     cells: [S::i8s; 16],
-    /// Negative where the board is upside down. That only reverses the reading order, so a board
+    /// -1 where the board is upside down. That only reverses the reading order, so a board
     /// is left so after a move right or down.
     is_upturned: S::i8s,
 }

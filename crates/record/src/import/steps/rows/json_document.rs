@@ -9,8 +9,8 @@ use crate::import::steps::names::{Words, direction_in};
 /// How deep boards are looked for.
 pub(super) const DEEPEST: usize = 6;
 
-/// More than any board takes, even with each character escaped.
-const LONGEST_STRING: usize = 1 << 15;
+/// A board has no more text than this, however it is indented or escaped, or its tiles described.
+const LONGEST_BOARD: usize = 1 << 15;
 
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
@@ -33,7 +33,7 @@ impl<'a> Document<'a> {
         match source.as_bytes().first()? {
             b'{' => None,
             b'[' | b'(' => self.list(span, 0),
-            b'"' if source.len() > LONGEST_STRING => Some(Value::Blank),
+            b'"' if source.len() > LONGEST_BOARD => Some(Value::Blank),
             b'"' if source.contains('\\') => Some(
                 serde_json::from_str::<String>(source)
                     .map_or(Value::Blank, |text| Value::of_text(&text, self.size)),
@@ -43,8 +43,7 @@ impl<'a> Document<'a> {
     }
 
     fn list(self, span: &Span, depth: usize) -> Option<Value> {
-        // A board has no more text than this, however it is indented or its tiles are described.
-        let elements = (span.len() <= 1 << 15)
+        let elements = (span.len() <= LONGEST_BOARD)
             .then(|| Vec::from_iter(self.children(span).map(|(_, span)| span).take(65)))?;
         let cells = |spans: &mut dyn Iterator<Item = Span>| {
             spans.map(|cell| self.cell(&cell)).collect::<Option<Vec<_>>>()
