@@ -26,6 +26,7 @@ mod text;
 
 pub use diagram::{Diagram, Panel};
 pub use grid::{Grid, GridError};
+pub use palette::Theme;
 #[cfg(feature = "png")]
 pub use picture::PngError;
 pub use picture::is_generated;

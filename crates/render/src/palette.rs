@@ -17,64 +17,166 @@ impl Rgb {
     }
 }
 
-/// The board between its cells.
-pub const BOARD: Rgb = rgb(0x222b38);
-/// An empty cell.
-pub const EMPTY: Rgb = rgb(0x344052);
-/// Text on the board or an empty cell.
-pub const TEXT: Rgb = rgb(0xffffff);
-
-const DARK_TEXT: Rgb = rgb(0x141a23);
-
-/// Fill and ink from 2 to 131072, the largest tile of a 4x4 game: cool while the tiles are small,
-/// gold at 2048, and deep colours past it.
-const TILES: [(u32, Rgb); 17] = [
-    (0xe9f0f5, DARK_TEXT),
-    (0xbfdff2, DARK_TEXT),
-    (0x7fc4f0, DARK_TEXT),
-    (0x5fd6cf, DARK_TEXT),
-    (0x7fdb8e, DARK_TEXT),
-    (0xc3e467, DARK_TEXT),
-    (0xfbc59a, DARK_TEXT),
-    (0xfb9475, DARK_TEXT),
-    (0xf58fc0, DARK_TEXT),
-    (0xbba2f7, DARK_TEXT),
-    (0xffd230, DARK_TEXT),
-    (0xc2410c, TEXT),
-    (0xc81e5b, TEXT),
-    (0xa428c0, TEXT),
-    (0x5b4be6, TEXT),
-    (0x0b6fc2, TEXT),
-    (0x0a7f63, TEXT),
-];
-/// Larger tiles repeat the deep colours, which start here.
-const FIRST_DEEP: usize = 11;
-
-/// The background of `tile`.
-pub fn fill(tile: Tile) -> Rgb {
-    rgb(colors(tile).0)
-}
-
-/// The colour of the number on `tile`. Its contrast with the [`fill`] is at least 4.5 to 1.
-pub fn ink(tile: Tile) -> Rgb {
-    colors(tile).1
-}
-
-fn colors(tile: Tile) -> (u32, Rgb) {
-    let index = usize::from(tile.exponent()) - 1;
-    match index.checked_sub(FIRST_DEEP) {
-        Some(deep) => TILES[FIRST_DEEP + deep % (TILES.len() - FIRST_DEEP)],
-        None => TILES[index],
-    }
-}
-
-pub(crate) const fn rgb(hex: u32) -> Rgb {
-    let [_, red, green, blue] = hex.to_be_bytes();
-    Rgb(red, green, blue)
-}
-
 impl fmt::Display for Rgb {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{:02x}{:02x}{:02x}", self.0, self.1, self.2)
     }
+}
+
+/// A set of colours. In each, every number has a contrast of at least 4.5 to 1 with its tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    /// A colour of its own for each tile up to 131072, on a dark board.
+    #[default]
+    Dark,
+    /// The same tiles on a light board.
+    Light,
+    /// The warm colours of the original game, with darker numbers.
+    Classic,
+}
+
+impl Theme {
+    /// The background of a page or picture.
+    pub fn background(self) -> Rgb {
+        self.palette().background
+    }
+
+    /// The board between its cells.
+    pub fn board(self) -> Rgb {
+        self.palette().board
+    }
+
+    /// An empty cell.
+    pub fn empty(self) -> Rgb {
+        self.palette().empty
+    }
+
+    /// Text on the background or an empty cell.
+    pub fn text(self) -> Rgb {
+        self.palette().text
+    }
+
+    /// The background of `tile`.
+    pub fn fill(self, tile: Tile) -> Rgb {
+        rgb(self.tile(tile).0)
+    }
+
+    /// The colour of the number on `tile`.
+    pub fn ink(self, tile: Tile) -> Rgb {
+        self.tile(tile).1
+    }
+
+    fn tile(self, tile: Tile) -> (u32, Rgb) {
+        let tiles = self.palette().tiles;
+        let index = usize::from(tile.exponent()) - 1;
+        match index.checked_sub(FIRST_DEEP) {
+            Some(deep) => tiles[FIRST_DEEP + deep % (tiles.len() - FIRST_DEEP)],
+            None => tiles[index],
+        }
+    }
+
+    pub(crate) fn palette(self) -> &'static Palette {
+        match self {
+            Self::Dark => &DARK,
+            Self::Light => &LIGHT,
+            Self::Classic => &CLASSIC,
+        }
+    }
+}
+
+pub(crate) struct Palette {
+    background: Rgb,
+    /// Sets a picture off from a page of its own colour.
+    pub(crate) edge: Rgb,
+    board: Rgb,
+    empty: Rgb,
+    text: Rgb,
+    /// The frames around marked cells.
+    pub(crate) merged: Rgb,
+    pub(crate) spawned: Rgb,
+    pub(crate) chosen: Rgb,
+    /// Fill and ink from 2 up.
+    tiles: &'static [(u32, Rgb)],
+}
+
+/// The tiles past 2048 start here, and repeat their colours.
+const FIRST_DEEP: usize = 11;
+
+const WHITE: Rgb = rgb(0xffffff);
+const SLATE: Rgb = rgb(0x141a23);
+const TAUPE: Rgb = rgb(0x5f574f);
+const UMBER: Rgb = rgb(0x2b251f);
+
+const DARK: Palette = Palette {
+    background: rgb(0x151b24),
+    edge: rgb(0x56657c),
+    board: rgb(0x222b38),
+    empty: rgb(0x344052),
+    text: WHITE,
+    merged: rgb(0xffb020),
+    spawned: rgb(0x4ade80),
+    chosen: rgb(0xff5c5c),
+    // Cool while the tiles are small, gold at 2048, and deep colours past it.
+    tiles: &[
+        (0xe9f0f5, SLATE),
+        (0xbfdff2, SLATE),
+        (0x7fc4f0, SLATE),
+        (0x5fd6cf, SLATE),
+        (0x7fdb8e, SLATE),
+        (0xc3e467, SLATE),
+        (0xfbc59a, SLATE),
+        (0xfb9475, SLATE),
+        (0xf58fc0, SLATE),
+        (0xbba2f7, SLATE),
+        (0xffd230, SLATE),
+        (0xc2410c, WHITE),
+        (0xc81e5b, WHITE),
+        (0xa428c0, WHITE),
+        (0x5b4be6, WHITE),
+        (0x0b6fc2, WHITE),
+        (0x0a7f63, WHITE),
+    ],
+};
+
+const LIGHT: Palette = Palette {
+    background: WHITE,
+    edge: rgb(0xb4bfcd),
+    board: rgb(0xb4bfcd),
+    empty: rgb(0xc9d2dd),
+    text: SLATE,
+    merged: rgb(0x8a4a00),
+    spawned: rgb(0x0a6638),
+    chosen: rgb(0xc4162a),
+    tiles: DARK.tiles,
+};
+
+const CLASSIC: Palette = Palette {
+    background: rgb(0xfaf8ef),
+    edge: rgb(0xbbada0),
+    board: rgb(0xbbada0),
+    empty: rgb(0xcdc1b4),
+    text: rgb(0x4f4841),
+    merged: rgb(0x5c3a1a),
+    spawned: rgb(0x0a5c33),
+    chosen: rgb(0xb01020),
+    tiles: &[
+        (0xeee4da, TAUPE),
+        (0xede0c8, TAUPE),
+        (0xf2b179, UMBER),
+        (0xf59563, UMBER),
+        (0xf67c5f, UMBER),
+        (0xf65e3b, UMBER),
+        (0xedcf72, UMBER),
+        (0xedcc61, UMBER),
+        (0xedc850, UMBER),
+        (0xedc53f, UMBER),
+        (0xedc22e, UMBER),
+        (0x3c3a32, rgb(0xf9f6f2)),
+    ],
+};
+
+const fn rgb(hex: u32) -> Rgb {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Rgb(red, green, blue)
 }

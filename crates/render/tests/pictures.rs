@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use roxmltree::{Document, Node};
 use tileproof_core::Direction::*;
 use tileproof_core::{Board, Game, Rules, Tile};
-use tileproof_render::palette::{self, Rgb};
+use tileproof_render::palette::{Rgb, Theme};
 use tileproof_render::{Diagram, Grid, Panel, is_generated};
 
 fn merge_and_spawn() -> Diagram {
@@ -30,12 +30,16 @@ fn every_tile_is_legible_and_those_of_a_4x4_game_differ() {
         0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05
     };
     let tiles: Vec<_> = (1..=40).map(|exponent| Tile::from_exponent(exponent).unwrap()).collect();
-    for &tile in &tiles {
-        let ratio = luminance(palette::fill(tile)) / luminance(palette::ink(tile));
-        assert!(ratio.max(1.0 / ratio) >= 4.5, "{tile}");
+    for theme in [Theme::Dark, Theme::Light, Theme::Classic] {
+        let on_tiles = tiles.iter().map(|&tile| (theme.fill(tile), theme.ink(tile)));
+        let elsewhere = [theme.background(), theme.empty()].map(|fill| (fill, theme.text()));
+        for (fill, ink) in on_tiles.chain(elsewhere) {
+            let ratio = luminance(fill) / luminance(ink);
+            assert!(ratio.max(1.0 / ratio) >= 4.5, "{ink} on {fill}");
+        }
     }
     let fills: std::collections::HashSet<_> =
-        tiles[..17].iter().map(|&t| palette::fill(t)).collect();
+        tiles[..17].iter().map(|&t| Theme::Dark.fill(t)).collect();
     assert_eq!(fills.len(), 17);
 }
 

@@ -4,7 +4,7 @@ use axum::Router;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::routing::get;
 use tileproof_core::Tile;
-use tileproof_render::palette::{BOARD, EMPTY, fill, ink};
+use tileproof_render::Theme;
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -50,12 +50,18 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 
 /// The colours that the diagrams and the terminal use.
 fn palette() -> String {
-    let (accent, on_accent) = (fill(Tile::WINNING), ink(Tile::WINNING));
+    let theme = Theme::Dark;
+    let (board, empty) = (theme.board(), theme.empty());
+    let (accent, on_accent) = (theme.fill(Tile::WINNING), theme.ink(Tile::WINNING));
     let root = format!(
-        ":root {{ --board: {BOARD}; --empty: {EMPTY}; --accent: {accent}; --on-accent: {on_accent} }}\n"
+        ":root {{ --board: {board}; --empty: {empty}; --accent: {accent}; --on-accent: {on_accent} }}\n"
     );
     let tiles = (1..).map_while(|exponent| Tile::from_exponent(exponent).ok()).map(|tile| {
-        format!("[data-value='{tile}'] {{ --fill: {}; --ink: {} }}\n", fill(tile), ink(tile))
+        format!(
+            "[data-value='{tile}'] {{ --fill: {}; --ink: {} }}\n",
+            theme.fill(tile),
+            theme.ink(tile)
+        )
     });
     std::iter::once(root).chain(tiles).collect()
 }

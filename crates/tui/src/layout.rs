@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 use tileproof_core::{Board, Cell};
 use tileproof_render::Colors;
-use tileproof_render::palette::{self, Rgb};
+use tileproof_render::palette::{Rgb, Theme};
 
 pub(crate) struct Page<'a> {
     pub(crate) header: Vec<Line<'a>>,
@@ -69,13 +69,15 @@ impl Page<'_> {
     }
 
     fn draw_board(&self, Scale { cell: size, gap }: Scale, area: Rect, buffer: &mut Buffer) {
-        buffer.set_style(area, Style::new().bg(self.color(palette::BOARD)));
+        buffer.set_style(area, Style::new().bg(self.color(Theme::Dark.board())));
         for cell in self.board.size().cells() {
             let x = area.x + gap.width + u16::from(cell.col) * (size.width + gap.width);
             let y = area.y + gap.height + u16::from(cell.row) * (size.height + gap.height);
             let (mut label, ink, fill) = match self.board.get(cell) {
-                Some(tile) => (tile.to_string().bold(), palette::ink(tile), palette::fill(tile)),
-                None => (".".dim(), palette::TEXT, palette::EMPTY),
+                Some(tile) => {
+                    (tile.to_string().bold(), Theme::Dark.ink(tile), Theme::Dark.fill(tile))
+                }
+                None => (".".dim(), Theme::Dark.text(), Theme::Dark.empty()),
             };
             if self.spawned == Some(cell) {
                 label = label.underlined();

@@ -179,7 +179,7 @@ fn the_board_shrinks_to_fit_any_window() {
 #[test]
 fn tiles_have_the_palettes_colours() {
     watching(&Replay::from(&lost_game()), |viewer| {
-        let palette::Rgb(red, green, blue) = palette::fill(tileproof_core::Tile::TWO);
+        let palette::Rgb(red, green, blue) = palette::Theme::Dark.fill(tileproof_core::Tile::TWO);
         let screen = drawn_at(viewer, 80, 24);
         assert!(
             screen

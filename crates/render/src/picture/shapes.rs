@@ -6,17 +6,13 @@ use tileproof_core::{Cell, Direction, Tile};
 
 use crate::Grid;
 use crate::diagram::Mark;
-use crate::palette::{self, Rgb, rgb};
+use crate::palette::{Rgb, Theme};
 
 pub(super) const CELL: i64 = 64;
 pub(super) const GAP: i64 = 10;
 /// The side of the badge that holds a move's arrow, and so the height of a title.
 pub(super) const BADGE: i64 = 26;
 pub(super) const TITLE_SIZE: i64 = 14;
-
-const CARD: Rgb = rgb(0x151b24);
-/// Sets the picture off from a dark page.
-const EDGE: Rgb = rgb(0x56657c);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Point(pub(super) i64, pub(super) i64);
@@ -63,8 +59,18 @@ pub(super) const DASHES: [u8; 2] = [6, 4];
 pub(super) fn card(size: Point) -> [Shape; 2] {
     let inside = size + Point(-2, -2);
     [
-        Shape::Rect { at: Point(0, 0), size, radius: 12, paint: Paint::Fill(EDGE) },
-        Shape::Rect { at: Point(1, 1), size: inside, radius: 11, paint: Paint::Fill(CARD) },
+        Shape::Rect {
+            at: Point(0, 0),
+            size,
+            radius: 12,
+            paint: Paint::Fill(Theme::Dark.palette().edge),
+        },
+        Shape::Rect {
+            at: Point(1, 1),
+            size: inside,
+            radius: 11,
+            paint: Paint::Fill(Theme::Dark.background()),
+        },
     ]
 }
 
@@ -80,11 +86,11 @@ pub(super) fn center(cell: Cell) -> Point {
 }
 
 pub(super) fn board(at: Point, grid: &Grid) -> Shape {
-    Shape::Rect { at, size: board_size(grid), radius: 11, paint: Paint::Fill(palette::BOARD) }
+    Shape::Rect { at, size: board_size(grid), radius: 11, paint: Paint::Fill(Theme::Dark.board()) }
 }
 
 pub(super) fn empty_cell(center: Point) -> Shape {
-    square(center, CELL, 7, Paint::Fill(palette::EMPTY))
+    square(center, CELL, 7, Paint::Fill(Theme::Dark.empty()))
 }
 
 pub(super) fn tile(center: Point, tile: Tile) -> [Shape; 2] {
@@ -96,17 +102,17 @@ pub(super) fn tile(center: Point, tile: Tile) -> [Shape; 2] {
     let size = [30, 28, 24, 19, 16, 14, 12][text.len() - 1];
     let at = center + Point(0, half_height(size));
     [
-        square(center, CELL, 7, Paint::Fill(palette::fill(tile))),
-        Shape::Text { at, size, centered: true, color: palette::ink(tile), text },
+        square(center, CELL, 7, Paint::Fill(Theme::Dark.fill(tile))),
+        Shape::Text { at, size, centered: true, color: Theme::Dark.ink(tile), text },
     ]
 }
 
 /// The frame around a marked cell. Merged and new tiles differ in more than colour.
 pub(super) fn frame(center: Point, side: i64, mark: Mark) -> Shape {
     let (color, width) = match mark {
-        Mark::Merged => (rgb(0xffb020), 3),
-        Mark::Spawned => (rgb(0x4ade80), 3),
-        Mark::Chosen => (rgb(0xff5c5c), 5),
+        Mark::Merged => (Theme::Dark.palette().merged, 3),
+        Mark::Spawned => (Theme::Dark.palette().spawned, 3),
+        Mark::Chosen => (Theme::Dark.palette().chosen, 5),
     };
     let paint = Paint::Outline { color, width, dashed: mark == Mark::Spawned };
     square(center, side, side / 7, paint)
@@ -115,7 +121,7 @@ pub(super) fn frame(center: Point, side: i64, mark: Mark) -> Shape {
 /// A line of text that starts at `at` and is vertically centred on it.
 pub(super) fn text(at: Point, size: i64, text: &str) -> Shape {
     let at = at + Point(0, half_height(size));
-    Shape::Text { at, size, centered: false, color: palette::TEXT, text: text.into() }
+    Shape::Text { at, size, centered: false, color: Theme::Dark.text(), text: text.into() }
 }
 
 /// The room that `text` needs in a wide bold font, since the viewer chooses the font.
@@ -140,8 +146,8 @@ pub(super) fn arrow(center: Point, direction: Direction) -> [Shape; 2] {
         Direction::Down => center + Point(across, along),
         Direction::Up => center + Point(across, -along),
     });
-    let badge = square(center, BADGE, BADGE / 2, Paint::Fill(palette::TEXT));
-    [badge, Shape::Polygon { points, color: CARD }]
+    let badge = square(center, BADGE, BADGE / 2, Paint::Fill(Theme::Dark.text()));
+    [badge, Shape::Polygon { points, color: Theme::Dark.background() }]
 }
 
 fn square(center: Point, side: i64, radius: i64, paint: Paint) -> Shape {

@@ -3,7 +3,7 @@
 use tileproof_core::Cell;
 
 use super::Block;
-use crate::palette::{self, Rgb};
+use crate::palette::{Rgb, Theme};
 use crate::{Diagram, Panel};
 
 /// The colours that a terminal can show.
@@ -51,7 +51,7 @@ fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
     };
     match panel.grid.get(cell) {
         Some(tile) if colors != Colors::None => {
-            let (ink, fill) = (color(palette::ink(tile)), color(palette::fill(tile)));
+            let (ink, fill) = (color(Theme::Dark.ink(tile)), color(Theme::Dark.fill(tile)));
             format!("\x1b[1;38;{ink};48;{fill}m{label}\x1b[0m")
         }
         _ => label,
