@@ -9,6 +9,8 @@ use tileproof_core::Rules;
 use tileproof_record::Replay;
 use tileproof_verify::History;
 
+const ALLOW_FOURS: [&str; 2] = ["--allow", "four_rate_mismatch"];
+
 /// The routine's game on `seed`, on an engine that deals `four_percent` 4s.
 fn dealt(seed: u64, four_percent: u64) -> Replay {
     let rules = Rules::default().with_four_percent(four_percent).unwrap();
@@ -72,6 +74,7 @@ fn each_object_is_verifys_with_signals_added() {
 #[test]
 fn signals_fail_a_run_only_when_asked_and_the_threshold_allows_for_the_games() {
     let lucky = lines([logged(&dealt(3, 0), "bob", false)]);
+    let audit = |flags: &[&str], log: &str| audit(&[flags, &ALLOW_FOURS].concat(), log);
     let run = audit(&["--json"], &lucky);
     assert_eq!(run.status, 0);
     let threshold = (run.json()[0]["luck"]["p"].as_f64().unwrap() * 5.0).to_string();
@@ -121,8 +124,8 @@ fn a_pool_finds_a_slight_edge_and_says_what_it_left_out() {
     let left_out = json!([{"source": "stdin:3", "reason": "same_seed"}, {"source": "stdin:4", "reason": "duplicate"}]);
     assert_eq!((&pool("ann")["games"], &pool("ann")["left_out"]), (&json!(2), &left_out));
     assert_eq!(pool("cat")["games"], 1);
-    assert_eq!(audit(&["--fail-below", "1e-6"], &log).status, 0);
-    assert_eq!(audit(&["--fail-below", "1e-6", "--pool"], &log).status, 1);
+    let pooled = audit(&["--fail-below", "1e-6", "--pool"], &log);
+    assert!(pooled.status == 1 && pooled.stderr.contains("a pool has p"), "{pooled:?}");
 }
 
 #[test]

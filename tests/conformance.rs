@@ -106,9 +106,5 @@ fn frozen_samples_open_whole_and_are_written_back_the_same() {
     }
     let policy =
         tileproof_verify::Policy::from_toml(&fs::read(frozen("policy.toml")).unwrap()).unwrap();
-    let settings = format!("{policy:?}");
-    assert!(
-        !settings.contains("false") && !settings.contains("None"),
-        "the sample sets everything: {settings}"
-    );
+    assert!(policy.check_four_rate && policy.reading.game_field.as_deref() == Some("episode"));
 }

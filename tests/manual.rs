@@ -29,14 +29,11 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
     found
 }
 
-/// A folder with the files that the examples use.
-fn scratch() -> Sandbox {
+/// A folder with the files that the examples of the manual at `root` use.
+fn scratch(root: &Path) -> Sandbox {
     let sandbox = Sandbox::new();
-    let copy = Command::new("cp")
-        .arg("-R")
-        .args(["README.md", "docs", "fixtures"].map(repository))
-        .arg(sandbox.path(""))
-        .status();
+    let parts = ["README.md", "docs", "fixtures"].map(|part| root.join(part));
+    let copy = Command::new("cp").arg("-R").args(parts).arg(sandbox.path("")).status();
     assert!(copy.unwrap().success());
     sandbox
 }
@@ -50,13 +47,13 @@ fn shell(sandbox: &Sandbox, script: &str) -> Run {
     Run::of(command, b"")
 }
 
-#[test]
-fn every_command_prints_what_its_page_shows() {
-    let docs = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+/// Each command of the manual at `root` that prints something else than it shows, and how.
+fn differences(root: &Path) -> Vec<(String, String)> {
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let (mut count, mut differences) = (0, Vec::new());
-    for page in pages.chain([repository("README.md")]) {
-        let sandbox = scratch();
+    for page in pages.chain([root.join("README.md")]) {
+        let sandbox = scratch(root);
         for block in blocks(&fs::read_to_string(&page).unwrap(), "console") {
             for example in format!("\n{}", block.replace("\\\n", "")).split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
@@ -68,14 +65,41 @@ fn every_command_prints_what_its_page_shows() {
                     printed.into(),
                     shown.into(),
                 );
-                differences.extend(
-                    compared.err().map(|error| format!("{}: {command}\n{error}", page.display())),
-                );
+                differences.extend(compared.err().map(|error| (command.into(), error.to_string())));
                 count += 1;
             }
         }
     }
-    assert!(count > 30 && differences.is_empty(), "{count} commands\n{}", differences.join("\n"));
+    assert!(count > 30, "{count} commands");
+    differences
+}
+
+fn assert_none(differences: &[(String, String)]) {
+    let told = differences.iter().map(|(command, how)| format!("$ {command}\n{how}\n"));
+    assert!(differences.is_empty(), "{}", String::from_iter(told));
+}
+
+#[test]
+fn every_command_prints_what_its_page_shows() {
+    assert_none(&differences(&repository("")));
+}
+
+#[test]
+#[ignore = "needs the release's files in the folder named by TILEPROOF_RELEASE"]
+fn the_released_manual_differs_only_as_the_changelog_says() {
+    let mut found = differences(env::var("TILEPROOF_RELEASE").unwrap().as_ref());
+    let changelog = fs::read_to_string(repository("CHANGELOG.md")).unwrap().replace("\n  ", " ");
+    let intended = fs::read_to_string(repository("tests/released-manual.txt")).unwrap();
+    for entry in intended.split("\n\n").skip(1) {
+        let (reason, commands) = entry.split_once('\n').unwrap();
+        assert!(changelog.contains(reason), "the changelog does not say {reason:?}");
+        for command in commands.lines() {
+            let place =
+                found.iter().position(|(differing, _)| differing.starts_with(&command[2..]));
+            found.remove(place.unwrap_or_else(|| panic!("{command} prints what it did")));
+        }
+    }
+    assert_none(&found);
 }
 
 #[test]
@@ -92,7 +116,7 @@ fn the_docs_list_every_code() {
 #[test]
 #[ignore = "needs python3"]
 fn the_python_example_writes_a_log_that_the_engine_policy_accepts() {
-    let sandbox = scratch();
+    let sandbox = scratch(&repository(""));
     let example = blocks(&fs::read_to_string(repository("docs/ci.md")).unwrap(), "python").concat();
     let caller = "with open('log.jsonl', 'w') as log:\n    for line in open('fixtures/steps.jsonl'):\n        log_step(log, **json.loads(line))\n";
     sandbox.write("example.py", example + caller);

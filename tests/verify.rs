@@ -140,8 +140,8 @@ fn a_misspelt_policy_is_refused_with_its_line() {
 #[test]
 fn short_games_together_show_a_wrong_rate_of_fours() {
     let games = "{\"moves\": \"\", \"spawns\": [[0, 0, 2], [0, 1, 4]]}\n".repeat(40);
-    assert_eq!(Sandbox::new().pipe(&["verify", "-q"], &games).status, 0);
-    let run = Sandbox::new().pipe(&["verify", "-q", "--check-four-rate"], &games);
+    assert_eq!(Sandbox::new().pipe(&["verify", "--allow", "four_rate_mismatch"], &games).status, 0);
+    let run = Sandbox::new().pipe(&["verify", "-q"], &games);
     assert!(run.status == 1 && run.stderr.contains("over all games, 40 of 80 spawns"), "{run:?}");
 }
 

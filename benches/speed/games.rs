@@ -2,7 +2,7 @@
 
 use tileproof_core::Direction::{Down, Left, Right, Up};
 use tileproof_core::{Game, Rules, Seed};
-use tileproof_record::{Action, Entry, Events, Opening, Replay};
+use tileproof_record::{Action, Entry, Events, Replay, Spawns};
 use twothousand_forty_eight::direction::Direction as PeerDirection;
 use twothousand_forty_eight::v1::validator::initialize_board;
 use twothousand_forty_eight::v2::recording::SeededRecording;
@@ -42,11 +42,9 @@ impl Games {
                     }
                 }
             }
-            let mut replay = Replay::new(
-                rules,
-                if log == Log::Spawns { Opening::Tiles } else { Opening::Seed(seed) },
-            );
-            (replay.events, replay.spawns) = (events, (log == Log::Spawns).then_some(spawns));
+            let spawns = if log == Log::Spawns { Spawns::from(spawns) } else { seed.into() };
+            let mut replay = Replay::new(rules, spawns);
+            replay.events = events;
             replay.claims.score = Some(game.score());
             games.moves += replay.events.len() as u64;
             games.points += game.score();

@@ -8,8 +8,8 @@ pub fn check(input: &[u8], format: Option<Format>) -> Vec<Entry> {
     let entries = Vec::from_iter(Reader::new(input, "fuzz", &options).entries().take(64));
     let verifier = Verifier::default();
     for (entry, verdict) in entries.iter().zip(verifier.verify_batch(&entries)) {
-        let said =
-            verdict.problems().iter().map(|problem| problem.message()).chain(verdict.notes());
+        let problems = verdict.problems().iter().map(ToString::to_string);
+        let said = problems.chain(verdict.notes().iter().map(ToString::to_string));
         assert!(!String::from_iter(said).contains(char::is_control), "{verdict:?}");
         let Ok(replay) = &entry.replay else { continue };
         let steps = History::of(replay).map(|history| history.steps().count() as u64);

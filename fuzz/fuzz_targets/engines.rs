@@ -22,7 +22,7 @@ fn play(seed: u64, bytes: &[u8]) -> (Replay, Replay) {
     replay.claims = Replay::from(&game).claims;
     // Only the plain engine takes logged spawns.
     let mut logged = replay.clone();
-    (logged.opening, logged.spawns) = (tileproof_record::Opening::Tiles, Some(spawns));
+    logged.spawns = spawns.into();
     (replay, logged)
 }
 

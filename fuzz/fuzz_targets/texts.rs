@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let mut replay: Replay = r#"{"seed": "42", "moves": "D"}"#.parse().unwrap();
     (replay.ticket, replay.receipt) = (Some(text.clone()), Some(text.clone()));
-    for gate in [Gate::refereed(keys.referee_keys()), Gate::new(keys, 0)] {
+    for gate in [Gate::refereed(keys.referee_keys()), Gate::new(keys)] {
         assert!(!Verifier::default().with_gate(gate).verify(&replay).is_valid());
     }
 

@@ -109,16 +109,16 @@ impl Grid for Board {
 
 /// All that is asked about one packed row.
 #[derive(Clone, Copy)]
-struct Row {
+struct SlidRow {
     left: u16,
     right: u16,
     line_value: f32,
     end_sums: [f32; 2],
 }
 
-static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| (0..=u16::MAX).map(Row::new).collect());
+static ROWS: LazyLock<Vec<SlidRow>> = LazyLock::new(|| (0..=u16::MAX).map(SlidRow::new).collect());
 
-impl Row {
+impl SlidRow {
     fn new(packed: u16) -> Self {
         let mut cells = [0; 16];
         cells[..4].copy_from_slice(&[0, 4, 8, 12].map(|shift| (packed >> shift & 15) as u8));
@@ -142,7 +142,7 @@ fn pack(board: &Board) -> u64 {
 pub(crate) struct Packed {
     bits: u64,
     /// Held here so that a search does not ask at each step whether the table is built.
-    table: &'static [Row; 1 << 16],
+    table: &'static [SlidRow; 1 << 16],
 }
 
 impl Packed {
@@ -170,12 +170,12 @@ impl Packed {
     }
 
     #[inline]
-    fn look_up<T>(self, field: impl Fn(&Row) -> T) -> [T; 4] {
+    fn look_up<T>(self, field: impl Fn(&SlidRow) -> T) -> [T; 4] {
         self.rows().map(|row| field(&self.table[usize::from(row)]))
     }
 
     #[inline]
-    fn slid(self, side: impl Fn(&Row) -> u16) -> Self {
+    fn slid(self, side: impl Fn(&SlidRow) -> u16) -> Self {
         let rows = self.look_up(side);
         Self { bits: rows.iter().rev().fold(0, |bits, &row| bits << 16 | u64::from(row)), ..self }
     }

@@ -1,6 +1,6 @@
 //! Where the next tile can spawn, and how likely each place is.
 
-use tileproof_core::{Board, RuleSet, Rules};
+use tileproof_core::{Board, Rules};
 
 /// A cell where the next tile can spawn.
 #[derive(Clone, Copy, Debug)]
@@ -47,10 +47,10 @@ pub(crate) fn find_spots(rules: Rules, slid: &Board, spots: &mut Vec<Spot>) {
         let in_column = empty & 0x0101_0101_0101_0101 << (bit % 8);
         let is_first = |line: u64| usize::from(line.trailing_zeros() as usize == bit);
         let is_last = |line: u64| usize::from(line >> bit == 1);
-        let cells_drawn = match rules.set() {
-            RuleSet::Tutorial if is_first(in_row) == 0 => continue,
-            RuleSet::Tutorial => in_row.count_ones(),
-            _ => 1,
+        let cells_drawn = match (rules.spawns_leftmost(), is_first(in_row)) {
+            (true, 0) => continue,
+            (true, _) => in_row.count_ones(),
+            (false, _) => 1,
         };
         spots.push(Spot {
             cell: bit / 8 * cols + bit % 8,

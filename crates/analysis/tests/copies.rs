@@ -33,7 +33,9 @@ fn turned(
     let mut image = logged(replay);
     image.rules = Rules::new(RuleSet::Classic, size);
     image.events = directions(replay).into_iter().map(turn).collect();
-    image.spawns.iter_mut().flatten().for_each(|spawn| spawn.cell = cell(spawn.cell));
+    let mut spawns = image.spawns.list().unwrap().to_vec();
+    spawns.iter_mut().for_each(|spawn| spawn.cell = cell(spawn.cell));
+    image.spawns = spawns.into();
     assert!(history(&image).first_fault().is_none());
     image
 }

@@ -34,7 +34,7 @@ fn leftmost_clone() -> Replay {
         spawns.push(spawn);
         replay.events.push(Action::Move(direction), None);
     }
-    replay.spawns = Some(spawns);
+    replay.spawns = spawns.into();
     replay
 }
 

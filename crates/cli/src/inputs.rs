@@ -1,14 +1,17 @@
 //! The games in files, folders and standard input.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::iter::once;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
 
 use anyhow::{Context, bail, ensure};
 use indicatif::ProgressBar;
 use tileproof_record::{Batch, Entry, ReadOptions, Reader, Replay};
+use tileproof_verify::Run;
 use walkdir::WalkDir;
 
 use crate::{parallel, terminal};
@@ -29,37 +32,8 @@ impl JobsArg {
 }
 
 /// What a folder holds beside its logs.
-const NEVER_LOGS: &[&str] = &[
-    "md",
-    "rst",
-    "html",
-    "css",
-    "pdf",
-    "png",
-    "jpg",
-    "jpeg",
-    "gif",
-    "svg",
-    "mp4",
-    "toml",
-    "yaml",
-    "yml",
-    "ini",
-    "lock",
-    "py",
-    "pyc",
-    "ipynb",
-    "js",
-    "ts",
-    "rs",
-    "sh",
-    "pt",
-    "pth",
-    "ckpt",
-    "h5",
-    "onnx",
-    "safetensors",
-];
+const NEVER_LOGS: &str = "md rst html css pdf png jpg jpeg gif svg mp4 toml yaml yml ini lock py pyc \
+    ipynb js ts rs sh pt pth ckpt h5 onnx safetensors";
 
 /// A file smaller than this is one thread's work; a larger one is shared out in batches.
 const SHARED_FROM: u64 = 1 << 20;
@@ -75,12 +49,14 @@ struct Input {
 enum Task {
     File(Input),
     Batch(Batch),
+    Game(Box<Entry>),
 }
 
 /// A list of inputs, read in order.
 pub(crate) struct Inputs {
     list: Vec<Input>,
     options: ReadOptions,
+    is_work_slow: bool,
 }
 
 impl Inputs {
@@ -135,72 +111,82 @@ impl Inputs {
                 terminal::counted(passed_over, "file")
             ));
         }
-        Ok(Self { list, options })
+        Ok(Self { list, options, is_work_slow: false })
+    }
+
+    /// The same inputs, for work that costs so much more than reading that even one small file is
+    /// shared among threads.
+    pub(crate) fn for_slow_work(self) -> Self {
+        Self { is_work_slow: true, ..self }
     }
 
     /// Runs `work` on batches of games on `threads` threads, and hands its results to `sink` in
-    /// order, with a progress bar. An input that holds no game is an error, after all the others.
+    /// order, with a progress bar.
     pub(crate) fn process<R: Send>(
         self,
         threads: NonZeroUsize,
         work: impl Fn(Vec<Entry>) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Completeness> {
+    ) -> anyhow::Result<EmptyInputs> {
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
-        let has_empty_input = AtomicBool::new(false);
+        let (empty, emptied) = mpsc::channel();
         let batches = |input: Input| {
-            let path = input.path.clone();
+            let name = name_of(&input.path);
             let mut batches = input.open(&self.options, &bar).peekable();
             if batches.peek().is_none() {
-                has_empty_input.store(true, Ordering::Relaxed);
-                bar.suspend(|| {
-                    terminal::error(format_args!("no game found in {}", name_of(&path)))
-                });
+                drop(empty.send(name));
             }
             batches
         };
-        let tasks = self.list.into_iter().flat_map(|input| {
-            let (whole, shared) = if input.size.is_some_and(|size| size < SHARED_FROM) {
-                (Some(input), None)
+        let tasks = self.list.into_iter().flat_map(|input| -> Box<dyn Iterator<Item = _> + Send> {
+            if self.is_work_slow {
+                Box::new(
+                    batches(input)
+                        .flat_map(Batch::into_entries)
+                        .map(|game| Task::Game(game.into())),
+                )
+            } else if input.size.is_some_and(|size| size < SHARED_FROM) {
+                Box::new(once(Task::File(input)))
             } else {
-                (None, Some(input))
-            };
-            whole
-                .map(Task::File)
-                .into_iter()
-                .chain(shared.into_iter().flat_map(batches).map(Task::Batch))
+                Box::new(batches(input).map(Task::Batch))
+            }
         });
         let run = |task| {
-            let (file, batch) = match task {
-                Task::File(input) => (Some(input), None),
-                Task::Batch(batch) => (None, Some(batch)),
+            let games: Box<dyn Iterator<Item = _>> = match task {
+                Task::File(input) => Box::new(batches(input).map(Batch::into_entries)),
+                Task::Batch(batch) => Box::new(once(batch.into_entries())),
+                Task::Game(game) => Box::new(once(vec![*game])),
             };
-            file.into_iter().flat_map(batches).chain(batch).map(|batch| work(batch.into_entries()))
+            games.map(&work)
         };
         // Results that share the terminal with the bar would be drawn over.
         let shares_terminal = !bar.is_hidden() && io::stdout().is_terminal();
         parallel::in_order(tasks, threads, run, |result| {
             if shares_terminal { bar.suspend(|| sink(result)) } else { sink(result) }
         })?;
-        Ok(if has_empty_input.into_inner() {
-            Completeness::SomeInputEmpty
-        } else {
-            Completeness::Whole
-        })
+        Ok(EmptyInputs(emptied.try_iter().collect()))
     }
 }
 
-/// Whether every input held a game. If not, that has been reported, and the run has to fail.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The names of the inputs that held no game, for which a command has to fail.
 #[must_use]
-pub(crate) enum Completeness {
-    Whole,
-    SomeInputEmpty,
+pub(crate) struct EmptyInputs(BTreeSet<String>);
+
+impl EmptyInputs {
+    pub(crate) fn add_to(self, run: &mut Run) {
+        self.0.iter().for_each(|name| run.add_empty_input(name));
+    }
+
+    /// Prints an error for each, and returns whether there was any.
+    pub(crate) fn report(self) -> bool {
+        self.0.iter().for_each(|name| terminal::error(format_args!("no game found in {name}")));
+        !self.0.is_empty()
+    }
 }
 
 fn is_never_a_log(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
-        NEVER_LOGS.iter().any(|never| extension.eq_ignore_ascii_case(never))
+        NEVER_LOGS.split(' ').any(|never| extension.eq_ignore_ascii_case(never))
     })
 }
 
@@ -230,6 +216,20 @@ impl Read for Failed {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
         self.0.take().map_or(Ok(0), Err)
     }
+}
+
+/// The file at `path`, or standard input for `-`, unless it is over `limit` bytes. It is `what`.
+pub(crate) fn read_whole(path: &Path, limit: usize, what: &str) -> anyhow::Result<Vec<u8>> {
+    let (name, mut bytes) = (name_of(path), Vec::new());
+    open(path)
+        .and_then(|input| input.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(
+        bytes.len() <= limit,
+        "{name} is too large to be {what}: the limit is {} KiB",
+        limit >> 10
+    );
+    Ok(bytes)
 }
 
 /// One game of the input at `path`: number `game`, counting from 1, or else its only one.

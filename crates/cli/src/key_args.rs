@@ -1,20 +1,22 @@
 //! The operator's keys, for the commands that sign or check tickets.
 
 use std::env;
-use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use tileproof_record::decode_text;
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey};
+use tileproof_verify::{Run, Verifier};
+
+use crate::inputs::read_whole;
 
 const VARIABLE: &str = "TILEPROOF_KEY";
 const NO_KEY: &str =
     "no key: give --key-file or set TILEPROOF_KEY; `tileproof ticket new-key` makes one";
 /// Far more than any key file takes.
-const MOST_KEY_BYTES: u64 = 1 << 16;
+const MOST_KEY_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args)]
 pub(crate) struct KeySource {
@@ -46,11 +48,7 @@ pub(crate) fn read_key_file(path: &Path) -> anyhow::Result<(Keys, String)> {
         path.exists() || !name.contains("tpkey_"),
         "found a key, expected a key file; a key itself goes in {VARIABLE}"
     );
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_KEY_BYTES).read_to_end(&mut bytes));
-    let read = read.with_context(|| format!("cannot read {name}"))?;
-    ensure!((read as u64) < MOST_KEY_BYTES, "{name} is too large to be a key file");
-    let text = decode_text(&bytes);
+    let text = decode_text(&read_whole(path, MOST_KEY_BYTES, "a key file")?);
     Ok((text.parse().with_context(|| name.to_string())?, text))
 }
 
@@ -125,7 +123,13 @@ pub(crate) struct KeyArgs {
 }
 
 impl KeyArgs {
-    pub(crate) fn gate(&self) -> anyhow::Result<Option<Gate>> {
+    /// A run of `verifier`, behind the gate that these flags ask for.
+    pub(crate) fn run_of(&self, verifier: Verifier) -> anyhow::Result<Run> {
+        let Some(gate) = self.gate()? else { return Ok(Run::new(verifier)) };
+        Ok(Run::new(verifier.with_gate(gate)).received_at(time_or_now(self.received_at)))
+    }
+
+    fn gate(&self) -> anyhow::Result<Option<Gate>> {
         let needs_key = self.signed
             || self.player.is_some()
             || self.received_at.is_some()
@@ -136,7 +140,7 @@ impl KeyArgs {
             let keys = self.referee_key.iter().map(|key| key.parse::<RefereeKey>());
             Gate::refereed(keys.collect::<Result<Vec<_>, _>>().context("--referee-key")?)
         } else if let Some(keys) = self.source.keys()? {
-            Gate::new(keys, time_or_now(self.received_at))
+            Gate::new(keys)
         } else {
             ensure!(!needs_key, "no key: give --key-file or --referee-key, or set {VARIABLE}");
             return Ok(None);

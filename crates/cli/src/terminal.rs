@@ -1,34 +1,17 @@
 //! Messages and progress for the person at the terminal. Colour and bars appear on terminals only.
 
-use std::fmt::{self, Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tileproof_render::Colors;
+pub(crate) use tileproof_verify::words::{Printable, counted};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
-
-/// Someone else's text, with the characters that could drive a terminal or forge a line escaped.
-pub(crate) struct Printable<T>(pub T);
-
-impl<T: Display> Display for Printable<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
-            '\u{202a}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{2028}'
-            | '\u{2029}'
-            | '\u{fffe}'
-            | '\u{ffff}' => c.escape_unicode().fmt(f),
-            _ if c.is_control() => c.escape_default().fmt(f),
-            _ => f.write_char(c),
-        })
-    }
-}
 
 pub(crate) fn error(message: impl Display) {
     remark(format_args!("{BAD}error:{BAD:#} {}", Printable(message)));
@@ -62,10 +45,4 @@ pub(crate) fn colors() -> Colors {
         _ if has_rgb => Colors::Rgb,
         _ => Colors::Indexed,
     }
-}
-
-/// A number and its noun, as in `1 game` or `2 games`.
-pub(crate) fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

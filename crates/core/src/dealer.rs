@@ -1,7 +1,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::{Board, Cell, RuleSet, Rules, Seed, Spawn, Tile};
+use crate::{Board, Cell, Rules, Seed, Spawn, Tile};
 
 /// The frozen spawn rule: spawn `n` of a game is decided by word `n` of its seed's ChaCha8 stream.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Dealer {
         let is_four = scaled >> 32 < u64::from(self.rules.four_percent());
         let pick = ((scaled & 0xffff_ffff) * empties as u64) >> 32;
         let mut cell = board.size().cell(empty_cells[pick as usize].into());
-        if self.rules.set() == RuleSet::Tutorial && self.dealt > 0 {
+        if self.rules.spawns_leftmost() && self.dealt > 0 {
             cell = leftmost_empty(board, cell);
         }
         self.dealt += 1;
@@ -41,11 +41,13 @@ impl Dealer {
     }
 
     /// The number of spawns dealt, opening tiles included.
+    #[doc(hidden)]
     pub fn dealt(&self) -> u64 {
         self.dealt
     }
 
     /// Goes back or on to spawn `n`. An undo does this, so it cannot re-roll.
+    #[doc(hidden)]
     pub fn seek(&mut self, n: u64) {
         self.words.set_word_pos(n.into());
         self.dealt = n;

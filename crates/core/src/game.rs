@@ -17,6 +17,7 @@ pub struct Game {
     dealer: Dealer,
     position: Position,
     moves: Vec<Direction>,
+    undos: u64,
     /// The position before every 64th move, from which an undo replays.
     checkpoints: Vec<Position>,
 }
@@ -32,6 +33,7 @@ impl Game {
             dealer,
             position: Position::new(rules),
             moves: Vec::new(),
+            undos: 0,
             checkpoints: Vec::new(),
         };
         for _ in 0..rules.opening_tiles() {
@@ -60,6 +62,7 @@ impl Game {
         for direction in since {
             self.play(direction).ok()?;
         }
+        self.undos += 1;
         Some(last)
     }
 
@@ -86,6 +89,11 @@ impl Game {
     /// The moves that counted and were not taken back.
     pub fn moves(&self) -> &[Direction] {
         &self.moves
+    }
+
+    /// The number of moves that were taken back. A search should try its moves on a clone.
+    pub fn undos(&self) -> u64 {
+        self.undos
     }
 
     /// The board.

@@ -78,7 +78,7 @@ impl Position {
         if !self.rules.can_spawn(spawn.tile) {
             return Err(SpawnError::OddValue);
         }
-        if self.rules.set() == RuleSet::Tutorial && self.board.max_tile().is_some() {
+        if self.rules.spawns_leftmost() && self.board.max_tile().is_some() {
             let leftmost = leftmost_empty(&self.board, spawn.cell);
             if leftmost != spawn.cell {
                 return Err(SpawnError::NotLeftmost(leftmost));

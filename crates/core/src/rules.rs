@@ -92,6 +92,21 @@ impl Rules {
         }
     }
 
+    /// Whether these are the classic rules, on any board and at any rate of 4s.
+    pub const fn is_classic(self) -> bool {
+        matches!(self.set, RuleSet::Classic)
+    }
+
+    /// Whether a tile spawns even after a move that changes nothing.
+    pub const fn spawns_after_any_move(self) -> bool {
+        matches!(self.set, RuleSet::Tutorial)
+    }
+
+    /// Whether a spawn after the opening takes the leftmost empty cell of its row.
+    pub const fn spawns_leftmost(self) -> bool {
+        matches!(self.set, RuleSet::Tutorial)
+    }
+
     /// Whether `tile` can be spawned.
     #[inline]
     pub fn can_spawn(self, tile: Tile) -> bool {

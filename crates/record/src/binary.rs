@@ -3,7 +3,7 @@
 use tileproof_core::{Board, Cell, RuleSet, Rules, Size, Spawn, Tile};
 
 use crate::bytes::{Bytes, crc32, put_number, put_text};
-use crate::{Claims, Events, Opening, ReadError, Replay, WriteError};
+use crate::{Claims, Events, ReadError, Replay, Spawns, WriteError};
 
 /// In base64 these bytes read `2048`.
 pub(crate) const MAGIC: [u8; 3] = [0xdb, 0x4e, 0x3c];
@@ -44,9 +44,8 @@ impl Replay {
     }
 
     fn binary_body(&self) -> Result<Vec<u8>, WriteError> {
-        match (&self.opening, &self.spawns) {
-            (Opening::Seed(_), _) | (Opening::Tiles | Opening::ForeignSeed(_), Some(_)) => {}
-            _ => return Err(WriteError("a game without a seed or a list of spawns")),
+        if self.seed().is_none() && self.spawns.list().is_none() {
+            return Err(WriteError("a game without a seed or a list of spawns"));
         }
         let moves = self.events.packed().ok_or(WriteError("entries other than plain moves"))?;
         let (rules, claims) = (self.rules, &self.claims);
@@ -80,7 +79,7 @@ impl Replay {
             has(BOARD, true);
             put_board(&mut out, board);
         }
-        if let Some(spawns) = &self.spawns {
+        if let Some(spawns) = self.spawns.list() {
             has(SPAWNS, true);
             put_number(&mut out, spawns.len() as u64);
             for spawn in spawns {
@@ -181,9 +180,8 @@ pub(crate) fn decode(record: &[u8]) -> Result<Replay, ReadError> {
     if has(FOUR_PERCENT) {
         rules = rules.with_four_percent(bytes.byte()?.into())?;
     }
-    let opening = if has(SEED) { Opening::Seed(bytes.text()?.parse()?) } else { Opening::Tiles };
-    let mut replay = Replay::new(rules, opening);
-    replay.compact = true;
+    let seed = if has(SEED) { Some(bytes.text()?.parse()?) } else { None };
+    let mut replay = Replay::new(rules, Spawns::Unknown);
     let count = bytes.count()?;
     Events::check_len(count)?;
     replay.events = Events::from_packed(bytes.bits(count, 2)?.to_vec(), count);
@@ -195,12 +193,14 @@ pub(crate) fn decode(record: &[u8]) -> Result<Replay, ReadError> {
         board: has(BOARD).then(|| read_board(&mut bytes)).transpose()?,
         moves: None,
     };
+    let mut listed = None;
     if has(SPAWNS) {
         let count = bytes.count()?;
         Events::check_len(count.saturating_sub(rules.opening_tiles()))?;
         let spawns = bytes.take(count)?.iter().map(|&byte| spawn_from_byte(byte));
-        replay.spawns = Some(spawns.collect::<Result<_, _>>()?);
+        listed = Some(spawns.collect::<Result<_, _>>()?);
     }
+    replay.spawns = Spawns::ours(seed, listed, true);
     for index in 0..if has(TIMES) { count } else { 0 } {
         let millis = bytes.number()?.checked_sub(1).map(u32::try_from).transpose();
         let millis =

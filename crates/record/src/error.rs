@@ -20,21 +20,36 @@ pub enum ReadErrorKind {
 
 /// A game that cannot be read. The message is safe to print: any quoted input is escaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct ReadError {
+#[error("{}{}", .0.field.as_ref().map_or(String::new(), |field| quote(field) + ": "), .0.message)]
+pub struct ReadError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     kind: ReadErrorKind,
     message: String,
+    line: Option<u64>,
+    field: Option<String>,
 }
 
 impl ReadError {
     /// The kind of failure.
     pub fn kind(&self) -> ReadErrorKind {
-        self.kind
+        self.0.kind
+    }
+
+    /// The line of the input, counting from 1: that of the fault, or else of its game's start.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The key or column whose value cannot be read.
+    pub fn field(&self) -> Option<&str> {
+        self.0.field.as_deref()
     }
 
     #[cold]
     pub(crate) fn new(kind: ReadErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self(Box::new(Details { kind, message: message.to_string(), line: None, field: None }))
     }
 
     pub(crate) fn malformed(message: impl Display) -> Self {
@@ -53,9 +68,21 @@ impl ReadError {
         Self::malformed(format_args!("found {}, expected {expected}", quote(text)))
     }
 
-    /// Says where in the game the error is.
-    pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format_args!("{place}: {}", self.message))
+    /// Says where in a game or a value the error is.
+    pub(crate) fn at(mut self, place: impl Display) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
+    }
+
+    pub(crate) fn in_field(mut self, field: &str) -> Self {
+        self.0.field = Some(field.into());
+        self
+    }
+
+    /// Says that the text with the error starts on `line` of a longer one.
+    pub(crate) fn on_line(mut self, line: Option<u64>) -> Self {
+        self.0.line = line.map(|first| first + self.0.line.unwrap_or(1) - 1).or(self.0.line);
+        self
     }
 }
 
@@ -77,7 +104,7 @@ impl From<std::io::Error> for ReadError {
 pub struct WriteError(pub(crate) &'static str);
 
 /// The start of some input, in quotes and escaped, so that a message stays short and safe to print.
-pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
+pub fn quote(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     let start = String::from_utf8_lossy(&text[..text.len().min(160)]);
     let shown: String = start.chars().take(40).collect();

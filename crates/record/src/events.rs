@@ -1,4 +1,4 @@
-use tileproof_core::{Board, Direction, Directions, Spawn};
+use tileproof_core::{Board, Direction, Directions};
 
 use crate::ReadError;
 
@@ -12,7 +12,7 @@ pub enum Action {
     Unnamed,
     /// Takes back the last effective move and its spawn.
     Undo,
-    /// OispaHalla's [`PaidBreak`](crate::PaidBreak).
+    /// OispaHalla's paid break: for a price in points, every tile under 16 is removed.
     Break,
 }
 
@@ -22,8 +22,6 @@ pub enum Action {
 pub struct Seen {
     /// The board before the entry, where that is not the last board seen.
     pub before: Option<Box<Board>>,
-    /// The tile spawned, in a log that also shows boards.
-    pub spawn: Option<Spawn>,
     /// The board after the entry and its spawn.
     pub board: Option<Board>,
     /// A number on that board that is no tile. Its cell is left empty.
@@ -51,6 +49,7 @@ pub struct Event<'a> {
     /// The milliseconds since the entry before it.
     pub millis: Option<u32>,
     /// What the log observed.
+    #[doc(hidden)]
     pub seen: Option<&'a Seen>,
 }
 
@@ -129,6 +128,7 @@ impl Events {
     /// The moves at two bits each, first move in the lowest bits, numbered as [`Direction::ALL`].
     /// None unless every entry is a named move with nothing seen.
     #[inline]
+    #[doc(hidden)]
     pub fn packed(&self) -> Option<&[u8]> {
         let plain = |details: &Details| details.others.is_empty() && details.seen.is_empty();
         self.details.as_deref().is_none_or(plain).then_some(&self.packed)

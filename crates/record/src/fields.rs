@@ -5,7 +5,7 @@ use tileproof_core::{Board, Cell, Rules, Seed, Size, Spawn, Tile};
 use crate::error::quote;
 use crate::scalar::{plain_name, whole_number};
 use crate::value::Value;
-use crate::{Events, Opening, ReadError, Replay};
+use crate::{Events, ReadError, Replay, Spawns};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Field {
@@ -76,6 +76,7 @@ pub(crate) struct Fields {
     replay: Replay,
     stated: u32,
     seed: Option<Seed>,
+    spawns: Option<Vec<Spawn>>,
     size: Option<Size>,
     four_percent: Option<u64>,
     times: Option<Vec<Option<u32>>>,
@@ -89,9 +90,10 @@ impl Fields {
     #[inline]
     pub(crate) fn new() -> Self {
         Self {
-            replay: Replay::new(Rules::default(), Opening::None),
+            replay: Replay::new(Rules::default(), Spawns::Unknown),
             stated: 0,
             seed: None,
+            spawns: None,
             size: None,
             four_percent: None,
             times: None,
@@ -124,7 +126,7 @@ impl Fields {
         self.stated |= 1 << field as u32;
         match value {
             Value::Json("null") => Ok(()),
-            _ => self.read(field, &value).map_err(|error| error.at(quote(key))),
+            _ => self.read(field, &value).map_err(|error| error.in_field(key)),
         }
     }
 
@@ -134,7 +136,7 @@ impl Fields {
         match field {
             Field::Seed => self.seed = Some(value.name()?.parse()?),
             Field::Moves => return self.read_moves(value),
-            Field::Spawns => replay.spawns = Some(spawns(value)?),
+            Field::Spawns => self.spawns = Some(spawns(value)?),
             Field::Times => self.times = Some(times(value)?),
             Field::Undos => replay.undos = value.number()?,
             Field::Size => self.size = Some(size(value)?),
@@ -267,9 +269,9 @@ impl Fields {
             let cols = self.size.map_or(cells.len().isqrt(), Size::cols).max(1);
             let board = Board::from_rows(&cells.chunks(cols).collect::<Vec<_>>());
             replay.claims.board =
-                Some(board.map_err(|error| ReadError::from(error).at("\"board\""))?);
+                Some(board.map_err(|error| ReadError::from(error).in_field("board"))?);
         }
-        let is_dealt = self.seed.is_some() || replay.spawns.is_some();
+        let is_dealt = self.seed.is_some() || self.spawns.is_some();
         let claimed_size = replay.claims.board.filter(|_| !is_dealt).map(|board| board.size());
         replay.rules =
             Rules::new(replay.rules.set(), self.size.or(claimed_size).unwrap_or_default());
@@ -280,7 +282,7 @@ impl Fields {
 
         let missing = |what| Err(ReadError::malformed(what));
         match (is_dealt, self.has_moves, self.maybe_count) {
-            (true, true, _) => replay.opening = self.seed.map_or(Opening::Tiles, Opening::Seed),
+            (true, true, _) => replay.spawns = Spawns::ours(self.seed, self.spawns, false),
             (true, false, _) if replay.claims.moves.is_some() => {
                 return missing(
                     "\"moves\" is a count; expected the moves themselves, as in \"DLDR\"",

@@ -18,6 +18,7 @@
 
 mod binary;
 mod bytes;
+mod encoding;
 mod error;
 mod events;
 mod fields;
@@ -26,19 +27,25 @@ mod format;
 mod import;
 mod json;
 mod notation;
+mod note;
+mod options;
 mod paid_break;
 mod read;
 mod replay;
 mod scalar;
+#[doc(hidden)]
+pub mod settings;
 mod token;
 mod usual_json;
 mod value;
 
+pub use encoding::Encoding;
 pub use error::{ReadError, ReadErrorKind, WriteError};
-pub use events::{Action, Event, Events, Seen};
+pub use events::{Action, Event, Events};
 pub use format::Format;
-pub use paid_break::PaidBreak;
-pub use read::{
-    Batch, BoardTiming, Cells, Entry, Numbering, ReadOptions, Reader, Reading, Source, decode_text,
-};
-pub use replay::{Claims, Opening, Replay};
+pub use note::Note;
+pub use options::{BoardTiming, Cells, Numbering, ReadOptions, Reading};
+pub use read::{Batch, Entry, Reader, Source};
+pub use replay::{Claims, Replay, Spawns};
+#[doc(hidden)]
+pub use {encoding::decode_text, error::quote, events::Seen, paid_break::PaidBreak};

@@ -1,28 +1,71 @@
-use std::str::FromStr;
-
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
-use crate::{Events, ReadError, ReadOptions, Reader};
+use crate::{Events, Note, ReadError};
 
-/// How a game begins.
+/// Where a game's tiles come from.
+///
+/// A list has the opening tiles and then one spawn for each move that counts, even if that is later
+/// taken back. A `compact` log holds effective moves only, so that any other move is a fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Opening {
-    /// The seed deals every tile.
-    Seed(Seed),
-    /// The first of the replay's [`spawns`](Replay::spawns) are the opening tiles.
-    Tiles,
-    /// Like `Tiles`, but the importer derived the spawns from this seed of another program.
-    ForeignSeed(String),
-    /// The log's first board, which may be part of the way through a game.
-    Board {
-        /// The board.
-        board: Board,
-        /// The score logged with it.
-        score: Option<u64>,
-    },
+#[expect(missing_docs, reason = "each variant tells its fields")]
+pub enum Spawns {
+    /// The seed deals them. If the log lists them too, they must be the same.
+    Seeded { seed: Seed, listed: Option<Vec<Spawn>>, compact: bool },
+    /// The log lists them.
+    Listed { spawns: Vec<Spawn>, compact: bool },
+    /// Another program's generator deals these from its seed, in a compact log.
+    Generated { seed: String, spawns: Vec<Spawn> },
+    /// They follow from the log's boards. The first, which has `score`, may be part of the way
+    /// through a game.
+    Boards { first: Board, score: Option<u64> },
+    /// The same, in a compact log that may also state the spawn of each move.
+    Frames { first: Board, score: Option<u64>, spawns: Vec<Option<Spawn>> },
     /// No play was logged: there are only claims.
-    None,
+    Unknown,
+}
+
+impl From<Seed> for Spawns {
+    fn from(seed: Seed) -> Self {
+        Self::Seeded { seed, listed: None, compact: false }
+    }
+}
+
+impl From<Vec<Spawn>> for Spawns {
+    fn from(spawns: Vec<Spawn>) -> Self {
+        Self::Listed { spawns, compact: false }
+    }
+}
+
+impl Spawns {
+    /// The list of them all, if there is one.
+    #[inline]
+    pub fn list(&self) -> Option<&[Spawn]> {
+        match self {
+            Self::Seeded { listed, .. } => listed.as_deref(),
+            Self::Listed { spawns, .. } | Self::Generated { spawns, .. } => Some(spawns),
+            _ => None,
+        }
+    }
+
+    /// Whether the log holds effective moves only.
+    pub fn is_compact(&self) -> bool {
+        match self {
+            Self::Seeded { compact, .. } | Self::Listed { compact, .. } => *compact,
+            Self::Generated { .. } | Self::Frames { .. } => true,
+            Self::Boards { .. } | Self::Unknown => false,
+        }
+    }
+
+    /// Those of one of our formats, which has a seed, a list or both.
+    #[inline]
+    pub(crate) fn ours(seed: Option<Seed>, listed: Option<Vec<Spawn>>, compact: bool) -> Self {
+        match (seed, listed) {
+            (Some(seed), listed) => Self::Seeded { seed, listed, compact },
+            (None, Some(spawns)) => Self::Listed { spawns, compact },
+            (None, None) => Self::Unknown,
+        }
+    }
 }
 
 /// What a log says about the end of its game. None of it has been checked.
@@ -63,17 +106,12 @@ impl Claims {
 pub struct Replay {
     /// The rules that the log states or implies.
     pub rules: Rules,
-    /// How the game begins.
-    pub opening: Opening,
+    /// Where the tiles come from.
+    pub spawns: Spawns,
     /// What was played.
     pub events: Events,
-    /// The spawns, if the log lists them: the opening tiles, then one for each move that counts,
-    /// even if it is later taken back.
-    pub spawns: Option<Vec<Spawn>>,
     /// What the log says about the end.
     pub claims: Claims,
-    /// Whether the format holds effective moves only, so that any other move is a fault.
-    pub compact: bool,
     /// The number of undos that were made but are not among the events.
     pub undos: u64,
     /// The player's name, as given.
@@ -87,7 +125,7 @@ pub struct Replay {
     /// Keys of the log that mean nothing to us.
     pub unknown_keys: Vec<String>,
     /// Remarks on how the log was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Replay {
@@ -95,14 +133,12 @@ impl Replay {
     pub const MAX_PLAYER_BYTES: usize = 256;
 
     /// A replay with no events and no claims.
-    pub fn new(rules: Rules, opening: Opening) -> Self {
+    pub fn new(rules: Rules, spawns: impl Into<Spawns>) -> Self {
         Self {
             rules,
-            opening,
+            spawns: spawns.into(),
             events: Events::default(),
-            spawns: None,
             claims: Claims::default(),
-            compact: false,
             undos: 0,
             player: None,
             meta: None,
@@ -115,8 +151,8 @@ impl Replay {
 
     /// The seed, if the game is dealt by our spawn rule.
     pub fn seed(&self) -> Option<&Seed> {
-        match &self.opening {
-            Opening::Seed(seed) => Some(seed),
+        match &self.spawns {
+            Spawns::Seeded { seed, .. } => Some(seed),
             _ => None,
         }
     }
@@ -140,21 +176,13 @@ impl Replay {
 }
 
 impl From<&Game> for Replay {
-    /// The game's seed and moves, with true claims.
+    /// The game's seed, moves and count of undos, with true claims.
     fn from(game: &Game) -> Self {
         Self {
             events: game.moves().iter().copied().collect(),
             claims: Claims::of(game.position()),
-            ..Self::new(game.rules(), Opening::Seed(game.seed().clone()))
+            undos: game.undos(),
+            ..Self::new(game.rules(), game.seed().clone())
         }
-    }
-}
-
-impl FromStr for Replay {
-    type Err = ReadError;
-
-    /// Reads text that holds exactly one game, in any format.
-    fn from_str(text: &str) -> Result<Self, ReadError> {
-        Reader::new(text.as_bytes(), "text", &ReadOptions::default()).single()
     }
 }

@@ -1,7 +1,5 @@
 //! Numbers, flags and names as people and spreadsheets write them.
 
-use std::borrow::Cow;
-
 use crate::ReadError;
 
 /// A whole number: `1472`, `1472.0`, `1.472e3`, or with its thousands marked, as in `1,472`.
@@ -48,19 +46,4 @@ pub(crate) fn flag(text: &str) -> Option<bool> {
 /// A key or column name in lower case without its separators, so `Max Tile` is `maxtile`.
 pub(crate) fn plain_name(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Bytes as UTF-8 or, failing that, as Latin-1.
-pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
-        let mut text = String::with_capacity(text_len(bytes));
-        text.extend(bytes.iter().map(|&byte| char::from(byte)));
-        text.into()
-    })
-}
-
-/// The length of [`text`], which takes two bytes for each accented letter of Latin-1.
-pub(crate) fn text_len(bytes: &[u8]) -> usize {
-    let accented = |_| bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    bytes.len() + str::from_utf8(bytes).map_or_else(accented, |_| 0)
 }

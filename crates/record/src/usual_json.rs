@@ -1,10 +1,10 @@
 //! The JSON object that most programs write, read in about half the time of any other.
 
 use serde::Deserialize;
-use tileproof_core::{Board, Rules};
+use tileproof_core::{Board, Rules, Seed};
 
 use crate::notation::pack_letters;
-use crate::{Claims, Events, Opening, Replay};
+use crate::{Claims, Events, Replay};
 
 /// A standard game, with each key and value spelt as we write it.
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ pub(crate) fn decode(object: &[u8]) -> Option<Replay> {
         claims: Claims { score, max_tile, over, won, board, moves: None },
         player: player.map(String::from),
         ticket: ticket.map(String::from),
-        ..Replay::new(Rules::default(), Opening::Seed(seed.parse().ok()?))
+        ..Replay::new(Rules::default(), seed.parse::<Seed>().ok()?)
     };
     replay.check_lengths().ok().map(|()| replay)
 }

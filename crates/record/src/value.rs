@@ -1,7 +1,13 @@
+//! The values of fields, and the walk over JSON that finds them.
+
 use std::borrow::Cow;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer as _, MapAccess, SeqAccess};
+use serde_json::value::RawValue;
 
 use crate::ReadError;
-use crate::json::each_element;
 use crate::scalar::{flag, whole_number};
 
 /// A field's value as the file has it.
@@ -78,5 +84,89 @@ impl Value<'_> {
             Ok(())
         })?;
         Ok((numbers, count))
+    }
+}
+
+/// Visits an object's keys and values in order, repeated keys too.
+#[inline]
+pub(crate) fn each_member(
+    source: &str,
+    mut visit: impl FnMut(&str, Value) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
+    if !source.trim_start().starts_with('{') {
+        return Err(ReadError::found(source, "a JSON object"));
+    }
+    walk(source, &mut visit)
+}
+
+/// Visits a list's elements in order.
+pub(crate) fn each_element(
+    source: &str,
+    mut visit: impl FnMut(Value) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
+    walk(source, &mut |_, value| visit(value))
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&str, Value) -> Result<(), ReadError>;
+
+/// Values stay as source text, so that a large seed keeps its digits and no tree is built.
+fn walk(source: &str, visit: Visit) -> Result<(), ReadError> {
+    let mut parser = serde_json::Deserializer::from_str(source);
+    let mut walker = Walker { visit, refusal: None };
+    let parsed = parser.deserialize_any(&mut walker).and_then(|()| parser.end());
+    match (walker.refusal, parsed) {
+        (Some(refusal), _) => Err(refusal),
+        (None, parsed) => parsed.map_err(syntax_error),
+    }
+}
+
+pub(crate) fn syntax_error(error: serde_json::Error) -> ReadError {
+    let text = error.to_string();
+    let reason = text.split(" at line ").next().unwrap_or(&text).escape_debug();
+    ReadError::malformed(format_args!("bad JSON at column {}: {reason}", error.column()))
+        .on_line(Some(error.line().max(1) as u64))
+}
+
+struct Walker<'a> {
+    visit: Visit<'a>,
+    refusal: Option<ReadError>,
+}
+
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Walker<'_> {
+    fn visit<E: de::Error>(&mut self, key: &str, raw: &RawValue) -> Result<(), E> {
+        let source = raw.get();
+        let value = match source.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => {
+                Value::Text(text.into())
+            }
+            Some(_) => Value::Text(serde_json::from_str::<Text>(source).map_err(E::custom)?.0),
+            None => Value::Json(source),
+        };
+        (self.visit)(key, value).map_err(|refusal| E::custom(self.refusal.insert(refusal)))
+    }
+}
+
+impl<'de> de::Visitor<'de> for &mut Walker<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object or a list")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        while let Some((Text(key), raw)) = members.next_entry()? {
+            self.visit(&key, raw)?;
+        }
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
+        while let Some(raw) = elements.next_element()? {
+            self.visit("", raw)?;
+        }
+        Ok(())
     }
 }

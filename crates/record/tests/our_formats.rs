@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tileproof_core::{Board, Cell, Direction, RuleSet, Rules, Size, Spawn, Tile};
 use tileproof_record::{
-    Action, Events, Opening, ReadError, ReadErrorKind, ReadOptions, Reader, Replay,
+    Action, Events, ReadError, ReadErrorKind, ReadOptions, Reader, Replay, Spawns,
 };
 
 fn read(input: impl AsRef<[u8]>) -> Vec<Result<Replay, ReadError>> {
@@ -35,13 +35,16 @@ prop_compose! {
     ) -> Replay {
         let size = Size::new(rows, cols).unwrap();
         let rules = Rules::new(if is_tutorial { RuleSet::Tutorial } else { RuleSet::Classic }, size);
-        let opening = seed.map_or(Opening::Tiles, |seed| Opening::Seed(seed.parse().unwrap()));
-        let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), opening);
+        let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), Spawns::Unknown);
         for (direction, millis) in moves {
             replay.events.push(Action::Move(Direction::ALL[direction]), millis.filter(|_| is_timed));
         }
         let spawn = |(row, col, exponent)| Spawn { cell: Cell { row, col }, tile: Tile::from_exponent(exponent).unwrap() };
-        replay.spawns = spawns.or(replay.seed().is_none().then(Vec::new)).map(|all| all.into_iter().map(spawn).collect());
+        let listed = spawns.map(|all| Vec::from_iter(all.into_iter().map(spawn)));
+        replay.spawns = match seed {
+            Some(seed) => Spawns::Seeded { seed: seed.parse().unwrap(), listed, compact: false },
+            None => listed.unwrap_or_default().into(),
+        };
         let claims = &mut replay.claims;
         (claims.score, claims.max_tile, claims.over, claims.won) = (score, max_tile, over, won);
         claims.board = cells.map(|cells| Board::from_exponents(size, &cells[..size.area()]).unwrap());
@@ -57,7 +60,9 @@ proptest! {
     #[test]
     fn every_format_gives_back_what_was_written(mut replay in replay()) {
         prop_assert_eq!(read(replay.to_json().unwrap()), [Ok(replay.clone())]);
-        replay.compact = true;
+        if let Spawns::Seeded { compact, .. } | Spawns::Listed { compact, .. } = &mut replay.spawns {
+            *compact = true;
+        }
         prop_assert_eq!(read(replay.to_binary().unwrap()), [Ok(replay.clone())]);
         prop_assert_eq!(read(replay.to_token().unwrap()), [Ok(replay.clone())]);
     }
@@ -134,17 +139,48 @@ fn json_is_read_however_it_is_laid_out_or_saved() {
             text.replace('\n', "\r"),
         ]
         .map(String::into_bytes);
-        for file in saved.into_iter().chain([
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-        ]) {
+        for file in saved
+            .into_iter()
+            .chain([utf16("\u{feff}", u16::to_le_bytes), utf16("\u{feff}", u16::to_be_bytes)])
+        {
             let games = Vec::from_iter(
                 read(&file).into_iter().map(|game| game.map(|game| game.to_json().unwrap())),
             );
             assert_eq!(games, vec![Ok(GAME.replace(' ', "")); 2], "{text}");
         }
     }
+}
+
+#[test]
+fn text_that_is_not_utf_8_names_the_flag_and_hides_no_other_game() {
+    let (latin_1, utf_8) = (&b"Zo\xeb"[..], "Zoë".as_bytes());
+    let table = |names: [&[u8]; 2]| {
+        [b"player,seed,moves\n", names[0], b",42,D\n", names[1], b",42,D\n"].concat()
+    };
+    let games = read(table([latin_1, utf_8]));
+    let error = games[0].as_ref().unwrap_err();
+    assert!(error.to_string().contains("--encoding") && error.line() == Some(2), "{error}");
+    assert_eq!(games[1].as_ref().unwrap().player.as_deref(), Some("Zoë"));
+
+    let utf_16 = String::from_utf8(table([utf_8; 2])).unwrap();
+    let utf_16 = Vec::from_iter(utf_16.encode_utf16().flat_map(u16::to_le_bytes));
+    assert!(read(&utf_16)[0].as_ref().unwrap_err().to_string().contains("--encoding"));
+    for (name, file) in [("latin1", table([latin_1; 2])), ("utf-16le", utf_16)] {
+        let mut options = ReadOptions::default();
+        options.reading.encoding = Some(name.parse().unwrap());
+        let games = Reader::new(&file[..], "test", &options).entries();
+        assert_eq!(
+            Vec::from_iter(games.map(|game| game.replay.unwrap().player.unwrap())),
+            ["Zoë"; 2]
+        );
+    }
+}
+
+#[test]
+fn an_error_has_its_line_and_field() {
+    let error = read(format!("{GAME}\n\n{}", GAME.replace('8', "-8"))).remove(1).unwrap_err();
+    assert_eq!((error.line(), error.field()), (Some(3), Some("score")));
+    assert_eq!(read("\n{\n\"seed\": 1,\n,}").remove(0).unwrap_err().line(), Some(4));
 }
 
 #[test]
@@ -228,11 +264,6 @@ fn what_is_over_a_limit_is_refused_as_that() {
     }
     let mut options = ReadOptions::default();
     options.max_size = 1 << 17;
-    let in_latin_1 = |count| {
-        let text = Vec::from_iter(game("meta", "é".repeat(count)).chars().map(|c| c as u8));
-        Reader::new(&text[..], "test", &options).single().map_err(|error| error.kind()).err()
-    };
-    assert_eq!([60_000, 70_000].map(in_latin_1), [None, Some(ReadErrorKind::OverLimit)]);
     for byte in [0, b'\n', b'[', b'"', b'7', b'#'] {
         let entries = Reader::new(std::io::repeat(byte), "endless", &options).entries();
         assert!(entries.into_iter().all(|entry| entry.replay.is_err()), "{byte}");

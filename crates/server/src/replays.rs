@@ -1,7 +1,7 @@
 //! From games to the replays that entries keep, and back.
 
 use tileproof_core::{Board, Direction};
-use tileproof_record::{Format, Opening, ReadOptions, Reader, Replay};
+use tileproof_record::{Format, ReadOptions, Reader, Replay};
 use tileproof_verify::ticket::Keys;
 use tileproof_verify::{GameId, History, Verdict, Verifier};
 
@@ -38,7 +38,9 @@ impl Proof {
         let claims = &mut replay.claims;
         (claims.score, claims.max_tile) = (Some(score), board.max_tile().map(|tile| tile.value()));
         (claims.over, claims.won, claims.board) = (verdict.over(), verdict.won(), Some(board));
-        replay.spawns = None;
+        if let Some(seed) = verdict.seed() {
+            replay.spawns = seed.clone().into();
+        }
         replay.player = verdict.player().map(Into::into);
         replay.receipt = Some(sign(id));
         let replay = replay.to_binary().map_err(Refusal::internal)?;
@@ -56,7 +58,7 @@ impl Proof {
 /// The referee's signed account of a game that it dealt.
 pub(crate) fn refereed(attempt: &Attempt, moves: &[Direction], keys: &Keys) -> Result<Proof> {
     let Attempt { player, kind, seed, sealed_until, .. } = attempt;
-    let mut replay = Replay::new(kind.rules, Opening::Seed(seed.clone()));
+    let mut replay = Replay::new(kind.rules, seed.clone());
     (replay.events, replay.player) = (moves.iter().copied().collect(), Some(player.name.clone()));
     let verdict = Verifier::default().verify(&replay);
     let sign = |id| keys.referee_receipt(&player.name, seed, sealed_until.is_some(), id);

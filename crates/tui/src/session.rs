@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use tileproof_core::{Cell, Direction, Game, Rules, Seed};
-use tileproof_record::{Action, Claims, Opening, Replay};
+use tileproof_record::{Action, Claims, Replay};
 use tileproof_verify::History;
 
 /// Where games and the best score are kept.
@@ -33,7 +33,7 @@ pub struct Session {
 impl Session {
     /// A game at its opening.
     pub fn new(rules: Rules, seed: Seed, player: Option<String>) -> Self {
-        let mut log = Replay::new(rules, Opening::Seed(seed.clone()));
+        let mut log = Replay::new(rules, seed.clone());
         log.player = player;
         Self::at(Game::new(rules, seed), log)
     }
@@ -46,7 +46,7 @@ impl Session {
             game.play(step.direction).ok()?;
         }
         // The seed gives the spawns, and a list of them would fall behind.
-        replay.spawns = None;
+        replay.spawns = game.seed().clone().into();
         history.first_fault().is_none().then(|| Self::at(game, replay))
     }
 

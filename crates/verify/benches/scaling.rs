@@ -8,8 +8,8 @@ use std::time::Instant;
 use common::writers::{oispa_v1, peer_game, rpl1, tcg, verse_new, verse_old};
 use common::{Turn, flat, game_under, nested};
 use tileproof_core::{RuleSet, Rules};
-use tileproof_record::{Opening, ReadOptions, Reader, Replay};
-use tileproof_verify::{Status, Summary, Verifier};
+use tileproof_record::Replay;
+use tileproof_verify::{Run, Status};
 
 /// A format's name, whether it holds a long game on a large board, and a game in it.
 type Writer = (&'static str, bool, fn(u64, &[Turn]) -> Vec<u8>);
@@ -17,7 +17,7 @@ type Writer = (&'static str, bool, fn(u64, &[Turn]) -> Vec<u8>);
 fn replay(seed: u64, turns: &[Turn]) -> Replay {
     let mut replay = Replay::new(
         Rules::new(RuleSet::Classic, turns[0].before.size()),
-        Opening::Seed(seed.into()),
+        tileproof_core::Seed::from(seed),
     );
     replay.events = turns.iter().map(|turn| turn.direction).collect();
     replay
@@ -74,14 +74,9 @@ const WRITERS: &[Writer] = &[
 /// The least seconds of three runs, and the most bytes held at once.
 fn cost(file: &[u8], games: u64) -> [f64; 2] {
     let run = || {
-        let mut summary = Summary::default();
-        for batch in Reader::new(file, "file", &ReadOptions::default()) {
-            Verifier::default()
-                .verify_batch(&batch.into_entries())
-                .iter()
-                .for_each(|verdict| summary.add(verdict));
-        }
-        assert_eq!(summary.count(Status::Valid) + summary.count(Status::Consistent), games);
+        let mut run = Run::default();
+        run.read(file, "file").for_each(drop);
+        assert_eq!(run.count(Status::Valid) + run.count(Status::Consistent), games);
     };
     let seconds = [(); 3].map(|()| {
         let start = Instant::now();

@@ -1,7 +1,7 @@
 //! Whether a board and a score can be the end of a classic game. The conditions are necessary and
 //! not sufficient, so passing them makes a claim consistent, never valid.
 
-use tileproof_core::{Board, Direction, RuleSet, Rules, Tile};
+use tileproof_core::{Board, Direction, Rules, Tile};
 use tileproof_record::Replay;
 
 use crate::problem::Quantity;
@@ -101,7 +101,7 @@ impl Verdict {
         let (Some(board), Some(score)) = (claims.board, claims.score) else {
             return self.refuse(Code::Malformed, "found no play, and no board and score to check");
         };
-        if rules.set() != RuleSet::Classic {
+        if !rules.is_classic() {
             return self.refuse(
                 Code::Unsupported,
                 "a board and a score can be checked under classic rules only",

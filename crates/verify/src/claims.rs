@@ -5,63 +5,7 @@ use tileproof_record::Claims;
 
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Quantity;
-use crate::{Boards, Code, Problem, Verdict};
-
-/// Something that a log can claim about the end of its game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Claim {
-    /// The score.
-    Score,
-    /// The largest tile.
-    MaxTile,
-    /// Whether the game is over.
-    Over,
-    /// Whether a 2048 tile was made.
-    Won,
-    /// The last board.
-    Board,
-    /// The number of moves.
-    Moves,
-}
-
-impl Claim {
-    const ALL: [Self; 6] =
-        [Self::Score, Self::MaxTile, Self::Over, Self::Won, Self::Board, Self::Moves];
-
-    /// The name of the verdict's field that it was compared with.
-    pub const fn name(self) -> &'static str {
-        ["score", "max_tile", "over", "won", "board", "moves"][self as usize]
-    }
-
-    fn code(self) -> Code {
-        match self {
-            Self::Score => Code::ScoreMismatch,
-            Self::MaxTile => Code::MaxTileMismatch,
-            Self::Over | Self::Won => Code::EndStateMismatch,
-            Self::Board => Code::BoardMismatch,
-            Self::Moves => Code::MoveCountMismatch,
-        }
-    }
-}
-
-/// A set of claims.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Checked(u8);
-
-impl Checked {
-    pub(crate) fn insert(&mut self, claim: Claim) {
-        self.0 |= 1 << claim as u8;
-    }
-
-    pub(crate) fn contains(self, claim: Claim) -> bool {
-        self.0 >> claim as u8 & 1 == 1
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = Claim> + Clone {
-        Claim::ALL.into_iter().filter(move |&claim| self.contains(claim))
-    }
-}
+use crate::{Boards, Claim, Code, Note, Problem, Verdict};
 
 impl Verdict {
     /// Checks the claims of a game that was replayed.
@@ -157,9 +101,7 @@ impl Verdict {
 
     #[cold]
     fn note_unchecked(&mut self, claim: Claim) {
-        let name = claim.name();
-        self.notes.push(
-            format!("the claim of {name} was not checked: the log does not show enough").into(),
-        );
+        self.unchecked.push(claim.name().into());
+        self.notes.push(Note::NotShown(claim));
     }
 }

@@ -105,10 +105,12 @@ codes! {
     MultipleGames = "multiple_games",
     /// The policy requires each reward to be the move's points.
     RewardMismatch = "reward_mismatch",
-    /// The policy requires each logged set of legal moves to be right.
+    /// A logged set of legal moves is wrong.
     LegalMovesMismatch = "legal_moves_mismatch",
-    /// The policy requires a share of 4s that the stated rate can give.
+    /// The stated rate does not give the share of 4s among the logged spawns.
     FourRateMismatch = "four_rate_mismatch",
+    /// An audit found a signal that the operator asked to fail on.
+    AuditSignal = "audit_signal",
 
     /// A ticket is required, and there is none.
     TicketMissing = "ticket_missing",
@@ -138,6 +140,10 @@ codes! {
 }
 
 impl Code {
+    /// The departures from the rules that a program may make on purpose, and a policy may allow.
+    pub(crate) const DEPARTURES: &[Self] =
+        &[Self::FourRateMismatch, Self::LegalMovesMismatch, Self::GameOverEarly];
+
     /// Whether the code says that a game cannot be judged, and not that it is false.
     pub(crate) fn is_unreadable(self) -> bool {
         matches!(

@@ -1,6 +1,6 @@
 //! Names the bug that turns one logged board into the next.
 
-use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Spawn, SpawnError, Tile};
+use tileproof_core::{Board, Cell, Direction, Position, Spawn, SpawnError, Tile};
 
 use crate::Code;
 
@@ -86,7 +86,7 @@ pub(crate) fn diagnose(
             ),
         };
     }
-    if !slide.changed && position.rules().set() == RuleSet::Classic {
+    if !slide.changed && !position.rules().spawns_after_any_move() {
         if are_all_new {
             let message = format!("a tile appeared after {direction}, which changes nothing");
             return Diagnosis::new(Code::SpawnAfterNoOp, message);

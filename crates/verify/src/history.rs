@@ -1,9 +1,9 @@
 use tileproof_core::{Board, Direction, Position, Rules, Spawn};
-use tileproof_record::{Action, Events, Opening, Replay};
+use tileproof_record::{Action, Events, Replay, Spawns};
+use tileproof_render::{Diagram, Frame, Span, SpanError};
 
+use crate::Problem;
 use crate::outcome::Ending;
-use crate::replayer::Replayer;
-use crate::{Policy, Problem};
 
 /// A move as a history keeps it: without its boards.
 #[derive(Clone, Copy, Debug)]
@@ -91,11 +91,6 @@ pub enum CompactError {
 }
 
 impl History {
-    /// Replays a game, legal or not. None if it has no play, only claims.
-    pub fn of(replay: &Replay) -> Option<Self> {
-        (replay.opening != Opening::None).then(|| Replayer::run(replay, &Policy::default()).history)
-    }
-
     /// The same legal game as a seed or spawns and effective moves, which all our formats hold.
     /// Its claims are carried over, true or false.
     pub fn compact(replay: &Replay) -> Result<Replay, CompactError> {
@@ -108,16 +103,15 @@ impl History {
             None => {}
         }
         let mut compact = replay.clone();
-        (compact.events, compact.undos, compact.spawns) = (Events::default(), history.undos, None);
-        history
-            .played
-            .iter()
-            .for_each(|played| compact.events.push(Action::Move(played.direction), played.millis));
-        if replay.seed().is_none() {
-            let later = history.played.iter().filter_map(|played| played.spawn);
-            (compact.opening, compact.spawns) =
-                (Opening::Tiles, Some(history.opening().tiles().chain(later).collect()));
+        (compact.events, compact.undos) = (Events::default(), history.undos);
+        for played in &history.played {
+            compact.events.push(Action::Move(played.direction), played.millis);
         }
+        let later = history.played.iter().filter_map(|played| played.spawn);
+        compact.spawns = match replay.seed() {
+            Some(seed) => seed.clone().into(),
+            None => Spawns::from(Vec::from_iter(history.opening().tiles().chain(later))),
+        };
         Ok(compact)
     }
 
@@ -154,6 +148,23 @@ impl History {
     /// The first fault in play, and the number of steps before it.
     pub fn first_fault(&self) -> Option<(usize, &Problem)> {
         self.first_fault.as_ref().map(|(steps, fault)| (*steps, fault))
+    }
+
+    /// The moves in `span`, to be drawn.
+    pub fn diagram(&self, span: Span) -> Result<Diagram, SpanError> {
+        Diagram::replay(self.opening(), self.frames(), span, Diagram::MOST_IN_TEXT)
+    }
+
+    /// The steps as a diagram takes them.
+    #[doc(hidden)]
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
+        let frame = |Step { before, direction, after, score, .. }| Frame {
+            before,
+            direction,
+            after,
+            score,
+        };
+        self.steps().map(frame)
     }
 
     /// The effective moves in order. Their boards are worked out on the way.

@@ -4,29 +4,11 @@ use std::fmt::Display;
 use std::io;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
-use tileproof_core::{Board, Rules, Seed, Tile};
+use tileproof_core::{Rules, Seed, Tile};
 use tileproof_record::Source;
 
+use crate::problem::{BoardRows, List};
 use crate::{Claim, Evidence, Verdict};
-
-/// A board as a list of rows.
-pub(crate) struct Rows<'a>(pub &'a Board);
-
-impl Serialize for Rows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let rows = self.0.exponents().chunks(self.0.size().cols());
-        serializer
-            .collect_seq(rows.map(|row| List(row.iter().map(|&exponent| (1u64 << exponent) & !1))))
-    }
-}
-
-struct List<I>(I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
-}
 
 struct Text<T>(T);
 
@@ -38,12 +20,13 @@ impl<T: Display> Serialize for Text<T> {
 
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.members(serializer.serialize_struct("Verdict", 24)?)
+        self.members(serializer.serialize_struct("Verdict", 25)?)
     }
 }
 
 impl Verdict {
     /// Appends the JSON that the verdict serializes as, in less time than serde_json takes.
+    #[doc(hidden)]
     pub fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
         Ok(self.members(PlainKeys { out, opener: b'{' })?)
     }
@@ -66,7 +49,7 @@ impl Verdict {
         object.serialize_field("max_tile", &self.max_tile.map(Tile::value))?;
         object.serialize_field("over", &self.over)?;
         object.serialize_field("won", &self.won)?;
-        object.serialize_field("board", &self.board().map(Rows))?;
+        object.serialize_field("board", &self.board().map(BoardRows))?;
         object.serialize_field("partial", &self.partial)?;
         object.serialize_field("skipped", &self.skipped)?;
         object.serialize_field("undos", &self.undos)?;
@@ -74,8 +57,9 @@ impl Verdict {
         object.serialize_field("id", &self.id)?;
         object.serialize_field("ticket_id", &self.ticket_id)?;
         object.serialize_field("checked", &List(self.checked().map(Claim::name)))?;
+        object.serialize_field("unchecked", &self.unchecked)?;
         object.serialize_field("problems", &self.problems)?;
-        object.serialize_field("notes", &self.notes)?;
+        object.serialize_field("notes", &List(self.notes.iter().map(Text)))?;
         object.end()
     }
 }

@@ -14,8 +14,16 @@
 //! ```
 //!
 //! A valid verdict proves a legal game, not fair play.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | judge one submission | [`Verifier::verify_submission`] |
+//! | judge files of any size, and report on them | [`Run`] |
+//! | play and record a game | [`Game`] and [`Replay`] |
+//! | step through or draw a game | [`History`] and [`Diagram`] |
 
 mod board_claim;
+mod claim;
 mod claims;
 mod code;
 mod diagnosis;
@@ -24,22 +32,41 @@ mod four_rate;
 mod history;
 mod id;
 mod json;
+mod note;
 mod outcome;
 mod policy;
 mod problem;
 mod replayer;
-mod summary;
+#[cfg(feature = "reports")]
+mod report;
+mod run;
+mod text;
 #[cfg(feature = "tickets")]
 pub mod ticket;
 mod verdict;
 mod verifier;
+#[doc(hidden)]
+pub mod words;
 
-pub use claims::Claim;
+pub use claim::Claim;
 pub use code::Code;
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
+pub use note::Note;
 pub use policy::{Policy, PolicyError};
 pub use problem::{Boards, Problem};
-pub use summary::Summary;
+#[cfg(feature = "reports")]
+pub use report::{Report, ReportFormat, Section};
+pub use run::Run;
+#[doc(no_inline)]
+pub use tileproof_core::{Board, Direction, Game, RuleSet, Rules, Seed, Size, Tile};
+#[doc(no_inline)]
+pub use tileproof_record::Replay;
+#[doc(no_inline)]
+pub use tileproof_render::{Diagram, Span};
 pub use verdict::{Evidence, Status, Verdict};
 pub use verifier::Verifier;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

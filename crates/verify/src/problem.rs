@@ -2,9 +2,9 @@ use std::fmt::{self, Display};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use tileproof_core::Board;
+use tileproof_record::ReadError;
 
 use crate::Code;
-use crate::json::Rows;
 
 /// The value of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -41,9 +41,10 @@ pub struct Boards {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     code: Code,
-    message: String,
+    message: Box<str>,
     entry: Option<u64>,
-    line: Option<u32>,
+    line: Option<u64>,
+    field: Option<Box<str>>,
     count: u64,
     claim: Option<(Quantity, Quantity)>,
     boards: Option<Box<Boards>>,
@@ -53,9 +54,10 @@ impl Problem {
     pub(crate) fn new(code: Code, message: impl Display) -> Self {
         Self {
             code,
-            message: message.to_string(),
+            message: message.to_string().into(),
             entry: None,
             line: None,
+            field: None,
             count: 1,
             claim: None,
             boards: None,
@@ -86,9 +88,14 @@ impl Problem {
         self.entry
     }
 
-    /// That entry's line in its file, where entries have lines.
+    /// Its line in the input, where that is known.
     pub fn line(&self) -> Option<u64> {
-        self.line.map(u64::from)
+        self.line
+    }
+
+    /// The key or column that it is about.
+    pub fn field(&self) -> Option<&str> {
+        self.field.as_deref()
     }
 
     /// The boards that show it.
@@ -97,12 +104,21 @@ impl Problem {
     }
 }
 
+impl From<&ReadError> for Problem {
+    fn from(error: &ReadError) -> Self {
+        let (line, field) = (error.line(), error.field().map(Box::from));
+        Self { line, field, ..Self::new(error.kind().into(), error) }
+    }
+}
+
+/// `{:#}` adds the code.
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.entry {
-            Some(entry) if self.count == 1 => write!(f, "move {entry}: {}", self.message),
-            _ => f.write_str(&self.message),
+        if let (Some(entry), 1) = (self.entry, self.count) {
+            write!(f, "move {entry}: ")?;
         }
+        f.write_str(&self.message)?;
+        if f.alternate() { write!(f, " [{}]", self.code) } else { Ok(()) }
     }
 }
 
@@ -116,6 +132,9 @@ impl Serialize for Problem {
         if let Some(line) = self.line {
             map.serialize_entry("line", &line)?;
         }
+        if let Some(field) = &self.field {
+            map.serialize_entry("field", field)?;
+        }
         if let Some((claimed, computed)) = &self.claim {
             map.serialize_entry("claimed", claimed)?;
             map.serialize_entry("computed", computed)?;
@@ -124,7 +143,7 @@ impl Serialize for Problem {
         for (key, board) in
             [("before", boards.before), ("expected", boards.expected), ("logged", boards.logged)]
         {
-            board.iter().try_for_each(|board| map.serialize_entry(key, &Rows(board)))?;
+            board.iter().try_for_each(|board| map.serialize_entry(key, &BoardRows(board)))?;
         }
         map.end()
     }
@@ -147,7 +166,7 @@ impl Faults {
             None => {
                 let (message, boards) = describe();
                 let boards = (boards != Boards::default()).then(|| Box::new(boards));
-                let (entry, line) = (Some(self.entry), self.line);
+                let (entry, line) = (Some(self.entry), self.line.map(u64::from));
                 self.problems.push(Problem { entry, line, boards, ..Problem::new(code, message) });
             }
         }
@@ -156,8 +175,28 @@ impl Faults {
     pub(crate) fn into_problems(mut self) -> Vec<Problem> {
         for problem in self.problems.iter_mut().filter(|problem| problem.count > 1) {
             let (count, first) = (problem.count, problem.entry.unwrap_or(0));
-            problem.message += &format!(" ({count} times, first at move {first})");
+            problem.message =
+                format!("{} ({count} times, first at move {first})", problem.message).into();
         }
         self.problems
+    }
+}
+
+/// A board as a list of rows.
+pub(crate) struct BoardRows<'a>(pub &'a Board);
+
+impl Serialize for BoardRows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self.0.exponents().chunks(self.0.size().cols());
+        serializer
+            .collect_seq(rows.map(|row| List(row.iter().map(|&exponent| (1u64 << exponent) & !1))))
+    }
+}
+
+pub(crate) struct List<I>(pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
     }
 }

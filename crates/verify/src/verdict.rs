@@ -1,11 +1,10 @@
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use tileproof_core::{Board, Rules, Seed, Tile};
 use tileproof_record::Source;
 
-use crate::claims::Checked;
-use crate::{Claim, Code, GameId, Problem};
+use crate::claim::Checked;
+use crate::{Claim, Code, GameId, Note, Problem};
 
 /// The answer for one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +48,8 @@ impl Evidence {
 }
 
 /// What a [`Verifier`](crate::Verifier) found. Its figures are as computed, never as claimed, and
-/// are none where the log cannot tell. It serializes as the object of `tileproof verify --json`.
+/// are none where the log cannot tell. It displays as the text of `tileproof verify`, and
+/// serializes as the object of `--json`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Verdict {
     pub(crate) source: Option<Source>,
@@ -72,8 +72,9 @@ pub struct Verdict {
     pub(crate) id: Option<GameId>,
     pub(crate) ticket_id: Option<String>,
     pub(crate) checked: Checked,
+    pub(crate) unchecked: Vec<String>,
     pub(crate) problems: Vec<Problem>,
-    pub(crate) notes: Vec<Cow<'static, str>>,
+    pub(crate) notes: Vec<Note>,
 }
 
 impl Verdict {
@@ -191,14 +192,19 @@ impl Verdict {
         self.checked.iter()
     }
 
+    /// The fields that the input states and that were not checked, unescaped.
+    pub fn unchecked(&self) -> &[String] {
+        &self.unchecked
+    }
+
     /// What is wrong, in order of play.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
 
     /// Remarks that change no verdict.
-    pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.notes.iter().map(|note| &**note)
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 }
 

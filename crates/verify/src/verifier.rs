@@ -1,13 +1,15 @@
-use tileproof_record::{Entry, Opening, Reader, Replay};
+use tileproof_record::{Entry, Reader, Replay, Spawns};
 
 use crate::fast::{self, Cells};
+use crate::four_rate::FourRate;
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
-use crate::{Code, Evidence, GameId, Policy, Verdict};
+use crate::{Code, Evidence, GameId, Note, Policy, Verdict};
 
-/// Judges games under one policy. It can be shared between threads.
+/// Judges games under one policy. It can be shared between threads, and kept for as long as a
+/// program runs.
 #[derive(Clone, Debug, Default)]
 pub struct Verifier {
     policy: Policy,
@@ -40,16 +42,36 @@ impl Verifier {
 
     /// Judges one game.
     pub fn verify(&self, replay: &Replay) -> Verdict {
-        let mut verdict = Verdict::default();
-        self.judge(replay, self.for_fast_engine(replay).and_then(fast::end).as_ref(), &mut verdict);
-        verdict
+        self.verify_at(replay, None)
     }
 
     /// Judges what a player sent in, in any format. It must be exactly one game.
     pub fn verify_submission(&self, submission: &[u8]) -> Verdict {
+        self.verify_submission_at(submission, None)
+    }
+
+    /// Judges many games, each by itself. A [`Run`](crate::Run) also judges them together.
+    #[doc(hidden)]
+    pub fn verify_batch(&self, entries: &[Entry]) -> Vec<Verdict> {
+        self.verify_batch_at(entries, None)
+    }
+
+    /// `received_at` is the time against which tickets are held, if that is not now.
+    pub(crate) fn verify_at(&self, replay: &Replay, received_at: Option<u64>) -> Verdict {
+        let mut verdict = Verdict::default();
+        self.judge(replay, fast::end(replay).as_ref(), received_at, &mut verdict);
+        verdict
+    }
+
+    pub(crate) fn verify_submission_at(
+        &self,
+        submission: &[u8],
+        received_at: Option<u64>,
+    ) -> Verdict {
         let first =
             Reader::new(submission, "submission", &self.policy.read_options()).entries().next();
-        let mut verdict = self.verify_batch(first.as_slice()).pop().unwrap_or_default();
+        let mut verdict =
+            self.verify_batch_at(first.as_slice(), received_at).pop().unwrap_or_default();
         match verdict.source() {
             None => verdict.refuse(Code::Malformed, "found no game"),
             Some(source) if !source.is_only() && !self.policy.single => {
@@ -61,70 +83,88 @@ impl Verifier {
         verdict
     }
 
-    /// Judges many games, in order. This is the fastest way to do so.
-    pub fn verify_batch(&self, entries: &[Entry]) -> Vec<Verdict> {
-        let replays = entries.iter().map(|entry| self.for_fast_engine(entry.replay.as_ref().ok()?));
+    pub(crate) fn verify_batch_at(
+        &self,
+        entries: &[Entry],
+        received_at: Option<u64>,
+    ) -> Vec<Verdict> {
         // A verdict is large, so each is filled in where it stays.
         let mut verdicts = Vec::from_iter(entries.iter().map(|_| Verdict::default()));
-        let ends = fast::ends(replays);
+        let ends = fast::ends(entries.iter().map(|entry| entry.replay.as_ref().ok()));
         for ((entry, end), verdict) in entries.iter().zip(&ends).zip(&mut verdicts) {
             verdict.source = Some(entry.source.clone());
             match &entry.replay {
-                Ok(replay) => self.judge(replay, end.as_ref(), verdict),
-                Err(error) => verdict.refuse(error.kind().into(), error),
+                Ok(replay) => self.judge(replay, end.as_ref(), received_at, verdict),
+                Err(error) => verdict.problems.push(error.into()),
             }
         }
         verdicts
     }
 
-    /// Only the plain engine looks at what a log observed on the way.
-    fn for_fast_engine<'a>(&self, replay: &'a Replay) -> Option<&'a Replay> {
-        (!self.policy.check_rewards && !self.policy.check_legal_moves).then_some(replay)
-    }
-
     /// `end` is the last board, if the fast engine found it.
-    fn judge(&self, replay: &Replay, end: Option<&Cells>, verdict: &mut Verdict) {
-        verdict.evidence = Some(match replay.opening {
-            Opening::Seed(_) | Opening::ForeignSeed(_) => Evidence::Seeded,
-            Opening::None => Evidence::Board,
+    #[cfg_attr(not(feature = "tickets"), expect(unused_variables))]
+    fn judge(
+        &self,
+        replay: &Replay,
+        end: Option<&Cells>,
+        received_at: Option<u64>,
+        verdict: &mut Verdict,
+    ) {
+        verdict.evidence = Some(match replay.spawns {
+            Spawns::Seeded { .. } | Spawns::Generated { .. } => Evidence::Seeded,
+            Spawns::Unknown => Evidence::Board,
             _ => Evidence::Logged,
         });
         (verdict.rules, verdict.seed) = (Some(replay.rules), replay.seed().cloned());
         verdict.player.clone_from(&replay.player);
-        verdict.notes.extend(replay.notes.iter().map(|note| note.clone().into()));
+        verdict.unchecked.extend_from_slice(&replay.unknown_keys);
+        verdict.notes.extend(replay.notes.iter().cloned().map(Note::Reading));
         let fast = end.and_then(|end| fast::outcome(replay, end));
-        let mut breaks = 0;
         if let Some((outcome, seed)) = fast.as_ref().zip(replay.seed()) {
             verdict.state(outcome);
             verdict.check_claims(&replay.claims, outcome);
             verdict.id =
                 self.needs_ids().then(|| GameId::of_seeded(replay.rules, seed, &replay.events));
-        } else if replay.opening == Opening::None {
+            self.policy.enforce(replay, None, verdict);
+        } else if replay.spawns == Spawns::Unknown {
             verdict.undos = replay.undos;
             verdict.check_board_claim(replay);
+            self.policy.enforce(replay, None, verdict);
         } else {
-            let replayed = Replayer::run(replay, &self.policy);
-            (verdict.problems, breaks) = (replayed.problems, replayed.outcome.breaks);
-            verdict.notes.extend(replayed.notes);
-            verdict.state(&replayed.outcome);
-            verdict.check_claims(&replay.claims, &replayed.outcome);
-            if verdict.problems.is_empty() && self.needs_ids() {
-                verdict.id = Some(GameId::of_history(&replayed.history, replay.seed()));
-            }
+            self.judge_plainly(replay, verdict);
         }
-        self.policy.enforce(replay, breaks, verdict);
         #[cfg(feature = "tickets")]
-        self.gate.iter().for_each(|gate| gate.check(replay, verdict));
+        if let Some(gate) = &self.gate {
+            gate.check(replay, received_at, verdict);
+        }
         if self.policy.ranked
             && self.policy.seed.is_none()
             && !self.has_gate()
             && replay.seed().is_some()
         {
-            verdict
-                .notes
-                .push("the player chose the seed, and may have tried many or looked ahead".into());
+            verdict.notes.push(Note::OwnSeed);
         }
         verdict.id = verdict.id.filter(|_| verdict.problems.is_empty());
+    }
+
+    fn judge_plainly(&self, replay: &Replay, verdict: &mut Verdict) {
+        let mut replayed = Replayer::run(replay);
+        verdict.problems.append(&mut replayed.problems);
+        verdict.notes.append(&mut replayed.notes);
+        let outcome = &replayed.outcome;
+        verdict.state(outcome);
+        verdict.check_claims(&replay.claims, outcome);
+        let rate = FourRate { fours: outcome.fours, spawns: outcome.spawns };
+        if verdict.evidence == Some(Evidence::Logged)
+            && let Some(found) = rate.contradiction(replay.rules.four_percent())
+        {
+            verdict.refuse(Code::FourRateMismatch, found);
+        }
+        self.policy.excuse(verdict);
+        if verdict.problems.is_empty() && self.needs_ids() {
+            verdict.id = Some(GameId::of_history(&replayed.history, replay.seed()));
+        }
+        self.policy.enforce(replay, Some(&replayed), verdict);
     }
 
     /// A gate checks signatures over the id.
@@ -151,10 +191,7 @@ impl Verdict {
             (outcome.partial, outcome.skipped, outcome.undos);
         (self.fours, self.spawns) = (Some(outcome.fours), outcome.spawns);
         if outcome.ending == Ending::LastSpawnUnknown {
-            self.notes.push(
-                "the log lacks its last board, so the last spawn and the end state are unknown"
-                    .into(),
-            );
+            self.notes.push(Note::LastBoardMissing);
         } else {
             (self.board, self.over) = (Some(*position.board()), Some(position.is_over()));
         }

@@ -6,11 +6,11 @@ use std::collections::HashSet;
 
 use common::{board, codes, flat, game_under, judge, judge_all, nested};
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn, Tile};
-use tileproof_record::{Opening, Replay};
+use tileproof_record::{Replay, Spawns};
 use tileproof_verify::{Status, Verdict, Verifier};
 
 fn claim(board: Board, score: u64) -> Verdict {
-    let mut replay = Replay::new(Rules::new(RuleSet::Classic, board.size()), Opening::None);
+    let mut replay = Replay::new(Rules::new(RuleSet::Classic, board.size()), Spawns::Unknown);
     (replay.claims.board, replay.claims.score) = (Some(board), Some(score));
     Verifier::default().verify(&replay)
 }

@@ -5,8 +5,7 @@ mod common;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tileproof_record::{ReadOptions, Reader};
-use tileproof_verify::Verifier;
+use tileproof_verify::Run;
 
 #[test]
 #[ignore = "needs the folder named by TILEPROOF_CORPUS"]
@@ -19,12 +18,10 @@ fn every_file_gives_its_expected_answer() {
     let mut differences = Vec::new();
     for file in &files {
         let name = file["file"].as_str().unwrap();
-        let reader = Reader::new(
-            std::fs::File::open(corpus.join(name)).unwrap(),
-            name,
-            &ReadOptions::default(),
-        );
-        let found = json!(Verifier::default().verify_batch(&Vec::from_iter(reader.entries())));
+        let mut run = Run::default();
+        let verdicts =
+            Vec::from_iter(run.read(std::fs::File::open(corpus.join(name)).unwrap(), name));
+        let found = json!(verdicts);
         // Logs of events with no boards are not read, and must say so.
         if name.contains("json-plies") || name.contains("text-keys") {
             assert!(
@@ -33,6 +30,15 @@ fn every_file_gives_its_expected_answer() {
             );
             continue;
         }
+        let also = file["also"].as_array().cloned().unwrap_or_default();
+        let mut problems =
+            Vec::from_iter(verdicts.iter().flat_map(|verdict| verdict.problems().to_vec()));
+        problems.extend(run.problems());
+        for code in
+            also.iter().filter(|code| !problems.iter().any(|found| *code == found.code().name()))
+        {
+            differences.push(format!("{name}: no {code}"));
+        }
         let expected = file["games"].as_array().unwrap();
         let count = file["totals"]["games"].as_u64().unwrap_or(expected.len() as u64);
         if found[0]["verdict"] != "unreadable" && found.as_array().unwrap().len() as u64 != count {
@@ -40,17 +46,23 @@ fn every_file_gives_its_expected_answer() {
         }
         for (expected, found) in expected.iter().zip(found.as_array().unwrap()) {
             differences.extend(
-                compare(expected, found).into_iter().map(|key| format!("{name}: {key} of {found}")),
+                compare(expected, found, &also)
+                    .into_iter()
+                    .map(|key| format!("{name}: {key} of {found}")),
             );
         }
     }
     assert!(files.len() > 30 && differences.is_empty(), "{}", differences.join("\n"));
 }
 
-/// The keys in which a verdict differs from the expected one.
-fn compare(expected: &Value, found: &Value) -> Vec<&'static str> {
+/// The keys in which a verdict differs from the expected one. `also` has the codes of problems
+/// that the file has beside those of its steps.
+fn compare(expected: &Value, found: &Value, also: &[Value]) -> Vec<&'static str> {
     let problems = found["problems"].as_array().unwrap();
-    let in_play = Vec::from_iter(problems.iter().filter(|problem| !problem["move"].is_null()));
+    let is_also = |problem: &Value| also.contains(&problem["code"]);
+    let in_play = Vec::from_iter(
+        problems.iter().filter(|problem| !problem["move"].is_null() && !is_also(problem)),
+    );
     let has_false_score =
         expected.get("claimed_score").is_some_and(|claimed| *claimed != expected["score"]);
     let verdict = match expected["verdict"].as_str().unwrap() {
@@ -60,7 +72,7 @@ fn compare(expected: &Value, found: &Value) -> Vec<&'static str> {
         "impossible score for this board" => {
             return Vec::from_iter((problems[0]["code"] != "impossible_score").then_some("code"));
         }
-        _ if has_false_score => "invalid",
+        _ if has_false_score || problems.iter().any(is_also) => "invalid",
         verdict => verdict,
     };
     let figures = ["size", "moves", "score", "max_tile", "over"]
@@ -81,7 +93,11 @@ fn compare(expected: &Value, found: &Value) -> Vec<&'static str> {
         (
             "false score",
             Some(&json!(has_false_score)),
-            json!(problems.iter().any(|problem| problem["code"] == "score_mismatch")),
+            json!(
+                problems
+                    .iter()
+                    .any(|problem| problem["code"] == "score_mismatch" && !is_also(problem))
+            ),
         ),
     ];
     let all = figures.into_iter().chain(others);

@@ -72,7 +72,7 @@ fn the_final_score_of_a_partial_log_is_bounded_but_not_confirmed() {
     assert!(
         verdict.is_valid()
             && verdict.checked().next().is_none()
-            && notes(&verdict).contains("score was not checked")
+            && verdict.unchecked() == ["score"]
     );
     for false_score in [true_score + 40_000, true_score + 2, 4] {
         assert_eq!(codes(&claiming(false_score)), ["score_mismatch"]);
@@ -199,17 +199,15 @@ fn shuffled_or_sampled_rows_are_not_a_game_log() {
 }
 
 #[test]
-fn a_shaped_reward_and_a_score_that_never_moves_are_notes() {
+fn a_shaped_reward_is_a_note_and_a_score_that_never_moves_is_false() {
     let log = steps(&turns(1), |t| {
         format!(", \"reward\": {}, \"score\": 0", t.points as f64 / 8.0 - 0.1)
     });
-    let verdict = judge(&log);
-    assert!(verdict.is_valid());
-    assert!(
-        notes(&verdict).contains("not the merge gain") && notes(&verdict).contains("never moves")
-    );
-    assert_eq!(codes(&judge_under(policy("check_rewards"), &log)[0]), ["reward_mismatch"]);
-    assert!(!judge_under(policy("score_field=score"), &log)[0].is_valid());
+    assert_eq!(codes(&judge(&log))[0], "score_mismatch");
+    let verdict = &judge_under(policy("score_field=none"), &log)[0];
+    assert!(verdict.is_valid() && notes(verdict).contains("not the merge gain"));
+    let checked = &judge_under(policy("check_rewards score_field=none"), &log)[0];
+    assert_eq!(codes(checked), ["reward_mismatch"]);
 }
 
 #[test]
@@ -269,7 +267,7 @@ fn each_guess_can_be_overridden() {
         Status::Valid
     );
     assert_eq!(status("numbering=LRUD"), Status::Invalid);
-    assert_eq!(status("numbering=LRUD move_field=none"), Status::Valid);
+    assert_eq!(status("numbering=LRUD move_field=none score_field=pts"), Status::Valid);
     assert_eq!(status("score_field=score"), Status::Invalid);
     for wrong in ["cells=exponents", "score_field=total", "board_field=grid", "from=tcg"] {
         assert_ne!(status(wrong), Status::Valid, "{wrong}");
@@ -329,11 +327,10 @@ fn the_tutorials_terminal_output_is_read_under_its_rules() {
 }
 
 #[test]
-fn a_wrong_rate_of_fours_is_a_note_unless_the_policy_checks_it() {
+fn a_wrong_rate_of_fours_is_a_problem_unless_the_rate_is_stated() {
     let rules = Rules::default().with_four_percent(50).unwrap();
     let log = steps(&game_under(rules, 1).1, |_| String::new());
-    assert!(judge(&log).is_valid() && notes(&judge(&log)).contains("a rate of 10% does not give"));
-    assert_eq!(codes(&judge_under(policy("check_four_rate"), &log)[0]), ["four_rate_mismatch"]);
+    assert_eq!(codes(&judge(&log)), ["four_rate_mismatch"]);
     assert!(judge_under(policy("check_four_rate four_percent=50"), &log)[0].is_valid());
 }
 

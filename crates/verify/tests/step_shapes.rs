@@ -476,7 +476,7 @@ fn misreadings(shapes: &[Shape], games: &[Vec<Turn>]) -> Vec<String> {
                             Some(&last(turns).after),
                         )
                     && verdict.checked().any(|claim| claim.name() == "score") == *has_score
-                    && verdict.notes().count() == 1 + usize::from(log.contains("\"seed\""))
+                    && verdict.notes().len() == 1 + usize::from(log.contains("\"seed\""))
             });
         (!is_right).then(|| {
             format!(

@@ -4,7 +4,7 @@
 use tileproof_core::{Direction, Game, RuleSet, Rules};
 use tileproof_record::{Action, Replay};
 use tileproof_verify::ticket::{Gate, KeyError, Keys, RefereeKey, Ticket, TicketError, seed_hash};
-use tileproof_verify::{Evidence, GameId, Verdict, Verifier};
+use tileproof_verify::{Evidence, GameId, Run, Verdict, Verifier};
 
 const NOW: u64 = 1_900_000_000;
 
@@ -40,20 +40,23 @@ fn changed(mut replay: Replay, change: impl FnOnce(&mut Replay)) -> Replay {
     replay
 }
 
-fn verdict(gate: Gate, replay: &Replay) -> Verdict {
-    Verifier::default().with_gate(gate).verify(replay)
+/// A gate, and when the game is received.
+type Arrival = (Gate, u64);
+
+fn verdict((gate, time): Arrival, replay: &Replay) -> Verdict {
+    Run::new(Verifier::default().with_gate(gate)).received_at(time).verify(replay)
 }
 
-fn codes(gate: Gate, replay: &Replay) -> String {
+fn codes(gate: Arrival, replay: &Replay) -> String {
     Vec::from_iter(verdict(gate, replay).problems().iter().map(|p| p.code().name())).join(" ")
 }
 
-fn at(time: u64) -> Gate {
-    Gate::new(keys(), time)
+fn at(time: u64) -> Arrival {
+    (Gate::new(keys()), time)
 }
 
-fn public() -> Gate {
-    Gate::refereed(keys().referee_keys())
+fn public() -> Arrival {
+    (Gate::refereed(keys().referee_keys()), NOW)
 }
 
 /// These were made by another implementation, from docs/tickets.md, and must open for good.
@@ -75,7 +78,7 @@ fn the_formats_are_frozen() {
     );
     let referee: RefereeKey =
         "tppub_46b4bef0c96cd3a86222dcf825db2a8a48da9856e6ac1dadd33fc4994261030a".parse().unwrap();
-    assert_eq!(codes(Gate::refereed([referee]), &refereed(false)), "");
+    assert_eq!(codes((Gate::refereed([referee]), NOW), &refereed(false)), "");
     assert_eq!(
         Ticket::check(
             "tpt1.02020202020202020202020202020202.classic.4x4.10.1900000000.1900000060.NDI.Wm_Dqw.hNgB_A1ZbKXGeDMtpqApdQ",
@@ -101,15 +104,15 @@ fn a_game_must_keep_its_tickets_terms() {
     assert_eq!(with(|r| r.ticket = None), "ticket_missing");
     assert_eq!(with(|r| r.player = Some("Zoë".into())), "");
     assert_eq!(with(|r| r.player = Some("eve".into())), "ticket_borrowed");
-    assert_eq!(codes(at(NOW).with_player("Zoë"), &ticketed()), "");
-    assert_eq!(codes(at(NOW).with_player("eve"), &ticketed()), "ticket_borrowed");
+    assert_eq!(codes((at(NOW).0.with_player("Zoë"), NOW), &ticketed()), "");
+    assert_eq!(codes((at(NOW).0.with_player("eve"), NOW), &ticketed()), "ticket_borrowed");
     assert_eq!(with(|r| r.rules = r.rules.with_four_percent(0).unwrap()), "rules_mismatch");
     assert_eq!(
         with(|r| r.rules = Rules::new(RuleSet::Classic, "4x5".parse().unwrap())),
         "rules_mismatch"
     );
     assert_eq!(
-        with(|r| r.opening = Replay::from(&Game::new(r.rules, 7.into())).opening),
+        with(|r| r.spawns = Replay::from(&Game::new(r.rules, 7.into())).spawns),
         "seed_mismatch"
     );
 
@@ -175,14 +178,21 @@ fn the_moves_times_must_fit_between_issue_and_receipt() {
 #[test]
 fn a_game_is_refereed_only_once_its_signature_is_checked() {
     assert_eq!(Verifier::default().verify(&refereed(false)).evidence(), Some(Evidence::Seeded));
-    for gate in
-        [public(), at(NOW), public().with_player("Zoë").with_seed_hash(&seed_hash(&42.into()))]
-    {
+    for gate in [
+        public(),
+        at(NOW),
+        (public().0.with_player("Zoë").with_seed_hash(&seed_hash(&42.into())), NOW),
+    ] {
         let verdict = verdict(gate, &refereed(false));
         assert_eq!((verdict.is_valid(), verdict.evidence()), (true, Some(Evidence::Refereed)));
-        assert_eq!(verdict.notes().count(), 0);
+        assert_eq!(verdict.notes().len(), 0);
     }
-    assert!(verdict(public(), &refereed(true)).notes().any(|note| note.contains("rehearsed")));
+    assert!(
+        verdict(public(), &refereed(true))
+            .notes()
+            .iter()
+            .any(|note| note.to_string().contains("rehearsed"))
+    );
 
     let with = |change: fn(&mut Replay)| {
         let replay = changed(refereed(false), change);
@@ -199,11 +209,11 @@ fn a_game_is_refereed_only_once_its_signature_is_checked() {
         "seed_mismatch"
     );
     assert_eq!(
-        codes(public().with_seed_hash(&seed_hash(&7.into())), &refereed(false)),
+        codes((public().0.with_seed_hash(&seed_hash(&7.into())), NOW), &refereed(false)),
         "seed_mismatch"
     );
-    assert_eq!(codes(public().with_player("eve"), &refereed(false)), "ticket_borrowed");
-    assert_eq!(codes(Gate::new(Keys::new([9; 32]), NOW), &refereed(false)), "receipt_forged");
+    assert_eq!(codes((public().0.with_player("eve"), NOW), &refereed(false)), "ticket_borrowed");
+    assert_eq!(codes((Gate::new(Keys::new([9; 32])), NOW), &refereed(false)), "receipt_forged");
     assert_eq!(codes(public(), &ticketed()), "receipt_missing");
 
     let claim = r#"{"board": [[2, 2], [0, 0]], "score": 0}"#.parse().unwrap();
@@ -218,8 +228,8 @@ fn after_a_rotation_the_new_key_signs_and_both_check() {
         format!("\u{feff}# new\r\n\r\n {} \r\n\"{old}\" # old\r\n", new.to_uppercase())
             .parse()
             .unwrap();
-    assert_eq!(codes(Gate::new(both.clone(), NOW), &ticketed()), "");
-    assert_eq!(codes(Gate::new(both.clone(), NOW), &refereed(false)), "");
+    assert_eq!(codes((Gate::new(both.clone()), NOW), &ticketed()), "");
+    assert_eq!(codes((Gate::new(both.clone()), NOW), &refereed(false)), "");
     assert_eq!(Ticket::check(&ticket().sign(&both), &keys()), Err(TicketError::Forged));
     assert!(both.is_newest(&new) && !both.is_newest(&old) && !both.is_newest(""));
 }

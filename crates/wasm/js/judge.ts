@@ -2,7 +2,7 @@ import { Judge } from "../build/verifier.js";
 import { knownKeys, optional, text, unexpected } from "./check.js";
 import { type Log, logBytes, toJson } from "./log.js";
 import type { Rules } from "./types.js";
-import type { Verdict } from "./verdict.js";
+import type { Format, Verdict } from "./verdict.js";
 
 /** What a game must meet beyond being legal and true: the settings of a policy file. */
 export interface Policy extends Rules {
@@ -20,8 +20,23 @@ export interface Policy extends Rules {
   check_rewards?: boolean;
   check_legal_moves?: boolean;
   check_four_rate?: boolean;
-  /** How to read the log, such as `{ from: "steps", cells: "exponents" }`. */
-  reading?: Record<string, string>;
+  /** Problems to make notes of, for a program that departs from the rules on purpose. */
+  allow?: readonly string[];
+  reading?: Reading;
+}
+
+/** How to read a log, where that is not to be worked out. */
+export interface Reading {
+  from?: Format;
+  cells?: "values" | "exponents";
+  numbering?: string;
+  board_timing?: "before" | "after";
+  board_field?: string;
+  move_field?: string;
+  score_field?: string;
+  reward_field?: string;
+  done_field?: string;
+  game_field?: string;
 }
 
 /**
@@ -50,15 +65,24 @@ const SIGNATURE_OPTIONS = ["key", "referee_key", "player", "received_at", "seed_
  * verdict that says so. Only a wrong argument throws.
  */
 export function verify(submission: Log, options: VerifyOptions = {}): Verdict {
-  return judged(options, (judge) => judge.verify(logBytes(submission))) as Verdict;
+  return judged(options, (judge) => JSON.parse(judge.verify(logBytes(submission))) as Verdict);
 }
 
-/** Judges each game of a log that may hold many, in order. Throws if it holds none. */
-export function verifyAll(log: Log, options: VerifyOptions = {}): Verdict[] {
-  return judged(options, (judge) => judge.verify_all(logBytes(log))) as Verdict[];
+/** Verdicts, with the answer for them all. */
+export type Verdicts = Verdict[] & { readonly status: Verdict["verdict"] };
+
+/**
+ * Judges each game of a log that may hold many, in order. If they fail together, as by their share
+ * of 4s, one more verdict with no source says so. Throws if the log holds no game.
+ */
+export function verifyAll(log: Log, options: VerifyOptions = {}): Verdicts {
+  return judged(options, (judge) => {
+    const verdicts = JSON.parse(judge.verify_all(logBytes(log))) as Verdicts;
+    return Object.defineProperty(verdicts, "status", { value: judge.status() });
+  });
 }
 
-function judged(options: VerifyOptions, ask: (judge: Judge) => string): unknown {
+function judged<T>(options: VerifyOptions, ask: (judge: Judge) => T): T {
   knownKeys(options, ["policy", ...SIGNATURE_OPTIONS]);
   const { policy = {} } = options;
   refuseUndefined(options);
@@ -67,7 +91,7 @@ function judged(options: VerifyOptions, ask: (judge: Judge) => string): unknown 
     typeof policy === "string" ? new Judge(policy, false) : new Judge(toJson(policy), true);
   try {
     if (SIGNATURE_OPTIONS.some((name) => name in options)) requireSignature(judge, options);
-    return JSON.parse(ask(judge));
+    return ask(judge);
   } finally {
     judge.free();
   }

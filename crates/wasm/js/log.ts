@@ -5,13 +5,16 @@ export type Log = string | ArrayBuffer | ArrayBufferView | object;
 
 /** WebAssembly memory never shrinks, so what is far past any game's limit is not copied into it. */
 const MOST_BYTES = 256 * 2 ** 20;
+const BYTE_ORDER_MARKS: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
 const encoder = new TextEncoder();
 
 /** @internal */
 export function logBytes(log: unknown): Uint8Array {
   const bytes = anyBytes(log);
   if (bytes.length > MOST_BYTES) throw unexpected("log", bytes.length, "at most 256 MiB of bytes");
-  return bytes;
+  // The WebAssembly reads UTF-8 alone, which spares it the tables of other encodings.
+  const encoding = BYTE_ORDER_MARKS[bytes.subarray(0, 2).join()];
+  return encoding ? encoder.encode(new TextDecoder(encoding).decode(bytes)) : bytes;
 }
 
 function anyBytes(log: unknown): Uint8Array {

@@ -9,7 +9,7 @@ export interface Verdict {
   /** Only `valid` is to be accepted. `consistent` is a board with no moves, which may be true. */
   verdict: "valid" | "invalid" | "consistent" | "unreadable";
   evidence: "refereed" | "seeded" | "logged" | "board" | null;
-  format: string | null;
+  format: Format | null;
   rules: RuleSet | null;
   size: string | null;
   four_percent: number | null;
@@ -32,6 +32,8 @@ export interface Verdict {
   ticket_id: string | null;
   /** The claims that were compared with the game. */
   checked: string[];
+  /** The fields that the input states and that were not checked. */
+  unchecked: string[];
   problems: Problem[];
   notes: string[];
 }
@@ -45,3 +47,17 @@ export interface Problem {
   move: number | null;
   [detail: string]: unknown;
 }
+
+export type Format =
+  | "json"
+  | "binary"
+  | "token"
+  | "table"
+  | "verse-new"
+  | "verse-old"
+  | "next-rpl1"
+  | "oispa-v1"
+  | "oispa-v2"
+  | "tcg"
+  | "gamestate"
+  | "steps";

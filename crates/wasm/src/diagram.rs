@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use tileproof_record::{Action, Events, ReadOptions, Reader};
-use tileproof_render::{Diagram, Frame, Grid, Span};
-use tileproof_verify::{History, Step};
+use tileproof_render::{Diagram, Grid, Span};
+use tileproof_verify::History;
 use wasm_bindgen::prelude::*;
 
 /// How a diagram is drawn.
@@ -82,9 +82,6 @@ pub fn render_replay(
             "the game breaks the rules after move {last}, the last to draw"
         )));
     }
-    let frame =
-        |Step { before, direction, after, score, .. }| Frame { before, direction, after, score };
-    let diagram =
-        Diagram::replay(history.opening(), history.steps().map(frame), span, style.most_boards())?;
+    let diagram = Diagram::replay(history.opening(), history.frames(), span, style.most_boards())?;
     Ok(style.draw(diagram, columns, delay))
 }

@@ -7,11 +7,12 @@ use tileproof_record::{Action, Events, Replay};
 use tileproof_verify::ticket::Ticket;
 use wasm_bindgen::prelude::*;
 
-/// A seeded game and the number of its undos. Directions are numbered as in [`Direction::ALL`].
+/// A seeded game. Directions are numbered as in [`Direction::ALL`].
 #[wasm_bindgen]
 pub struct Engine {
     game: Game,
-    undos: u32,
+    /// The undos that were made before the game was resumed.
+    earlier_undos: u32,
 }
 
 #[wasm_bindgen]
@@ -24,13 +25,16 @@ impl Engine {
         size: Option<String>,
         four_percent: Option<u32>,
     ) -> Result<Self, JsError> {
-        Ok(Self { game: Game::new(rules(set, size, four_percent)?, seed.parse()?), undos: 0 })
+        Ok(Self {
+            game: Game::new(rules(set, size, four_percent)?, seed.parse()?),
+            earlier_undos: 0,
+        })
     }
 
     /// A game at its opening, with the seed and rules that `ticket` names.
     pub fn of_ticket(ticket: &str) -> Result<Self, JsError> {
         let ticket = Ticket::read_unchecked(ticket)?;
-        Ok(Self { game: Game::new(ticket.rules(), ticket.seed().clone()), undos: 0 })
+        Ok(Self { game: Game::new(ticket.rules(), ticket.seed().clone()), earlier_undos: 0 })
     }
 
     /// The seed, the rule set, the size and the percentage of 4s.
@@ -43,7 +47,7 @@ impl Engine {
 
     /// Plays `moves`, which may be in any alphabet, and counts `undos` that are not among them.
     pub fn resume(&mut self, moves: &str, undos: u32) -> Result<(), JsError> {
-        self.undos = undos;
+        self.earlier_undos = undos;
         for (number, event) in (1u32..).zip(moves.parse::<Events>()?.iter()) {
             match event.action {
                 Action::Move(_) if self.game.is_over() => {
@@ -87,14 +91,12 @@ impl Engine {
 
     /// Takes back the last move, and tells whether there was one.
     pub fn undo(&mut self) -> bool {
-        let undone = self.game.undo().is_some();
-        self.undos = self.undos.saturating_add(undone.into());
-        undone
+        self.game.undo().is_some()
     }
 
     /// The number of moves taken back.
     pub fn undos(&self) -> u32 {
-        self.undos
+        self.earlier_undos.saturating_add(self.game.undos() as u32)
     }
 
     /// The moves that stand, as `UDLR` letters.
@@ -141,7 +143,7 @@ impl Engine {
     ) -> Result<String, JsError> {
         let mut replay = Replay::from(&self.game);
         replay.claims.score = score.map(|score| score as u64).or(replay.claims.score);
-        (replay.undos, replay.player, replay.ticket) = (self.undos.into(), player, ticket);
+        (replay.undos, replay.player, replay.ticket) = (self.undos().into(), player, ticket);
         Ok(replay.to_token()?)
     }
 }

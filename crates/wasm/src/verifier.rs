@@ -1,16 +1,15 @@
 //! Verdicts and tickets.
 
 use tileproof_core::{Rules, Seed};
-use tileproof_record::{Batch, Reader};
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};
-use tileproof_verify::{Policy, Verifier};
+use tileproof_verify::{Policy, Run, Verifier};
 use wasm_bindgen::prelude::*;
 
 use crate::engine::rules;
 
-/// A verifier whose verdicts are JSON.
+/// A run whose verdicts are JSON.
 #[wasm_bindgen]
-pub struct Judge(Verifier);
+pub struct Judge(Run);
 
 #[wasm_bindgen]
 impl Judge {
@@ -23,7 +22,7 @@ impl Judge {
         } else {
             Policy::from_toml(policy.as_bytes())?
         };
-        Ok(Self(Verifier::new(policy)))
+        Ok(Self(Run::new(Verifier::new(policy))))
     }
 
     /// Requires a signature by one of the operator's `keys`, or else of the referees.
@@ -37,7 +36,7 @@ impl Judge {
     ) -> Result<(), JsError> {
         let referees = referee_keys.iter().map(|key| key.parse::<RefereeKey>());
         let mut gate = match keys {
-            Some(keys) => Gate::new(keys.parse()?, received_at as u64),
+            Some(keys) => Gate::new(keys.parse()?),
             None => Gate::refereed(referees.collect::<Result<Vec<_>, _>>()?),
         };
         if let Some(player) = player {
@@ -46,27 +45,29 @@ impl Judge {
         if let Some(hash) = seed_hash {
             gate = gate.with_seed_hash(&hash);
         }
-        self.0 = self.0.clone().with_gate(gate);
+        self.0 =
+            Run::new(self.0.verifier().clone().with_gate(gate)).received_at(received_at as u64);
         Ok(())
     }
 
     /// The verdict on a submission, which must be exactly one game.
-    pub fn verify(&self, submission: &[u8]) -> Result<String, JsError> {
+    pub fn verify(&mut self, submission: &[u8]) -> Result<String, JsError> {
         let mut object = Vec::with_capacity(1024);
         self.0.verify_submission(submission).write_json(&mut object)?;
         Ok(String::from_utf8(object)?)
     }
 
-    /// The list of the verdicts on all games of `log`.
-    pub fn verify_all(&self, log: &[u8]) -> Result<String, JsError> {
-        let reader = Reader::new(log, "log", &self.0.policy().read_options());
-        let verdicts =
-            reader.map(Batch::into_entries).flat_map(|batch| self.0.verify_batch(&batch));
+    /// The list of the verdicts on all games of `log`, and one more if they fail together.
+    pub fn verify_all(&mut self, log: &[u8]) -> Result<String, JsError> {
         let (mut list, mut count) = (Vec::new(), 0);
-        for verdict in verdicts.take(MOST_GAMES + 1) {
+        for verdict in self.0.read(log, "log").take(MOST_GAMES + 1) {
             list.push(if count == 0 { b'[' } else { b',' });
             verdict.write_json(&mut list)?;
             count += 1;
+        }
+        if let Some(verdict) = self.0.closing_verdict() {
+            list.push(b',');
+            verdict.write_json(&mut list)?;
         }
         list.push(b']');
         match count {
@@ -74,6 +75,11 @@ impl Judge {
             1..=MOST_GAMES => Ok(String::from_utf8(list)?),
             _ => Err(JsError::new(&format!("found more than {MOST_GAMES} games; split the log"))),
         }
+    }
+
+    /// The answer for all that was judged.
+    pub fn status(&self) -> String {
+        self.0.status().name().into()
     }
 }
 

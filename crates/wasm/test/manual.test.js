@@ -4,8 +4,13 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { repository, tool } from "./helpers.js";
 
-const page = fs.readFileSync(repository("docs", "javascript.md"), "utf8");
-const examples = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code).join("\n");
+function examplesOf(path) {
+  const blocks = fs.readFileSync(path, "utf8").matchAll(/^```js\n(.*?)^```/gms);
+  return [...blocks].map(([, code]) => code).join("\n");
+}
+
+const examples = examplesOf(repository("docs", "javascript.md"));
+const release = process.env.TILEPROOF_RELEASE;
 
 function node(...args) {
   const run = spawnSync(process.execPath, args, { encoding: "utf8" });
@@ -13,12 +18,18 @@ function node(...args) {
   return run.stdout;
 }
 
-test("the manual's examples print what their comments say", () => {
-  fs.writeFileSync("manual.js", examples);
-  const promised = [...examples.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm)].map(
-    ([, line]) => line,
-  );
+function assertPrintsItsComments(code) {
+  fs.writeFileSync("manual.js", code);
+  const promised = [...code.matchAll(/^console\.log\(.*\); \/\/ (.*)$/gm)].map(([, line]) => line);
   assert.deepEqual(node("manual.js").trimEnd().split("\n"), promised);
+}
+
+test("the manual's examples print what their comments say", () => {
+  assertPrintsItsComments(examples);
+});
+
+test("so do those of the last release", { skip: !release }, () => {
+  assertPrintsItsComments(examplesOf(`${release}/docs/javascript.md`));
 });
 
 test("the types accept the manual's examples and refuse mistakes", () => {

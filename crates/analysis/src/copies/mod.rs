@@ -7,7 +7,7 @@ mod trace;
 use std::collections::HashMap;
 
 use sha2::{Digest, Sha256};
-use tileproof_record::{Opening, Replay};
+use tileproof_record::{Replay, Spawns};
 use tileproof_verify::History;
 
 pub use self::comparison::Comparison;
@@ -40,9 +40,11 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// The fingerprint of `replay`, whose history is `history`.
     pub fn of(replay: &Replay, history: &History) -> Self {
-        let seed = match &replay.opening {
-            Opening::Seed(seed) => Some(shortened(&seed.key())),
-            Opening::ForeignSeed(seed) => Some(shortened(&Sha256::digest(format!("other:{seed}")))),
+        let seed = match &replay.spawns {
+            Spawns::Seeded { seed, .. } => Some(shortened(&seed.key())),
+            Spawns::Generated { seed, .. } => {
+                Some(shortened(&Sha256::digest(format!("other:{seed}"))))
+            }
             _ => None,
         };
         let trace = Trace::of(history);

@@ -1,6 +1,6 @@
 use tileproof_analysis::Strategy;
 use tileproof_core::Rules;
-use tileproof_record::{Opening, Replay};
+use tileproof_record::Replay;
 use tileproof_verify::History;
 
 /// The routine's game on `seed`.
@@ -17,6 +17,6 @@ pub(crate) fn logged(replay: &Replay) -> Replay {
     let history = history(replay);
     let spawns = history.opening().tiles().chain(history.steps().filter_map(|step| step.spawn));
     let mut logged = replay.clone();
-    (logged.opening, logged.spawns) = (Opening::Tiles, Some(spawns.collect()));
+    logged.spawns = Vec::from_iter(spawns).into();
     logged
 }

@@ -1,7 +1,4 @@
-mod finding;
 mod html;
-mod ledger;
-mod pools;
 mod text;
 
 use std::io::{self, Write};
@@ -9,14 +6,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use rayon::prelude::*;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tileproof_analysis::audit::{Conclusion, Finding, Ledger, Trigger};
 use tileproof_record::Entry;
-use tileproof_verify::Status;
+use tileproof_verify::{Code, Run, Verifier};
 
-use self::finding::Finding;
-use self::ledger::{Conclusion, Ledger};
 use crate::atomic_file::AtomicFile;
-use crate::inputs::{Completeness, Inputs, JobsArg};
+use crate::inputs::{Inputs, JobsArg};
+use crate::key_args::KeyArgs;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
 use crate::report::exit_code;
@@ -52,7 +49,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "P", value_parser = chance)]
     fail_below: Option<f64>,
     /// Fail if a game is a copy, or too fast
-    #[arg(long, value_name = "SIGNAL", value_enum, value_delimiter = ',')]
+    #[arg(long, value_name = "SIGNAL", value_parser = trigger(), value_delimiter = ',')]
     fail_on: Vec<Trigger>,
     /// The most moves a second that a person keeps up for 100 moves
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
@@ -61,6 +58,8 @@ pub(crate) struct Args {
     jobs: JobsArg,
     #[command(flatten)]
     policy: PolicyArgs,
+    #[command(flatten)]
+    keys: KeyArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -72,16 +71,9 @@ Examples:
   tileproof audit --pool --html report.html submissions/
   tileproof audit --engine --fail-below 1e-6 --quiet logs/";
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Trigger {
-    /// A game has a duplicate_of
-    Duplicate,
-    /// A game shares a long opening with an earlier one
-    SharedOpening,
-    /// A game has the seed of an earlier one
-    SameSeed,
-    /// A game is faster than --human-limit
-    Pace,
+fn trigger() -> impl TypedValueParser<Value = Trigger> {
+    let named = |name: String| Trigger::ALL.into_iter().find(|each| each.name() == name).ok_or("");
+    PossibleValuesParser::new(Trigger::ALL.map(Trigger::name)).try_map(named)
 }
 
 fn chance(text: &str) -> anyhow::Result<f64> {
@@ -92,22 +84,22 @@ fn chance(text: &str) -> anyhow::Result<f64> {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let verifier = self.policy.verifier()?;
-        let inputs = Inputs::new(&self.paths, self.read.over(verifier.policy().read_options()))?;
+        let blank = self.keys.run_of(Verifier::new(self.policy.policy()?))?;
+        let options = self.read.over(blank.verifier().policy().read_options());
+        let inputs = Inputs::new(&self.paths, options)?.for_slow_work();
         let page = self.html.as_deref().map(AtomicFile::create).transpose()?;
-        // The audit costs far more than reading, so even one small file is shared among threads.
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.threads().get()).build()?;
-        let examine = |entries: Vec<Entry>| -> Vec<Finding> {
-            let games = verifier.verify_batch(&entries).into_par_iter().zip(entries);
+        let examine = |entries: Vec<Entry>| {
+            let mut part = blank.clone();
+            let games = part.verify_batch(&entries).into_iter().zip(entries);
             let find = |(verdict, entry): (_, Entry)| {
                 Finding::of(verdict, entry.replay.ok(), self.html.is_some())
             };
-            threads.install(|| games.map(find).collect())
+            (part, Vec::from_iter(games.map(find)))
         };
 
-        let mut ledger = Ledger::new(self.pool, self.human_limit);
-        let completeness = inputs.process(self.jobs.threads(), examine, |findings| {
+        let (mut run, mut ledger) = (blank.clone(), Ledger::new(self.pool, self.human_limit));
+        let empty = inputs.process(self.jobs.threads(), examine, |(part, findings)| {
+            run.merge(part);
             let mut listing = Vec::new();
             for finding in findings {
                 let game = ledger.add(finding);
@@ -121,31 +113,28 @@ impl Args {
             Ok(self.stdout().write_all(&listing)?)
         })?;
 
+        empty.add_to(&mut run);
+
         let conclusion = ledger.conclude();
-        self.write_conclusion(&conclusion)?;
+        for failure in self.failures(&conclusion) {
+            run.fail(Code::AuditSignal, failure);
+        }
+        self.write_conclusion(&run, &conclusion)?;
         if let Some(mut page) = page {
-            html::write(&mut page, &conclusion)?;
+            page.write_all(html::page(&run, &conclusion).as_bytes())?;
             page.commit()?;
         }
-        let mut failures = self.failures(&conclusion);
-        let rate_problem =
-            conclusion.verdicts.four_rate_problem().filter(|_| verifier.policy().check_four_rate);
-        failures.extend(rate_problem.map(|problem| problem.to_string()));
-        failures.iter().for_each(terminal::error);
-        Ok(exit_code(match conclusion.verdicts.status() {
-            _ if completeness == Completeness::SomeInputEmpty => Status::Unreadable,
-            Status::Valid | Status::Consistent if !failures.is_empty() => Status::Invalid,
-            status => status,
-        }))
+        run.problems().iter().for_each(terminal::error);
+        Ok(exit_code(run.status()))
     }
 
     fn stdout(&self) -> Box<dyn Write> {
         if self.json { Box::new(io::stdout()) } else { Box::new(anstream::stdout()) }
     }
 
-    fn write_conclusion(&self, conclusion: &Conclusion) -> anyhow::Result<()> {
+    fn write_conclusion(&self, run: &Run, conclusion: &Conclusion) -> anyhow::Result<()> {
         let mut summary = Vec::new();
-        text::write_conclusion(&mut summary, conclusion)?;
+        text::write_conclusion(&mut summary, run, conclusion)?;
         if !self.json {
             let gap: &[u8] = if self.quiet { b"" } else { b"\n" };
             return Ok(self.stdout().write_all(&[gap, &summary].concat())?);

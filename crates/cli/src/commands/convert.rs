@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use tileproof_record::{Entry, Opening, ReadOptions, Replay};
+use tileproof_record::{Entry, ReadOptions, Replay, Spawns};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
-use crate::inputs::{Completeness, Inputs, JobsArg};
+use crate::inputs::{Inputs, JobsArg};
 use crate::read_args::ReadArgs;
 use crate::terminal;
 use crate::writing::skipped_moves;
@@ -69,7 +69,7 @@ impl Args {
             )
         };
         let convert_all = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(convert));
-        let completeness = inputs.process(self.jobs.threads(), convert_all, |games| {
+        let empty = inputs.process(self.jobs.threads(), convert_all, |games| {
             let mut bytes = Vec::new();
             for (game, source) in games {
                 match game {
@@ -92,7 +92,7 @@ impl Args {
         })?;
         io::stdout().flush()?;
 
-        let is_whole = refused == 0 && completeness == Completeness::Whole;
+        let is_whole = !empty.report() && refused == 0;
         if let Some((file, path)) = file.zip(self.output) {
             // The file may be the only copy of the games that were refused.
             let is_safe = is_whole || (written > 0 && !path.is_file());
@@ -103,14 +103,14 @@ impl Args {
             );
             file.commit()?;
         }
-        Ok(if is_whole { ExitCode::SUCCESS } else { crate::TROUBLE.into() })
+        Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
     }
 }
 
 impl Target {
     fn convert(self, replay: &Replay) -> anyhow::Result<Converted> {
         let is_json = self == Self::Json;
-        let compact = if is_json && replay.opening == Opening::None {
+        let compact = if is_json && replay.spawns == Spawns::Unknown {
             replay.clone()
         } else {
             History::compact(replay).context("cannot convert this game")?
@@ -124,7 +124,7 @@ impl Target {
             (!is_json && replay.meta.is_some()).then(|| "left out meta".into()),
             (!is_json && replay.claims.moves.is_some())
                 .then(|| "left out the claimed number of moves".into()),
-            matches!(replay.opening, Opening::ForeignSeed(_))
+            matches!(replay.spawns, Spawns::Generated { .. })
                 .then(|| "replaced the other program's seed with its spawns".into()),
         ];
         let bytes = match self {

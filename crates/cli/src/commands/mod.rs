@@ -20,10 +20,26 @@ mod watch;
 
 use std::process::ExitCode;
 
+use clap::CommandFactory;
+
 use crate::atomic_file;
 
+/// Replays and verifies 2048 games, audits their logs and draws their boards.
+#[derive(clap::Parser)]
+#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tileproof verify --ranked --single game.json   Is this high score real?
+  tileproof verify logs/                         Does my engine keep the rules?
+  tileproof docs --check docs/                   Are my diagrams true?";
+
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {
+enum Command {
     Verify(verify::Args),
     Record(record::Args),
     Convert(convert::Args),
@@ -44,8 +60,14 @@ pub(crate) enum Command {
     Man(manual::Man),
 }
 
-impl Command {
+impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        self.command.run()
+    }
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<ExitCode> {
         if !self.handles_interrupts() {
             atomic_file::clean_up_on_interrupt();
         }
@@ -66,8 +88,8 @@ impl Command {
             Self::Ticket(args) => args.run(),
             #[cfg(feature = "server")]
             Self::Serve(args) => args.run(),
-            Self::Completions(args) => args.run(),
-            Self::Man(args) => args.run(),
+            Self::Completions(args) => args.run(Cli::command()),
+            Self::Man(args) => args.run(Cli::command()),
         }
     }
 

@@ -1,13 +1,14 @@
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use tileproof_core::Seed;
-use tileproof_record::{Claims, Opening, ReadOptions, Replay, decode_text};
+use tileproof_record::{Claims, ReadOptions, Replay, decode_text};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
+use crate::inputs::read_whole;
 use crate::policy_args::RulesArgs;
 use crate::terminal;
 use crate::writing::skipped_moves;
@@ -45,7 +46,7 @@ Examples:
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let mut typed = Replay::new(self.rules.rules()?, Opening::Seed(self.seed));
+        let mut typed = Replay::new(self.rules.rules()?, self.seed);
         let moves = if self.moves == "-" { read_moves()? } else { self.moves };
         typed.events = moves.parse().context("--moves")?;
         (typed.player, typed.ticket) = (self.player, self.ticket);
@@ -63,11 +64,5 @@ impl Args {
 }
 
 fn read_moves() -> anyhow::Result<String> {
-    let (mut text, limit) = (Vec::new(), ReadOptions::default().max_size);
-    io::stdin()
-        .take(limit as u64 + 1)
-        .read_to_end(&mut text)
-        .context("cannot read standard input")?;
-    ensure!(text.len() <= limit, "the moves take more than {} MiB", limit >> 20);
-    Ok(decode_text(&text))
+    Ok(decode_text(&read_whole("-".as_ref(), ReadOptions::default().max_size, "a game's moves")?))
 }

@@ -1,4 +1,5 @@
 mod figures;
+mod records;
 mod table;
 
 use std::collections::HashMap;
@@ -7,15 +8,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use serde::Serialize;
-use tileproof_analysis::{GameStats, Stats, StatsTally};
-use tileproof_record::{Entry, ReadError, ReadOptions};
-use tileproof_verify::History;
+use tileproof_analysis::StatsTally;
+use tileproof_record::{Entry, ReadOptions};
+use tileproof_verify::words::csv_text;
 
-use crate::inputs::{Completeness, Inputs, JobsArg};
+use self::records::{Game, Group};
+use crate::inputs::{Inputs, JobsArg};
 use crate::read_args::ReadArgs;
-use crate::terminal::counted;
-use crate::terminal::{self, Printable};
+use crate::terminal::{self, counted};
 use crate::writing::write_json;
 
 /// Sum up games: openings, 4s, moves, scores and tiles reached
@@ -52,38 +52,6 @@ Examples:
   tileproof stats --per-game --csv logs/ > games.csv
   tileproof sim --player routine,random --games 1000 | tileproof stats --by-player";
 
-/// The figures of one player's games, or of all games.
-#[derive(Serialize)]
-struct Group {
-    player: Option<String>,
-    #[serde(flatten)]
-    stats: Stats,
-}
-
-#[derive(Serialize)]
-struct Game {
-    source: String,
-    player: Option<String>,
-    #[serde(flatten)]
-    stats: GameStats,
-    #[serde(skip)]
-    is_faulty: bool,
-}
-
-impl Game {
-    /// None for a claim with no moves.
-    fn of(Entry { source, replay, .. }: Entry) -> Result<Option<Self>, (String, ReadError)> {
-        let source = source.to_string();
-        let replay = replay.map_err(|error| (source.clone(), error))?;
-        Ok(History::of(&replay).map(|history| Self {
-            source,
-            player: replay.player,
-            stats: GameStats::of(&history),
-            is_faulty: history.first_fault().is_some(),
-        }))
-    }
-}
-
 #[derive(Default)]
 struct Tallies {
     all: StatsTally,
@@ -119,7 +87,7 @@ impl Args {
         let mut tallies = Tallies::default();
         let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
         let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
-        let completeness = inputs.process(self.jobs.threads(), work, |games| {
+        let empty = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
                     Ok(Some(game)) => {
@@ -140,6 +108,7 @@ impl Args {
             }
             Ok(())
         })?;
+        let has_empty_input = empty.report();
         if claims > 0 {
             terminal::warning(format_args!("left out {} with no moves", counted(claims, "claim")));
         }
@@ -154,8 +123,8 @@ impl Args {
             self.write_summary(&mut out, &groups)?;
         }
         out.flush()?;
-        let is_whole = unreadable == 0 && completeness == Completeness::Whole;
-        Ok(if is_whole { ExitCode::SUCCESS } else { crate::TROUBLE.into() })
+        let is_whole = unreadable == 0 && !has_empty_input;
+        Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
     }
 
     fn write_summary(&self, out: &mut impl Write, groups: &[Group]) -> anyhow::Result<()> {
@@ -168,7 +137,7 @@ impl Args {
         write_csv(out, ["player", "figure", "value"].map(String::from))?;
         for group in groups {
             for (figure, value) in figures::of_group(&group.stats) {
-                write_csv(out, [as_text(group.player.as_deref()), figure, value])?;
+                write_csv(out, [csv_text(group.player.as_deref()), figure, value])?;
             }
         }
         Ok(())
@@ -179,10 +148,4 @@ fn write_csv<const N: usize>(out: &mut impl Write, fields: [String; N]) -> anyho
     let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     row.write_record(fields)?;
     Ok(out.write_all(&row.into_inner()?)?)
-}
-
-/// Someone else's text as a CSV field that no spreadsheet takes for a formula.
-fn as_text(text: Option<&str>) -> String {
-    let text = Printable(text.unwrap_or_default()).to_string();
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

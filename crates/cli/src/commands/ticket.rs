@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 use tileproof_core::Seed;
 use tileproof_record::ReadOptions;
-use tileproof_verify::Verifier;
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
+use tileproof_verify::{Run, Verifier};
 
 use crate::atomic_file::AtomicFile;
 use crate::inputs::read_game;
@@ -160,8 +160,8 @@ fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
 
 fn stamp(path: PathBuf, keys: &Keys, received_at: u64) -> anyhow::Result<ExitCode> {
     let mut replay = read_game(&path, None, &ReadOptions::default())?;
-    let verdict =
-        Verifier::default().with_gate(Gate::new(keys.clone(), received_at)).verify(&replay);
+    let verifier = Verifier::default().with_gate(Gate::new(keys.clone()));
+    let verdict = Run::new(verifier).received_at(received_at).verify(&replay);
     let Some(id) = verdict.id() else {
         verdict.problems().iter().for_each(terminal::error);
         return Ok(report::exit_code(verdict.status()));

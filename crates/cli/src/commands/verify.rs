@@ -1,12 +1,15 @@
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use tileproof_record::Reader;
+use tileproof_verify::{ReportFormat, Run, Section, Verifier};
 
-use crate::inputs::{Completeness, Inputs, JobsArg};
+use crate::inputs::{Inputs, JobsArg};
+use crate::key_args::KeyArgs;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
-use crate::report::{Part, Report, ReportFormat};
+use crate::report::ReportArgs;
 
 /// Replay games and check their claims
 ///
@@ -17,15 +20,8 @@ pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Print one JSON object for each game; short for --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    /// The kind of report
-    #[arg(long, value_enum, default_value = "text")]
-    format: ReportFormat,
-    /// Print the summary alone
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    report: ReportArgs,
     #[command(flatten)]
     jobs: JobsArg,
     /// Check this board and --score, with no moves; rows are separated by /
@@ -46,6 +42,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     policy: PolicyArgs,
     #[command(flatten)]
+    keys: KeyArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -63,20 +61,23 @@ Examples:
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let format = match (self.json, self.quiet) {
-            (true, _) => ReportFormat::Json,
-            (false, true) => ReportFormat::Text,
-            (false, false) => self.format,
-        };
-        let listing = (!self.quiet).then_some(format);
-        let verifier = self.policy.verifier()?;
-        let verifier =
-            if listing == Some(ReportFormat::Json) { verifier } else { verifier.without_ids() };
+        let listing = self.report.listing();
+        let verifier = Verifier::new(self.policy.policy()?);
         let options = self.read.over(verifier.policy().read_options());
-        let judge = |entries: Vec<_>| Part::new(&verifier.verify_batch(&entries), listing);
+        let has_ids = listing == Some(ReportFormat::Json);
+        let blank = self.keys.run_of(if has_ids { verifier } else { verifier.without_ids() })?;
+        let judge = |entries: Vec<_>| {
+            let mut part = blank.clone();
+            let verdicts = part.verify_batch(&entries);
+            (part, listing.map(|format| Section::new(format, &verdicts)))
+        };
+        let (mut run, mut report) = (blank.clone(), self.report.open());
+        let mut collect = |(part, section): (Run, Option<io::Result<Section>>)| {
+            run.merge(part);
+            Ok(report.append(section.transpose()?.unwrap_or_default())?)
+        };
 
-        let mut report = Report::new(format);
-        let completeness = if let Some(board) = &self.board {
+        if let Some(board) = &self.board {
             let claim = serde_json::json!({
                 "board": board,
                 "score": self.score,
@@ -85,14 +86,12 @@ impl Args {
                 "size": options.size.map(|size| size.to_string()),
                 "four_percent": options.four_percent,
             });
-            report.add(judge(
-                Reader::new(claim.to_string().as_bytes(), "--board", &options).entries().collect(),
-            )?)?;
-            Completeness::Whole
+            let claim = claim.to_string();
+            collect(judge(Reader::new(claim.as_bytes(), "--board", &options).entries().collect()))?;
         } else {
-            Inputs::new(&self.paths, options)?
-                .process(self.jobs.threads(), judge, |part| Ok(report.add(part?)?))?
-        };
-        report.finish(completeness, verifier.policy().check_four_rate)
+            let inputs = Inputs::new(&self.paths, options)?;
+            inputs.process(self.jobs.threads(), judge, collect)?.add_to(&mut run);
+        }
+        self.report.close(report, &run)
     }
 }

@@ -4,7 +4,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use crate::read::input::Input;
 use crate::read::split::{Framing, Splitter};
-use crate::{ReadError, scalar};
+use crate::{ReadError, encoding};
 
 pub(super) const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -54,7 +54,7 @@ fn cells(
         match result {
             ReadFieldResult::InputEmpty => continue,
             ReadFieldResult::Field { .. } => {
-                cells.push(scalar::text(&cell[..length]).trim().to_owned())
+                cells.push(encoding::text(&cell[..length])?.trim().to_owned())
             }
             _ => break,
         }

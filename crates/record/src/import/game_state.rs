@@ -5,7 +5,7 @@ use tileproof_core::Board;
 
 use super::classic;
 use crate::read::detect::{Decoder, JSON};
-use crate::{Claims, Format, Opening, ReadError, Replay, json};
+use crate::{Claims, Format, ReadError, Replay, Spawns, value};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::GameState,
@@ -23,14 +23,14 @@ pub(super) const DECODER: Decoder = Decoder {
 
 #[derive(Deserialize)]
 struct State {
-    grid: Grid,
+    grid: StoredGrid,
     score: u64,
     over: Option<bool>,
     won: Option<bool>,
 }
 
 #[derive(Deserialize)]
-struct Grid {
+struct StoredGrid {
     /// Each inner list is a column.
     cells: Vec<Vec<Option<StoredTile>>>,
 }
@@ -54,7 +54,7 @@ fn decode(text: &[u8]) -> Result<Replay, ReadError> {
         [b'\'' | b'"', inner @ .., b'\'' | b'"'] => serde_json::from_slice(inner),
         _ => serde_json::from_slice(text),
     }
-    .map_err(json::syntax_error)?;
+    .map_err(value::syntax_error)?;
     let values = |column: &Vec<Option<StoredTile>>| {
         Vec::from_iter(column.iter().map(|cell| cell.as_ref().map_or(0, |tile| tile.value)))
     };
@@ -68,5 +68,5 @@ fn decode(text: &[u8]) -> Result<Replay, ReadError> {
         board,
         ..Claims::default()
     };
-    Ok(Replay { claims, ..Replay::new(rules, Opening::None) })
+    Ok(Replay { claims, ..Replay::new(rules, Spawns::Unknown) })
 }

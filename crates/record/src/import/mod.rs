@@ -17,7 +17,7 @@ use tileproof_core::{Cell, RuleSet, Rules, Size, Spawn, Tile};
 use crate::read::Imported;
 use crate::read::detect::{Decoder, Start};
 use crate::read::input::Input;
-use crate::{Events, Format, Opening, ReadError, ReadOptions, Replay};
+use crate::{Events, Format, ReadError, ReadOptions, Replay, Spawns};
 
 pub(crate) const DECODERS: &[Decoder] = &[
     verse_new::DECODER,
@@ -80,7 +80,7 @@ fn classic(rows: usize, cols: usize) -> Result<Rules, ReadError> {
 
 /// A replay in a format that logs effective moves and their spawns.
 fn with_spawns(rules: Rules, events: Events, spawns: Vec<Spawn>) -> Replay {
-    Replay { events, spawns: Some(spawns), compact: true, ..Replay::new(rules, Opening::Tiles) }
+    Replay { events, ..Replay::new(rules, Spawns::Listed { spawns, compact: true }) }
 }
 
 fn spawn(row: u32, col: u32, is_four: bool) -> Spawn {
@@ -102,9 +102,8 @@ fn digits(text: &[u8]) -> Option<(u64, &[u8])> {
     Some((str::from_utf8(digits).ok()?.parse().ok()?, rest))
 }
 
-fn foreign_seed_note(seed: impl AsRef<[u8]>) -> String {
-    format!(
-        "the log's seed {} belongs to its own generator, and was not checked",
-        crate::error::quote(seed)
-    )
+/// 2048verse writes its alphabet in Latin-1, and a copy from a page is UTF-8.
+fn verse_text(records: &[u8]) -> String {
+    let latin_1 = |_| records.iter().copied().map(char::from).collect();
+    str::from_utf8(records).map_or_else(latin_1, String::from)
 }

@@ -4,12 +4,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use tileproof_core::{Direction, Rules, Spawn};
 
-use super::{classic, spawn, with_spawns};
+use super::{classic, spawn};
 use crate::bytes::{Bytes, checked};
 use crate::error::quote;
 use crate::read::detect::Decoder;
 use crate::read::split::Framing;
-use crate::{Action, Events, Format, ReadError, Replay};
+use crate::{Action, Format, Note, ReadError, Replay, Spawns};
 
 const PREFIX: &[u8] = b"REPLAY_v1RPL_B64_";
 
@@ -46,17 +46,18 @@ fn decode(text: &[u8]) -> Result<Replay, ReadError> {
     if flags & HAS_START_TIME != 0 {
         bytes.number()?;
     }
-    let mut replay = with_spawns(rules, Events::default(), Vec::new());
+    let (mut replay, mut spawns) = (Replay::new(rules, Spawns::Unknown), Vec::new());
     for _ in 0..opening_tiles {
         let (cell, is_four) = match flags & HAS_WIDE_OPENING {
             0 => bytes.byte().map(|tile| (usize::from(tile & 15), tile & 16 != 0))?,
             _ => bytes.count().map(|tile| (tile >> 1, tile & 1 != 0))?,
         };
-        replay.spawns.get_or_insert_default().push(spawn_at(rules, cell, is_four));
+        spawns.push(spawn_at(rules, cell, is_four));
     }
     while !bytes.0.is_empty() {
-        read_record(&mut bytes, &mut replay)?;
+        read_record(&mut bytes, &mut replay, &mut spawns)?;
     }
+    replay.spawns = Spawns::Listed { spawns, compact: true };
     Ok(replay)
 }
 
@@ -65,7 +66,11 @@ fn spawn_at(rules: Rules, index: usize, is_four: bool) -> Spawn {
     spawn(cell.row.into(), cell.col.into(), is_four)
 }
 
-fn read_record(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadError> {
+fn read_record(
+    bytes: &mut Bytes,
+    replay: &mut Replay,
+    spawns: &mut Vec<Spawn>,
+) -> Result<(), ReadError> {
     let millis = |bytes: &mut Bytes| {
         Ok::<_, ReadError>(u32::try_from(bytes.number()?).ok().filter(|&ms| ms != u32::MAX))
     };
@@ -74,9 +79,7 @@ fn read_record(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadError> 
         0x85 => (bytes.byte()?, bytes.count()?, bytes.byte()? != 0),
         kind @ (0x80 | 0x81) => {
             let count = if kind == 0x81 { bytes.count()? } else { 1 };
-            if replay.events.len().saturating_add(count)
-                > 2 * replay.spawns.as_ref().map_or(0, Vec::len)
-            {
+            if replay.events.len().saturating_add(count) > 2 * spawns.len() {
                 return Err(ReadError::malformed("the replay takes back more moves than it has"));
             }
             let mut taken = millis(bytes)?;
@@ -94,7 +97,7 @@ fn read_record(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadError> 
     };
     let direction =
         Direction::ALL.get(usize::from(direction)).ok_or_else(|| variant("diagonal moves"))?;
-    replay.spawns.get_or_insert_default().push(spawn_at(replay.rules, cell, is_four));
+    spawns.push(spawn_at(replay.rules, cell, is_four));
     replay.events.log(Action::Move(*direction), millis(bytes)?)
 }
 
@@ -107,7 +110,9 @@ fn read_extension(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadErro
         (2, set) if set != b"pow2" => {
             return Err(variant(format_args!("the rule set {}", quote(set))));
         }
-        (4, seed) if replay.notes.is_empty() => replay.notes.push(super::foreign_seed_note(seed)),
+        (4, seed) if replay.notes.is_empty() => {
+            replay.notes.push(Note::ForeignSeed(String::from_utf8_lossy(seed).into()))
+        }
         (8, _) => return Err(variant("spawns of other values")),
         _ => {}
     }

@@ -5,7 +5,7 @@ use tileproof_core::{Board, Cell, Direction, Size, Spawn, Tile};
 
 use super::{classic, digits, dimensions};
 use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Format, Opening, PaidBreak, ReadError, Replay, Seen};
+use crate::{Action, Format, PaidBreak, ReadError, Replay, Seen, Spawns};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::OispaV1,
@@ -87,10 +87,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
         frame(text, rules.size()).map_err(|error| error.at(format_args!("frame {}", index + 1)))
     });
     let mut next = frames.next().transpose()?;
-    let opening = next
-        .as_ref()
-        .map_or(Opening::None, |first| Opening::Board { board: first.board, score: None });
-    let mut replay = Replay { compact: true, ..Replay::new(rules, opening) };
+    let first = next.as_ref().map(|first| first.board);
+    let (mut replay, mut spawns) = (Replay::new(rules, Spawns::Unknown), Vec::new());
     while let Some(frame) = next {
         next = frames.next().transpose()?;
         if frame.direction.is_none() {
@@ -108,12 +106,14 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
         let has_break = frame
             .after(direction)
             .is_some_and(|after| shown != Some(after) && shown == Some(PaidBreak::clear(&after)));
-        let seen =
-            Seen { spawn: frame.spawn, board: shown.filter(|_| !has_break), ..Seen::default() };
+        let seen = Seen { board: shown.filter(|_| !has_break), ..Seen::default() };
+        spawns.push(frame.spawn);
         replay.events.log_seen(Action::Move(direction), None, seen)?;
         if has_break {
             replay.events.log(Action::Break, None)?;
         }
     }
+    replay.spawns =
+        first.map_or(Spawns::Unknown, |first| Spawns::Frames { first, score: None, spawns });
     Ok(replay)
 }

@@ -6,17 +6,17 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use num_bigint::BigUint;
 use tileproof_core::{Board, Direction, Spawn, Tile};
 
-use super::{classic, with_spawns};
+use super::classic;
 use crate::read::detect::Decoder;
 use crate::read::split::Framing;
 use crate::scalar::{flag, whole_number};
-use crate::{Action, Claims, Events, Format, Opening, PaidBreak, ReadError, Replay, scalar};
+use crate::{Action, Claims, Events, Format, PaidBreak, ReadError, Replay, Spawns, encoding};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::OispaV2,
     framing: Framing::Lines(b"::"),
     recognises: |start| matches!(start, [b':', b':', b'0'..=b'9', ..]),
-    decode: |text, _| decode(&scalar::text(text)),
+    decode: |text, _| decode(encoding::text(text)?),
 };
 
 /// The moves are one big number, and changing its base takes more than linear time. This many
@@ -45,11 +45,8 @@ fn decode(text: &str) -> Result<Replay, ReadError> {
             _ => generator.board = PaidBreak::clear(&generator.board),
         }
     }
-    Ok(Replay {
-        opening: Opening::ForeignSeed(state.to_string()),
-        claims: claims(comments)?,
-        ..with_spawns(rules, events, generator.spawns)
-    })
+    let spawns = Spawns::Generated { seed: state.to_string(), spawns: generator.spawns };
+    Ok(Replay { events, claims: claims(comments)?, ..Replay::new(rules, spawns) })
 }
 
 /// The digits in base 6 of a number whose digits in base 64 are the bytes of `text`.

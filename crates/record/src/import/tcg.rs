@@ -4,7 +4,7 @@ use tileproof_core::{Rules, Spawn, Tile};
 
 use super::{digits, with_spawns};
 use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Events, Format, ReadError, Replay, Seen, scalar};
+use crate::{Action, Events, Format, ReadError, Replay, Seen, encoding};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::Tcg,
@@ -71,7 +71,7 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     }
     let mut replay = with_spawns(rules, events, spawns);
     replay.claims.score = Some(score);
-    replay.player = names.split(|&byte| byte == b':').next().map(|name| scalar::text(name).into());
+    replay.player = encoding::text(names)?.split(':').next().map(String::from);
     Ok(replay)
 }
 

@@ -4,7 +4,7 @@ use tileproof_core::Direction::{Down, Left, Right, Up};
 
 use super::{classic, dimensions, spawn, with_spawns};
 use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Events, Format, ReadError, Replay, scalar};
+use crate::{Action, Events, Format, Note, ReadError, Replay};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::VerseNew,
@@ -45,7 +45,7 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
         .ok_or_else(|| ReadError::found(line, "a header such as 4x4-1_"))?;
     let rules = classic(rows, cols)?;
     let (mut events, mut spawns, mut record) = (Events::default(), Vec::new(), 0);
-    let records = scalar::text(records);
+    let records = super::verse_text(records);
     for (index, c) in records.chars().enumerate() {
         let place = |error: ReadError| error.at(format_args!("record {}", index / 3 + 1));
         let expected =
@@ -72,7 +72,7 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
     let mut replay = with_spawns(rules, events, spawns);
     if let Some((player, score)) = download_name(name) {
         (replay.player, replay.claims.score) = (Some(player.into()), Some(score));
-        replay.notes.push("the player and the claimed score come from the file's name".into());
+        replay.notes.push(Note::FromFileName);
     }
     Ok(replay)
 }

@@ -5,7 +5,7 @@ use tileproof_core::Direction;
 
 use super::{classic, spawn, with_spawns};
 use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Events, Format, ReadError, Replay, scalar};
+use crate::{Action, Events, Format, ReadError, Replay};
 
 pub(super) const DECODER: Decoder = Decoder {
     format: Format::VerseOld,
@@ -52,7 +52,7 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let rules = classic(rows, cols)?;
     let (mut events, mut spawns) = (Events::default(), Vec::new());
     // A space is a record, so nothing but the line's end is trimmed.
-    for c in scalar::text(records).trim_end_matches('\r').chars() {
+    for c in super::verse_text(records).trim_end_matches('\r').chars() {
         let record = digit(c).ok_or_else(|| {
             let error = ReadError::found(c.to_string(), "a character of 2048verse's alphabet");
             error.at(format_args!("record {}", spawns.len() + 1))

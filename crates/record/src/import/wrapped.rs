@@ -5,8 +5,8 @@ use memchr::memchr_iter;
 use super::Games;
 use crate::fields::Field;
 use crate::read::input::Input;
-use crate::value::Value;
-use crate::{ReadOptions, json, scalar};
+use crate::value::{Value, each_element, each_member};
+use crate::{ReadOptions, json};
 
 /// Reads an object that is no game but has one list of them. Any other text is handed back.
 pub(super) fn open<'a>(
@@ -19,9 +19,11 @@ pub(super) fn open<'a>(
     if has_more_lines || !input.rest().trim_ascii_start().starts_with(b"{") {
         return Err(input);
     }
-    let text = scalar::text(input.peek(options.max_size));
+    let Ok(text) = String::from_utf8(input.peek(options.max_size).into()) else {
+        return Err(input);
+    };
     let (mut spans, mut lists, mut is_game) = (Vec::new(), 0, false);
-    let walked = json::each_member(&text, |key, value| {
+    let walked = each_member(&text, |key, value| {
         is_game |= matches!(
             Field::named(key),
             Some(Field::Seed | Field::Spawns | Field::Moves | Field::Board)
@@ -33,7 +35,7 @@ pub(super) fn open<'a>(
             return Ok(());
         }
         lists += 1;
-        json::each_element(list, |game| {
+        each_element(list, |game| {
             let source = if let Value::Json(source) = game { source } else { &list[..0] };
             spans.push((
                 (source.as_ptr().addr() - text.as_ptr().addr()) as u32,
@@ -45,7 +47,7 @@ pub(super) fn open<'a>(
     if walked.is_err() || is_game || lists != 1 || u32::try_from(text.len()).is_err() {
         return Err(input);
     }
-    let (text, mut place) = (text.into_owned().into_bytes(), (0, 1));
+    let (text, mut place) = (text.into_bytes(), (0, 1));
     Ok(Box::new(spans.into_iter().map(move |(start, length)| {
         let start = start as usize;
         let passed = text.get(place.0..start).unwrap_or_default();

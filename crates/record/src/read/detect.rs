@@ -132,7 +132,7 @@ pub(crate) fn unknown_format(input: &Input) -> ReadError {
         }
         [0x1f, 0x8b, ..] => "compressed data; unpack it first".into(),
         _ if head.contains(&0) || str::from_utf8(first_line).is_err() => {
-            "binary data that is damaged or in an unknown format".into()
+            "binary data, or text that is not UTF-8, whose encoding --encoding names".into()
         }
         _ => {
             format!("{}, expected a replay, a table of games or a log of boards", quote(first_line))

@@ -1,8 +1,8 @@
 //! A window on a stream of bytes, with its compression and text encoding taken off.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, Read};
 
-use crate::ReadError;
+use crate::{Encoding, ReadError, encoding};
 
 const CHUNK: usize = 1 << 16;
 pub(crate) const BOM: &[u8] = "\u{feff}".as_bytes();
@@ -46,17 +46,8 @@ impl<'a> Input<'a> {
     }
 
     /// Reads on as UTF-8 without a byte order mark, in lines that end in LF.
-    pub(crate) fn into_text(mut self) -> Self {
-        let zeros_at = |head: &[u8], parity| {
-            head.len() >= 4
-                && head.iter().take(16).enumerate().all(|(i, &b)| (b == 0) == (i % 2 == parity))
-        };
-        let head = self.peek(16);
-        let little_endian = head.starts_with(&[0xff, 0xfe]) || zeros_at(head, 1);
-        if little_endian || head.starts_with(&[0xfe, 0xff]) || zeros_at(head, 0) {
-            let decoded = Cursor::default();
-            self = Self::new(Utf16 { units: BufReader::new(self), little_endian, decoded });
-        }
+    pub(crate) fn into_text(mut self, encoding: Option<Encoding>) -> Self {
+        self = Self::new(encoding::decoded(self, encoding));
         if self.peek(3).starts_with(BOM) {
             self.consume(BOM.len());
         }
@@ -139,38 +130,5 @@ impl Read for Input<'_> {
             Some(failure) => Err(io::Error::other(failure)),
             None => Ok(count),
         }
-    }
-}
-
-/// UTF-16 as UTF-8, which is how Windows PowerShell saves redirected output.
-struct Utf16<R> {
-    units: BufReader<R>,
-    little_endian: bool,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            let mut failure = None;
-            let units = std::iter::from_fn(|| {
-                let mut pair = [0; 2];
-                self.units.read_exact(&mut pair).map_err(|error| failure = Some(error)).ok()?;
-                Some(if self.little_endian {
-                    u16::from_le_bytes(pair)
-                } else {
-                    u16::from_be_bytes(pair)
-                })
-            });
-            let chars = char::decode_utf16(units).take(4096);
-            let text: String = chars.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-            if let Some(error) =
-                failure.filter(|error| error.kind() != io::ErrorKind::UnexpectedEof)
-            {
-                return Err(error);
-            }
-            self.decoded = Cursor::new(text.into_bytes());
-        }
-        self.decoded.read(out)
     }
 }

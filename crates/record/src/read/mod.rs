@@ -3,23 +3,21 @@
 pub(crate) mod detect;
 pub(crate) mod input;
 pub(crate) mod json_scan;
-mod options;
 mod source;
 pub(crate) mod split;
 
 use std::io::Read;
 use std::ops::Range;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use detect::{Decoder, Start};
 use input::Input;
-pub use options::{BoardTiming, Cells, Numbering, ReadOptions, Reading};
 pub use source::Source;
 use split::Splitter;
 
-use crate::error::quote;
 use crate::fields::Field;
-use crate::{Format, ReadError, Replay, scalar};
+use crate::{Format, Note, ReadError, ReadOptions, Replay};
 
 /// One game of an input, or the reason why it cannot be read.
 #[derive(Clone, Debug)]
@@ -109,9 +107,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A text file as people save it, in UTF-8, UTF-16 or Latin-1, without its byte order mark.
-pub fn decode_text(file: &[u8]) -> String {
-    scalar::text(Input::new(file).into_text().peek(usize::MAX)).into_owned()
+impl FromStr for Replay {
+    type Err = ReadError;
+
+    /// Reads text that holds exactly one game, in any format.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        Reader::new(text.as_bytes(), "text", &ReadOptions::default()).single()
+    }
 }
 
 fn open<'a>(input: Input<'a>, options: &ReadOptions) -> (Games<'a>, usize) {
@@ -128,7 +130,7 @@ fn open<'a>(input: Input<'a>, options: &ReadOptions) -> (Games<'a>, usize) {
     ) {
         return (cut(input, detect::BINARY.framing, &detect::BINARY), 0);
     }
-    let input = input.into_text();
+    let input = input.into_text(options.reading.encoding);
     #[cfg(feature = "importers")]
     let input = match crate::import::open(input, options) {
         Ok((format, games)) => return (Games::Imported(Some(format), games), 0),
@@ -198,9 +200,12 @@ impl Iterator for Reader<'_> {
                         if let Some(title) =
                             piece.bytes.as_ref().ok().filter(|line| detect::is_title(line))
                         {
-                            batch
-                                .titles
-                                .push(scalar::text(title.trim_ascii()).chars().take(64).collect());
+                            batch.titles.push(
+                                String::from_utf8_lossy(title.trim_ascii())
+                                    .chars()
+                                    .take(64)
+                                    .collect(),
+                            );
                             continue;
                         }
                     }
@@ -247,6 +252,7 @@ impl Batch {
             format,
         };
         for (index, (line, replay)) in self.imported.into_iter().enumerate() {
+            let replay = replay.map_err(|error| error.on_line(line));
             entries.push(Entry { source: source(index, line, self.source.format), replay });
         }
         if let Some(usual) = self.decoder {
@@ -260,7 +266,9 @@ impl Batch {
                 };
                 Entry {
                     source: source(index, line, Some(decoder.format)),
-                    replay: bytes.and_then(|bytes| (decoder.decode)(bytes, &name)),
+                    replay: bytes
+                        .and_then(|bytes| (decoder.decode)(bytes, &name))
+                        .map_err(|error| error.on_line(line)),
                 }
             }));
         }
@@ -269,7 +277,7 @@ impl Batch {
                 // A line such as `Score: 99999` is a claim that was not checked.
                 match title.split_once([':', '=']).and_then(|(key, _)| Field::named(key)) {
                     Some(_) => first.unknown_keys.push(title),
-                    None => first.notes.push(format!("passed over the title {}", quote(title))),
+                    None => first.notes.push(Note::Title(title)),
                 }
             }
         }

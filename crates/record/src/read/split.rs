@@ -5,7 +5,7 @@ use memchr::{memchr, memchr_iter, memmem};
 
 use super::input::{BOM, Input};
 use super::json_scan::JsonScan;
-use crate::{ReadError, binary, bytes, scalar};
+use crate::{ReadError, binary, bytes};
 
 /// What separates one game from the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,10 +163,7 @@ impl<'a> Splitter<'a> {
                 break self.input.rest().len();
             }
         };
-        let may_outgrow = length > self.max_size / 2;
-        let size =
-            if may_outgrow { scalar::text_len(&self.input.rest()[..length]) } else { length };
-        if dropped + size > self.max_size {
+        if dropped + length > self.max_size {
             self.pass(length);
             return Err(self.too_large());
         }

@@ -10,7 +10,7 @@ use rusqlite::Connection;
 use serde::Serialize;
 use tileproof_record::{Entry as Found, Reader};
 use tileproof_verify::ticket::{Gate, Ticket};
-use tileproof_verify::{Policy, Verdict, Verifier};
+use tileproof_verify::{Policy, Run, Verdict, Verifier};
 
 use super::AppState;
 use super::attempts::{Asked, begin};
@@ -97,8 +97,9 @@ async fn accept(
             // Only this server's own clock says when a game came in.
             replay.receipt = None;
         }
-        let verifier = Verifier::new(policy).with_gate(Gate::new(keys.clone(), now.0));
-        let verdict = verifier.verify_batch(std::slice::from_ref(&found)).pop().unwrap_or_default();
+        let verifier = Verifier::new(policy).with_gate(Gate::new(keys.clone()));
+        let mut run = Run::new(verifier).received_at(now.0);
+        let verdict = run.verify_batch(std::slice::from_ref(&found)).pop().unwrap_or_default();
         let Some(replay) = found.replay.ok().filter(|_| verdict.is_valid()) else {
             return Ok(Err(verdict));
         };

@@ -5,9 +5,8 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use tileproof_record::Reader;
 use tileproof_verify::ticket::Gate;
-use tileproof_verify::{Policy, Verdict, Verifier};
+use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
 use super::AppState;
 use super::extract::{Query, unpacked};
@@ -17,6 +16,8 @@ const MAX_GAMES: usize = 1000;
 
 #[derive(Serialize)]
 struct Verdicts {
+    status: &'static str,
+    problems: Vec<Problem>,
     verdicts: Vec<Verdict>,
 }
 
@@ -38,28 +39,23 @@ pub(super) async fn verify(
             _ => policy.set(&key, &value).map_err(|error| refuse(&error))?,
         }
     }
-    let options = policy.read_options();
     let mut verifier = Verifier::new(policy);
     if is_signed {
-        verifier = verifier.with_gate(Gate::new(app.keys.clone(), app.now().0));
+        verifier = verifier.with_gate(Gate::new(app.keys.clone()));
     }
+    let mut run = Run::new(verifier).received_at(app.now().0);
     let max_body_bytes = app.config.max_body_bytes;
     let judge = move || {
         let body = unpacked(body, max_body_bytes)?;
-        let mut verdicts = Vec::new();
-        for batch in Reader::new(&body[..], &name, &options) {
-            let entries = batch.into_entries();
-            if verdicts.len() + entries.len() > MAX_GAMES {
-                return Err(
-                    Code::TooLarge.because(format_args!("a log may hold {MAX_GAMES} games here"))
-                );
+        let verdicts = Vec::from_iter(run.read(&body[..], &name).take(MAX_GAMES + 1));
+        match verdicts.len() {
+            0 => Err(Code::BadRequest.because("the body holds no game")),
+            1..=MAX_GAMES => {
+                let (status, problems) = (run.status().name(), run.problems());
+                Ok(Json(Verdicts { status, problems, verdicts }).into_response())
             }
-            verdicts.extend(verifier.verify_batch(&entries));
+            _ => Err(Code::TooLarge.because(format_args!("a log may hold {MAX_GAMES} games here"))),
         }
-        if verdicts.is_empty() {
-            return Err(Code::BadRequest.because("the body holds no game"));
-        }
-        Ok(Json(Verdicts { verdicts }).into_response())
     };
     app.compute(judge).await
 }

@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::Cells;
+use super::progress::Cells;
 
 const TOP: i8 = 64;
 

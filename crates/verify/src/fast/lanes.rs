@@ -6,7 +6,11 @@
 use fearless_simd::prelude::*;
 
 use super::boards::{Boards, Wide};
-use super::{Cells, FEWEST_FOR_LANES, OPENING_TILES, Run, chacha};
+use super::chacha;
+use super::progress::{Cells, OPENING_TILES, Progress};
+
+/// With fewer games than this, turning a whole vector of lanes costs more than one game at a time.
+pub(super) const FEWEST_FOR_LANES: usize = 8;
 
 const BLOCK: usize = 16;
 
@@ -34,9 +38,9 @@ struct Lanes<S: Simd> {
 #[inline(always)]
 pub(super) fn run<'a, S: Simd>(
     simd: S,
-    runs: &mut [Run<'a>],
+    runs: &mut [Progress<'a>],
     ends: &mut [Option<Cells>],
-) -> Vec<Run<'a>> {
+) -> Vec<Progress<'a>> {
     let (bytes, words) = (S::i8s::splat(simd, 0), S::u32s::splat(simd, 0));
     let mut lanes = Lanes::<S> {
         boards: [Boards::empty(simd); BLOCK + 1],
@@ -49,7 +53,7 @@ pub(super) fn run<'a, S: Simd>(
         is_opening: bytes,
     };
     let mut waiting = runs.iter_mut();
-    let seated = &mut [const { None::<&mut Run> }; MOST_LANES][..S::u8s::LEN];
+    let seated = &mut [const { None::<&mut Progress> }; MOST_LANES][..S::u8s::LEN];
     loop {
         // Finished lanes are only noted here, so that this loop has no branch to mispredict.
         let mut finished = 0_u64;
@@ -77,8 +81,8 @@ pub(super) fn run<'a, S: Simd>(
             }
         }
         if busy < FEWEST_FOR_LANES {
-            let part_played = |(lane, run): (usize, &Option<&mut Run<'a>>)| {
-                Some(Run { cells: lanes.boards[0].get(lane), ..**run.as_ref()? })
+            let part_played = |(lane, run): (usize, &Option<&mut Progress<'a>>)| {
+                Some(Progress { cells: lanes.boards[0].get(lane), ..**run.as_ref()? })
             };
             return seated.iter().enumerate().filter_map(part_played).collect();
         }
@@ -88,7 +92,7 @@ pub(super) fn run<'a, S: Simd>(
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
-    fn seat(&mut self, lane: usize, run: &Run) {
+    fn seat(&mut self, lane: usize, run: &Progress) {
         let (vector, element) = (lane % 4, lane / 4);
         for (word, bytes) in self.keys[vector].iter_mut().zip(run.key.as_chunks().0) {
             word[element] = u32::from_le_bytes(*bytes);
@@ -103,7 +107,7 @@ impl<S: Simd> Lanes<S> {
     /// Spawn `n` follows move `n - 2`, so a block's moves start half a byte early. The bits that the
     /// rotation brings round are never played.
     #[inline(always)]
-    fn load_moves(&mut self, lane: usize, run: &Run) {
+    fn load_moves(&mut self, lane: usize, run: &Progress) {
         let first = (run.dealt / 4).saturating_sub(1).min(run.moves.len().saturating_sub(8));
         let bytes = match run.moves[first..].first_chunk() {
             Some(bytes) => *bytes,

@@ -8,6 +8,7 @@ mod chacha;
 mod lanes;
 #[cfg(target_arch = "x86_64")]
 mod nibbles;
+mod progress;
 mod register;
 #[cfg(test)]
 mod tests;
@@ -15,81 +16,17 @@ mod tests;
 use std::hint::black_box;
 
 use fearless_simd::{Level, dispatch};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-use tileproof_core::{Board, Position, RuleSet, Size};
+use tileproof_core::{Board, Position, Size};
 use tileproof_record::Replay;
 
+use self::lanes::FEWEST_FOR_LANES;
+pub(crate) use self::progress::Cells;
+use self::progress::{OPENING_TILES, Progress};
 use crate::outcome::Outcome;
-
-/// A board's exponents in reading order.
-pub(crate) type Cells = [u8; 16];
-
-const OPENING_TILES: usize = 2;
-
-/// With fewer games than this, turning a whole vector of lanes costs more than one game at a time.
-const FEWEST_FOR_LANES: usize = 8;
-
-/// A game, part of the way through.
-#[derive(Clone, Copy)]
-struct Run<'a> {
-    /// Its place in the batch.
-    index: usize,
-    key: [u8; 32],
-    /// A word below this deals a 4.
-    fours_below: u32,
-    /// Two bits for each move.
-    moves: &'a [u8],
-    /// The spawns of the whole game, and those that are on `cells` already. Lanes take a run
-    /// only at a multiple of 16.
-    spawns: usize,
-    dealt: usize,
-    cells: Cells,
-}
-
-impl<'a> Run<'a> {
-    #[inline]
-    fn start(index: usize, replay: &'a Replay) -> Option<Self> {
-        let rules = replay.rules;
-        let is_common = rules.set() == RuleSet::Classic
-            && rules.size() == Size::STANDARD
-            && replay.spawns.is_none();
-        Some(Self {
-            index,
-            moves: replay.events.packed().filter(|_| is_common)?,
-            fours_below: u32::try_from((u64::from(rules.four_percent()) << 32).div_ceil(100))
-                .ok()?,
-            key: replay.seed()?.key(),
-            spawns: OPENING_TILES + replay.events.len(),
-            dealt: 0,
-            cells: [0; 16],
-        })
-    }
-
-    /// The place in `Direction::ALL` of the move after `played` others.
-    #[inline(always)]
-    fn direction(&self, played: usize) -> usize {
-        usize::from(self.moves[played / 4] >> (played % 4 * 2) & 3)
-    }
-
-    /// For each coming spawn: the fraction that picks its cell, and its exponent.
-    #[inline(always)]
-    fn dealer(&self) -> impl FnMut() -> (u32, u8) + use<> {
-        let (mut words, fours_below) = (ChaCha8Rng::from_seed(self.key), self.fours_below);
-        if self.dealt > 0 {
-            words.set_word_pos(self.dealt as u128);
-        }
-        #[inline(always)]
-        move || {
-            let word = words.next_u32();
-            (word.wrapping_mul(100), 1 + u8::from(word < fours_below))
-        }
-    }
-}
 
 /// The last board of a replay; none if the plain engine is needed.
 pub(crate) fn end(replay: &Replay) -> Option<Cells> {
-    run_alone(Level::new(), Run::start(0, replay)?)
+    run_alone(Level::new(), Progress::start(0, replay)?)
 }
 
 /// The same for each of many replays.
@@ -98,7 +35,7 @@ pub(crate) fn ends<'a>(
 ) -> Vec<Option<Cells>> {
     let (mut ends, mut runs) = (vec![None; replays.len()], Vec::with_capacity(replays.len()));
     for (index, replay) in replays.enumerate() {
-        if let Some(run) = replay.and_then(|replay| Run::start(index, replay)) {
+        if let Some(run) = replay.and_then(|replay| Progress::start(index, replay)) {
             runs.push(run);
         }
     }
@@ -110,7 +47,7 @@ pub(crate) fn ends<'a>(
     ends
 }
 
-fn run_all(level: Level, runs: &mut [Run], ends: &mut [Option<Cells>]) {
+fn run_all(level: Level, runs: &mut [Progress], ends: &mut [Option<Cells>]) {
     let left = match runs.len() {
         ..FEWEST_FOR_LANES => runs.to_vec(),
         _ => dispatch!(level, simd => lanes::run(simd, runs, ends)),
@@ -118,7 +55,7 @@ fn run_all(level: Level, runs: &mut [Run], ends: &mut [Option<Cells>]) {
     left.into_iter().for_each(|run| ends[run.index] = run_alone(level, run));
 }
 
-fn run_alone(level: Level, run: Run) -> Option<Cells> {
+fn run_alone(level: Level, run: Progress) -> Option<Cells> {
     #[cfg(target_arch = "x86_64")]
     let (level, run) = match level.as_avx2() {
         // AMD's processors before Zen 3 are very slow at bit deposit, and lack VAES. The register

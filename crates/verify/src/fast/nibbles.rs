@@ -8,7 +8,7 @@ use std::arch::x86_64::{_pdep_u64, _pext_u64};
 
 use fearless_simd::kernel;
 
-use super::{OPENING_TILES, Run};
+use super::progress::{OPENING_TILES, Progress};
 
 /// For up, right, down and left: the first line's bits, and the distance to the next line's.
 const LINES: [(u64, u32); 4] = [(COLUMN, 4), (ROW, 16), (COLUMN, 4), (ROW, 16)];
@@ -44,7 +44,7 @@ const fn reversed(line: u16) -> u16 {
 
 kernel!(
     /// Plays a run on for as long as no tile can pass 32768. False if a move changes nothing.
-    pub(super) fn advance(avx2: Avx2, run: &mut Run) -> bool {
+    pub(super) fn advance(avx2: Avx2, run: &mut Progress) -> bool {
         let sum: usize = run.cells.iter().map(|&exponent| 1 << exponent).sum();
         let until = run.spawns.min(run.dealt + 0xffff_usize.saturating_sub(sum) / 4);
         if until == run.dealt {

@@ -7,7 +7,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x4};
 
-use super::{Cells, OPENING_TILES, Run};
+use super::progress::{Cells, OPENING_TILES, Progress};
 
 /// The shuffles for one direction.
 struct Turn {
@@ -68,7 +68,7 @@ static PICKS: Picks = {
 
 /// The end of a run, if all its moves count.
 #[inline(always)]
-pub(super) fn run<S: Simd>(simd: S, run: &Run) -> Option<Cells> {
+pub(super) fn run<S: Simd>(simd: S, run: &Progress) -> Option<Cells> {
     let mut deal = run.dealer();
     let mut cells = run.cells;
     for dealt in run.dealt..OPENING_TILES {

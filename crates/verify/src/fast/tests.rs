@@ -4,10 +4,9 @@ use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tileproof_core::{Board, Dealer, Direction, Position, Rules, Seed, Size};
-use tileproof_record::{Events, Opening, Replay};
+use tileproof_record::{Events, Replay};
 
-use super::{Cells, Run, end, ends, outcome, run_all};
-use crate::Policy;
+use super::{Cells, Progress, end, ends, outcome, run_all};
 use crate::replayer::Replayer;
 
 fn levels() -> Vec<Level> {
@@ -74,7 +73,7 @@ fn case() -> impl Strategy<Value = Case> {
                     Err(_) => is_legal = false,
                 }
             }
-            let mut replay = Replay::new(rules, Opening::Seed(seed.into()));
+            let mut replay = Replay::new(rules, Seed::from(seed));
             replay.events = Events::from_iter(moves);
             Case {
                 replay,
@@ -94,8 +93,8 @@ proptest! {
     fn every_level_ends_where_the_plain_engine_does(cases in prop_oneof![prop::collection::vec(case(), 0..8), prop::collection::vec(case(), 8..200)]) {
         for level in levels() {
             let mut runs = Vec::from_iter(cases.iter().enumerate().map(|(index, case)| {
-                let run = Run::start(index, &case.replay).unwrap();
-                case.start.map_or(run, |cells| Run { cells, dealt: LATE_START, ..run })
+                let run = Progress::start(index, &case.replay).unwrap();
+                case.start.map_or(run, |cells| Progress { cells, dealt: LATE_START, ..run })
             }));
             let mut ends = vec![None; cases.len()];
             run_all(level, &mut runs, &mut ends);
@@ -107,7 +106,7 @@ proptest! {
     fn outcomes_are_the_plain_engines(cases in prop::collection::vec(case(), 0..40)) {
         let whole = Vec::from_iter(cases.iter().filter(|case| case.start.is_none()));
         for (case, cells) in whole.iter().zip(ends(whole.iter().map(|case| Some(&case.replay)))) {
-            let plain = Replayer::run(&case.replay, &Policy::default());
+            let plain = Replayer::run(&case.replay);
             prop_assert_eq!(cells, end(&case.replay));
             prop_assert_eq!(cells.and_then(|cells| outcome(&case.replay, &cells)), (plain.problems.is_empty() && plain.outcome.skipped == 0).then_some(plain.outcome));
         }

@@ -1,10 +1,10 @@
 //! A policy as named settings: in a TOML file, a JSON object or a query string.
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
+use std::fmt;
 
-use serde::de::{self, Deserialize, Deserializer, MapAccess};
-use tileproof_core::Rules;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
+use tileproof_record::Reading;
+use tileproof_record::settings::{Settings, Takes};
 
 use super::Policy;
 
@@ -13,66 +13,25 @@ use super::Policy;
 #[error("{0}")]
 pub struct PolicyError(String);
 
-const SETTINGS: &str = "ranked, strict, seed, rules, size, four_percent, require_finished, \
-    require_score, require_seeded, forbid_undo, forbid_skipped, single, check_rewards, \
-    check_legal_moves, check_four_rate, or under reading: from, cells, numbering, board_timing, \
-    board_field, move_field, score_field, reward_field, done_field or game_field";
-
 impl Policy {
-    /// Changes the setting that a policy file calls `key`, to a value as it would be typed.
+    /// Changes the setting that a policy file calls `key`, to a value as it would be typed. A list
+    /// grows by the value.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), PolicyError> {
-        fn parsed<T: FromStr<Err: Display>>(value: &str) -> Result<Option<T>, String> {
-            value.parse().map(Some).map_err(|error: T::Err| error.to_string())
-        }
         let name = key.trim().to_ascii_lowercase().replace('-', "_");
-        let flag = || match value.trim().to_ascii_lowercase().as_str() {
-            "true" => Ok(true),
-            "false" => Ok(false),
-            _ => Err(format!("found {value:?}, expected true or false")),
+        let name = name.strip_prefix("reading.").unwrap_or(&name);
+        let outcome = if let Some(setting) = Self::ALL.iter().find(|each| each.name == name) {
+            (setting.set)(self, value)
+        } else if let Some(setting) = Reading::ALL.iter().find(|each| each.name == name) {
+            (setting.set)(&mut self.reading, value)
+        } else {
+            let (own, reading) = (names::<Self>(), names::<Reading>());
+            Err(format!("no such setting; expected {own}, or under reading: {reading}"))
         };
-        let percent = || {
-            let number = value.trim_end_matches('%').trim().parse();
-            let number =
-                number.map_err(|_| format!("found {value:?}, expected a whole percentage"))?;
-            Ok::<_, String>(
-                Rules::default()
-                    .with_four_percent(number)
-                    .map_err(|error| error.to_string())?
-                    .four_percent(),
-            )
-        };
-        let mut apply = || {
-            match name.strip_prefix("reading.").unwrap_or(&name) {
-                "ranked" => self.ranked = flag()?,
-                "strict" => self.strict = flag()?,
-                "seed" => self.seed = parsed(value)?,
-                "rules" => self.rules = parsed(value)?,
-                "size" => self.size = parsed(value)?,
-                "four_percent" => self.four_percent = Some(percent()?),
-                "require_finished" => self.require_finished = flag()?,
-                "require_score" => self.require_score = flag()?,
-                "require_seeded" => self.require_seeded = flag()?,
-                "forbid_undo" => self.forbid_undo = flag()?,
-                "forbid_skipped" => self.forbid_skipped = flag()?,
-                "single" => self.single = flag()?,
-                "check_rewards" => self.check_rewards = flag()?,
-                "check_legal_moves" => self.check_legal_moves = flag()?,
-                "check_four_rate" => self.check_four_rate = flag()?,
-                "from" => self.reading.format = parsed(value)?,
-                "cells" => self.reading.cells = parsed(value)?,
-                "numbering" => self.reading.numbering = parsed(value)?,
-                "board_timing" => self.reading.board_timing = parsed(value)?,
-                "board_field" => self.reading.board_field = parsed(value)?,
-                "move_field" => self.reading.move_field = parsed(value)?,
-                "score_field" => self.reading.score_field = parsed(value)?,
-                "reward_field" => self.reading.reward_field = parsed(value)?,
-                "done_field" => self.reading.done_field = parsed(value)?,
-                "game_field" => self.reading.game_field = parsed(value)?,
-                _ => return Err(format!("no such setting; expected {SETTINGS}")),
-            }
-            Ok(())
-        };
-        apply().map_err(|reason| PolicyError(format!("{key:?}: {reason}")))
+        outcome.map_err(|reason| PolicyError(format!("{key:?}: {reason}")))?;
+        if self.ranked && !self.allow.is_empty() {
+            return Err(PolicyError("nothing can be allowed under ranked".into()));
+        }
+        Ok(())
     }
 
     /// Reads a policy file.
@@ -93,6 +52,15 @@ impl Policy {
             PolicyError(format!("line {line}: {}", error.message().replace(char::is_control, " ")))
         })
     }
+}
+
+fn names<T: Settings>() -> String {
+    Vec::from_iter(T::ALL.iter().map(|setting| setting.name)).join(", ")
+}
+
+fn takes_many<T: Settings>(key: &str) -> bool {
+    let name = key.to_ascii_lowercase().replace('-', "_");
+    T::ALL.iter().any(|setting| setting.name == name && matches!(setting.takes, Takes::Many(_)))
 }
 
 impl<'de> Deserialize<'de> for Policy {
@@ -143,6 +111,19 @@ impl<'de> de::Visitor<'de> for Setting<'_> {
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
         self.visit_str(&value.to_string())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let key = self.key.unwrap_or_default();
+        if !takes_many::<Policy>(&key) && !takes_many::<Reading>(&key) {
+            return Err(de::Error::custom(format_args!(
+                "{key:?}: found a list, expected one value"
+            )));
+        }
+        while let Some(value) = list.next_element::<String>()? {
+            self.policy.set(&key, &value).map_err(de::Error::custom)?;
+        }
+        Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {

@@ -5,18 +5,17 @@ mod observed;
 mod opening;
 mod paid_break;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::slice;
 
 use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, SpawnError, Tile};
-use tileproof_record::{Action, Event, Opening, Replay};
+use tileproof_record::{Action, Event, Replay, Spawns};
 
 use crate::diagnosis::Diagnosis;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
-use crate::{Boards, Code, History, Policy, Problem};
+use crate::{Boards, Code, History, Note, Problem};
 
 /// How many moves in a row can be taken back. Each keeps a position in memory until then.
 const UNDO_DEPTH: usize = 100_000;
@@ -30,7 +29,29 @@ pub(crate) struct Replayed {
     pub outcome: Outcome,
     pub history: History,
     pub problems: Vec<Problem>,
-    pub notes: Vec<Cow<'static, str>>,
+    pub notes: Vec<Note>,
+    pub has_rewards: bool,
+    pub has_legal_moves: bool,
+}
+
+impl History {
+    /// Replays a game, legal or not. None if it has no play, only claims.
+    pub fn of(replay: &Replay) -> Option<Self> {
+        (replay.spawns != Spawns::Unknown).then(|| Replayer::run(replay).history)
+    }
+}
+
+/// What a replay keeps of a log's observations.
+#[derive(Default)]
+struct Observed {
+    /// The last logged score less the computed one, so that one slip is one fault.
+    score_offset: i128,
+    /// Whether a step since then broke the rules, so that its points are anyone's guess.
+    score_is_adrift: bool,
+    /// What is wrong beside the play, whose moves may all be legal.
+    asides: Faults,
+    has_rewards: bool,
+    has_legal_moves: bool,
 }
 
 pub(crate) struct Replayer<'a> {
@@ -39,6 +60,7 @@ pub(crate) struct Replayer<'a> {
     now: Outcome,
     dealer: Option<Dealer>,
     logged_spawns: Option<slice::Iter<'a, Spawn>>,
+    framed_spawns: slice::Iter<'a, Option<Spawn>>,
     played: Vec<Played>,
     jumps: Vec<(usize, Position)>,
     /// The position before each of the last moves, with its counts of spawns and 4s, if the log
@@ -48,12 +70,12 @@ pub(crate) struct Replayer<'a> {
     millis: Option<u32>,
     faults: Faults,
     steps_before_fault: Option<usize>,
-    observed: observed::Observed,
-    notes: Vec<Cow<'static, str>>,
+    observed: Observed,
+    notes: Vec<Note>,
 }
 
 impl<'a> Replayer<'a> {
-    pub(crate) fn run(replay: &'a Replay, policy: &Policy) -> Replayed {
+    pub(crate) fn run(replay: &'a Replay) -> Replayed {
         let events = &replay.events;
         let has_undo =
             events.packed().is_none() && events.iter().any(|event| event.action == Action::Undo);
@@ -62,14 +84,18 @@ impl<'a> Replayer<'a> {
             opening: Position::new(replay.rules),
             now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
             dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
-            logged_spawns: replay.spawns.as_deref().map(<[Spawn]>::iter),
+            logged_spawns: replay.spawns.list().map(<[Spawn]>::iter),
+            framed_spawns: match &replay.spawns {
+                Spawns::Frames { spawns, .. } => spawns.iter(),
+                _ => [].iter(),
+            },
             played: Vec::with_capacity(events.len()),
             jumps: Vec::new(),
             earlier: has_undo.then(VecDeque::new),
             millis: None,
             faults: Faults::default(),
             steps_before_fault: None,
-            observed: observed::Observed::default(),
+            observed: Observed::default(),
             notes: Vec::new(),
         };
         replayer.open();
@@ -81,16 +107,20 @@ impl<'a> Replayer<'a> {
             }
             replayer.enter(event);
         }
-        replayer.finish(policy)
+        replayer.finish()
     }
 
     #[inline]
     fn enter(&mut self, event: Event) {
         self.faults.entry += 1;
         self.spend(event.millis);
+        let stated = match event.action {
+            Action::Move(_) => self.framed_spawns.next().copied().flatten(),
+            _ => None,
+        };
         match event.seen {
-            Some(seen) => self.enter_observed(event.action, seen),
-            None => self.act(event.action, None),
+            Some(seen) => self.enter_observed(event.action, seen, stated),
+            None => self.act(event.action, stated),
         }
     }
 
@@ -126,7 +156,9 @@ impl<'a> Replayer<'a> {
                     is_due && spawn.is_none() && self.now.ending != Ending::LastSpawnUnknown,
                 );
             }
-            Err(MoveError::NoChange) if self.replay.compact => self.refuse_no_op(direction, stated),
+            Err(MoveError::NoChange) if self.replay.spawns.is_compact() => {
+                self.refuse_no_op(direction, stated)
+            }
             Err(MoveError::NoChange) => self.now.skipped += 1,
             Err(_) => self.refuse_late_move(),
         }
@@ -230,7 +262,7 @@ impl<'a> Replayer<'a> {
     #[cold]
     fn refuse_no_op(&mut self, direction: Direction, stated: Option<Spawn>) {
         let boards = self.this_board();
-        let are_stated = self.replay.opening == Opening::Tiles;
+        let are_stated = matches!(self.replay.spawns, Spawns::Listed { .. });
         let logged = self.logged_spawns.as_mut().filter(|_| are_stated).and_then(Iterator::next);
         match logged.copied().or(stated) {
             Some(spawn) => {
@@ -292,7 +324,7 @@ impl<'a> Replayer<'a> {
         self.faults.add(code, describe);
     }
 
-    fn finish(mut self, policy: &Policy) -> Replayed {
+    fn finish(mut self) -> Replayed {
         let unused = self.logged_spawns.as_ref().map_or(0, ExactSizeIterator::len);
         if unused > 0 && self.now.ending == Ending::Known && self.steps_before_fault.is_none() {
             let message = || {
@@ -308,7 +340,9 @@ impl<'a> Replayer<'a> {
         let mut problems = self.faults.into_problems();
         let first_fault = self.steps_before_fault.zip(problems.first().cloned());
         let first_fault = first_fault.map(|(steps, fault)| (steps.min(self.played.len()), fault));
-        self.observed.report(policy, &mut problems, &mut self.notes);
+        problems.extend(self.observed.asides.into_problems());
+        problems.sort_by_key(Problem::move_number);
+        let Observed { has_rewards, has_legal_moves, .. } = self.observed;
         let Outcome { position: end, ending, partial, undos, .. } = self.now;
         let history = History {
             opening: self.opening,
@@ -320,6 +354,13 @@ impl<'a> Replayer<'a> {
             undos,
             first_fault,
         };
-        Replayed { outcome: self.now, history, problems, notes: self.notes }
+        Replayed {
+            outcome: self.now,
+            history,
+            problems,
+            notes: self.notes,
+            has_rewards,
+            has_legal_moves,
+        }
     }
 }

@@ -1,69 +1,17 @@
 //! Holds what a log observed at each entry against the replay: boards, scores, rewards and the rest.
 
-use std::borrow::Cow;
-
-use tileproof_core::{Board, Direction, Directions, MoveError};
+use tileproof_core::{Board, Direction, Directions, MoveError, Spawn};
 use tileproof_record::{Action, Seen};
 
 use super::Replayer;
 use crate::diagnosis::{diagnose, legal_step, likeliest_move};
 use crate::outcome::Ending;
-use crate::problem::Faults;
-use crate::{Boards, Code, Policy, Problem};
-
-#[derive(Default)]
-pub(super) struct Observed {
-    /// The last logged score less the computed one, so that one slip is one fault.
-    score_offset: i128,
-    /// Whether a step since then broke the rules, so that its points are anyone's guess.
-    score_is_adrift: bool,
-    /// What is a note, unless the policy makes it a fault.
-    doubts: Faults,
-    has_rewards: bool,
-    has_legal_moves: bool,
-}
-
-impl Observed {
-    pub(super) fn report(
-        self,
-        policy: &Policy,
-        problems: &mut Vec<Problem>,
-        notes: &mut Vec<Cow<'static, str>>,
-    ) {
-        let checks = [
-            (Code::RewardMismatch, policy.check_rewards, self.has_rewards, "rewards"),
-            (
-                Code::LegalMovesMismatch,
-                policy.check_legal_moves,
-                self.has_legal_moves,
-                "legal moves",
-            ),
-        ];
-        for doubt in self.doubts.into_problems() {
-            if checks.iter().any(|&(code, is_required, ..)| code == doubt.code() && is_required) {
-                problems.insert(
-                    problems.partition_point(|other| other.move_number() <= doubt.move_number()),
-                    doubt,
-                );
-            } else {
-                notes.push(doubt.to_string().into());
-            }
-        }
-        for (code, _, _, what) in
-            checks.into_iter().filter(|&(_, is_required, is_logged, _)| is_required && !is_logged)
-        {
-            problems.push(Problem::new(
-                code,
-                format_args!("the policy checks {what}, and the log has none"),
-            ));
-        }
-    }
-}
+use crate::{Boards, Code};
 
 impl Replayer<'_> {
-    pub(super) fn enter_observed(&mut self, action: Action, seen: &Seen) {
+    pub(super) fn enter_observed(&mut self, action: Action, seen: &Seen, stated: Option<Spawn>) {
         self.faults.line = seen.line;
-        (self.observed.doubts.entry, self.observed.doubts.line) = (self.faults.entry, seen.line);
+        (self.observed.asides.entry, self.observed.asides.line) = (self.faults.entry, seen.line);
         if let Some(logged) = &seen.before {
             self.expect_board(
                 logged,
@@ -73,7 +21,7 @@ impl Replayer<'_> {
         self.check_legal_moves(seen.legal_before);
         let (before, moves) = (self.now.position, self.played.len());
         match (action, &seen.board) {
-            (Action::Move(direction), Some(logged)) if seen.spawn.is_none() => {
+            (Action::Move(direction), Some(logged)) if stated.is_none() => {
                 self.follow(Some(direction), logged, seen.stray)
             }
             (Action::Unnamed, Some(logged)) => self.follow(None, logged, seen.stray),
@@ -83,7 +31,7 @@ impl Replayer<'_> {
                 self.follow(Some(direction), logged, seen.stray);
             }
             (_, logged) => {
-                self.act(action, seen.spawn);
+                self.act(action, stated);
                 if let Some(logged) = logged.filter(|_| self.now.ending == Ending::Known) {
                     self.expect_board(&logged, "the next board is not what this entry leaves");
                 }
@@ -197,7 +145,7 @@ impl Replayer<'_> {
             _ if logged == self.now.position.board().tile_sum() => {
                 (Code::ScoreIsTileSum, "; it is the sum of the tiles")
             }
-            Ok(missing) if is_sum_of_some(missing, merges) => {
+            Ok(missing) if logged > 0 && is_sum_of_some(missing, merges) => {
                 (Code::ScoreMissesMerge, "; it leaves out a merge")
             }
             _ => (Code::ScoreMismatch, ""),
@@ -218,7 +166,7 @@ impl Replayer<'_> {
                     "the reward is not the merge gain: {reward}, where the move scores {points}"
                 )
             };
-            self.observed.doubts.add(Code::RewardMismatch, || (message(), Boards::default()));
+            self.observed.asides.add(Code::RewardMismatch, || (message(), Boards::default()));
         }
     }
 
@@ -229,7 +177,7 @@ impl Replayer<'_> {
         // Some environments allow every move on a dead board, so that a sampler has one to pick.
         if logged != legal && !(legal.is_empty() && logged.iter().count() == 4) {
             let message = || format!("the legal moves are logged as {logged}, and are {legal}");
-            self.observed.doubts.add(Code::LegalMovesMismatch, || (message(), boards));
+            self.observed.asides.add(Code::LegalMovesMismatch, || (message(), boards));
         }
     }
 

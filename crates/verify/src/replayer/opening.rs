@@ -1,20 +1,19 @@
 //! How a replay begins.
 
 use tileproof_core::{Board, Position};
-use tileproof_record::Opening;
+use tileproof_record::Spawns;
 
 use super::Replayer;
 use crate::board_claim::Implied;
 use crate::outcome::Ending;
-use crate::{Boards, Code};
+use crate::{Boards, Code, Note};
 
 impl Replayer<'_> {
     pub(super) fn open(&mut self) {
-        if let Opening::Board { board, score } = self.replay.opening {
-            return self.open_at(board, score);
-        }
-        if self.dealer.is_none() {
-            self.logged_spawns.get_or_insert_default();
+        if let Spawns::Boards { first, score } | Spawns::Frames { first, score, .. } =
+            self.replay.spawns
+        {
+            return self.open_at(first, score);
         }
         for _ in 0..self.replay.rules.opening_tiles() {
             if self.now.ending == Ending::Known {
@@ -38,8 +37,7 @@ impl Replayer<'_> {
             return self.check_score(score, None);
         }
         self.now.partial = true;
-        self.notes
-            .push("the log does not begin at an opening, and is judged on what it shows".into());
+        self.notes.push(Note::Partial);
         self.now.unlogged_points = board.score_ceiling();
         match score {
             Some(score) if !is_tile_sum => self.anchor_score(score),
@@ -62,11 +60,7 @@ impl Replayer<'_> {
             self.fault(Code::ImpossibleScore, || (message, boards));
         } else {
             let is_possible = Implied::by(&board, logged, rules).is_ok();
-            let doubt =
-                if is_possible { "" } else { ", though no whole game has it on that board" };
-            self.notes.push(
-                format!("the score counts on from {logged}, the first one logged{doubt}").into(),
-            );
+            self.notes.push(Note::ScoreCountsOn { first: logged, is_possible });
         }
     }
 }

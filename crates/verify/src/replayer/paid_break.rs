@@ -4,8 +4,8 @@ use tileproof_core::Position;
 use tileproof_record::PaidBreak;
 
 use super::Replayer;
-use crate::Code;
 use crate::outcome::Ending;
+use crate::{Code, Note};
 
 impl Replayer<'_> {
     pub(super) fn take_break(&mut self) {
@@ -32,10 +32,7 @@ impl Replayer<'_> {
     pub(super) fn note_breaks(&mut self) {
         if let breaks @ 1.. = self.now.breaks {
             let peak = self.now.peak.max(self.now.position.score());
-            let note = format!(
-                "OispaHalla's paid break was used {breaks} of 3 times; the highest score held was {peak}"
-            );
-            self.notes.push(note.into());
+            self.notes.push(Note::PaidBreaks { count: breaks, peak });
         }
     }
 }

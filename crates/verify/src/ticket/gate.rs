@@ -1,10 +1,12 @@
 //! Holding a game to its ticket or its referee's signature.
 
+use std::time::UNIX_EPOCH;
+
 use tileproof_record::Replay;
 
 use super::receipt::{Receipt, RefereeReceipt, TicketReceipt};
 use super::{Keys, RefereeKey, Ticket, seed_hash};
-use crate::{Code, Evidence, GameId, Verdict};
+use crate::{Code, Evidence, GameId, Note, Verdict};
 
 /// How far the clocks of the player, the issuer and the receiver may disagree, in seconds.
 const CLOCK_SLACK: u64 = 5;
@@ -12,8 +14,8 @@ const CLOCK_SLACK: u64 = 5;
 /// Makes a [`Verifier`](crate::Verifier) refuse games that the operator did not ask for.
 #[derive(Clone, Debug)]
 pub struct Gate {
-    /// The operator's keys, and the time at which games without a receipt are received.
-    tickets: Option<(Keys, u64)>,
+    /// The operator's keys.
+    keys: Option<Keys>,
     referees: Vec<RefereeKey>,
     player: Option<String>,
     seed_hash: Option<String>,
@@ -21,15 +23,15 @@ pub struct Gate {
 
 impl Gate {
     /// The operator's gate: a game needs a ticket or a referee's signature made with one of `keys`.
-    /// One with no receipt is taken to be received `now`.
-    pub fn new(keys: Keys, now: u64) -> Self {
+    /// One with no receipt is taken to be received when it is judged.
+    pub fn new(keys: Keys) -> Self {
         let gate = Self::refereed(keys.referee_keys());
-        Self { tickets: Some((keys, now)), ..gate }
+        Self { keys: Some(keys), ..gate }
     }
 
     /// Anyone's gate: a game needs the signature of one of these referees.
     pub fn refereed(keys: impl IntoIterator<Item = RefereeKey>) -> Self {
-        Self { tickets: None, referees: keys.into_iter().collect(), player: None, seed_hash: None }
+        Self { keys: None, referees: keys.into_iter().collect(), player: None, seed_hash: None }
     }
 
     /// The same, and the game must be this player's, who is the one that sent it in.
@@ -43,16 +45,19 @@ impl Gate {
     }
 
     /// Runs last, once the verdict has its id.
-    pub(crate) fn check(&self, replay: &Replay, verdict: &mut Verdict) {
-        match (replay.receipt.as_deref().map(Receipt::read), &self.tickets) {
+    pub(crate) fn check(&self, replay: &Replay, received_at: Option<u64>, verdict: &mut Verdict) {
+        // A clock that is set before 1970 lets no ticket pass.
+        let clock = || UNIX_EPOCH.elapsed().map_or(u64::MAX, |passed| passed.as_secs());
+        let now = received_at.unwrap_or_else(clock);
+        match (replay.receipt.as_deref().map(Receipt::read), &self.keys) {
             (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
             (Some(Some(Receipt::Referee(receipt))), _) => {
                 self.check_referee(&receipt, replay, verdict)
             }
-            (Some(Some(Receipt::Ticket(receipt))), Some((keys, now))) => {
-                self.check_ticket(keys, *now, Some(&receipt), replay, verdict);
+            (Some(Some(Receipt::Ticket(receipt))), Some(keys)) => {
+                self.check_ticket(keys, now, Some(&receipt), replay, verdict);
             }
-            (None, Some((keys, now))) => self.check_ticket(keys, *now, None, replay, verdict),
+            (None, Some(keys)) => self.check_ticket(keys, now, None, replay, verdict),
             (_, None) => {
                 verdict.refuse(Code::ReceiptMissing, "the game has no referee's signature")
             }
@@ -82,7 +87,7 @@ impl Gate {
         }
         verdict.evidence = Some(Evidence::Refereed);
         if receipt.is_shared {
-            verdict.notes.push("other games had this seed, so it may have been rehearsed".into());
+            verdict.notes.push(Note::SharedSeed);
         }
     }
 

@@ -1,14 +1,13 @@
 //! Tickets, which bind a game to a player and a seed, and receipts, with which an operator vouches
 //! for a finished game. `docs/tickets.md` gives their formats.
 //!
-//! Nothing here reads a clock or draws random numbers: callers pass both. Times are seconds since
-//! 1970 in UTC.
+//! Callers pass the random bytes and the time of issue. Times are seconds since 1970 in UTC. A
+//! ticket is held against the clock when its game is judged, unless a [`Run`](crate::Run) says when
+//! the game was received.
 //!
 //! ```
-//! use tileproof_core::{Game, Rules};
-//! use tileproof_record::Replay;
 //! use tileproof_verify::ticket::{Gate, Keys, Ticket};
-//! use tileproof_verify::{Code, Policy, Verifier};
+//! use tileproof_verify::{Code, Game, Policy, Replay, Rules, Run, Verifier};
 //!
 //! # let (secret, random, now) = ([1; 32], [2; 32], 1_900_000_000);
 //! let keys = Keys::new(secret);
@@ -17,10 +16,8 @@
 //! let mut replay = Replay::from(&Game::new(ticket.rules(), ticket.seed().clone()));
 //! replay.ticket = Some(ticket.sign(&keys));
 //!
-//! let verify_at = |time| {
-//!     let gate = Gate::new(keys.clone(), time);
-//!     Verifier::new(Policy::ranked()).with_gate(gate).verify(&replay)
-//! };
+//! let verifier = Verifier::new(Policy::ranked()).with_gate(Gate::new(keys));
+//! let verify_at = |time| Run::new(verifier.clone()).received_at(time).verify(&replay);
 //! assert!(verify_at(now + 60).is_valid());
 //! assert_eq!(verify_at(now + 60).ticket_id(), Some(ticket.id()));
 //! assert_eq!(verify_at(now + 3600).problems()[0].code(), Code::TicketExpired);

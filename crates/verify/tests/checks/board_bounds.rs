@@ -1,7 +1,7 @@
 //! The bounds on a board and a score that come with no moves.
 
 use tileproof_core::{RuleSet, Rules};
-use tileproof_record::{Opening, Replay};
+use tileproof_record::{Replay, Spawns};
 use tileproof_verify::{Status, Verdict};
 
 use crate::common::{board, codes, game_under};
@@ -9,7 +9,7 @@ use crate::{problems, verify};
 
 fn claim(rows: &str, score: u64, four_percent: u64) -> Verdict {
     let rules = Rules::new(RuleSet::Classic, board(rows).size());
-    let mut replay = Replay::new(rules.with_four_percent(four_percent).unwrap(), Opening::None);
+    let mut replay = Replay::new(rules.with_four_percent(four_percent).unwrap(), Spawns::Unknown);
     (replay.claims.board, replay.claims.score) = (Some(board(rows)), Some(score));
     verify(&replay)
 }

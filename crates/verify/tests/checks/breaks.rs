@@ -1,7 +1,7 @@
 //! OispaHalla's paid break, which costs 250 points on 2x3.
 
 use tileproof_core::Rules;
-use tileproof_record::{Action, Opening, Replay};
+use tileproof_record::{Action, Replay};
 use tileproof_verify::{CompactError, History, Verifier};
 
 use crate::common::{board, notes, policy, turns};
@@ -58,7 +58,7 @@ fn the_last_score_or_the_highest_may_be_claimed() {
 
 /// A game from its opening that ends with a break.
 fn whole_game(moves: usize) -> Replay {
-    let mut replay = Replay::new(Rules::default(), Opening::Seed(1.into()));
+    let mut replay = Replay::new(Rules::default(), tileproof_core::Seed::from(1));
     replay.events = turns(1)[..moves].iter().map(|turn| turn.direction).collect();
     replay.events.push(Action::Break, None);
     replay

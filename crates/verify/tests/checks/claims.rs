@@ -63,8 +63,7 @@ fn the_score_of_a_partial_log_may_have_begun_at_up_to_the_first_boards_ceiling()
         let verdict = claiming(possible);
         assert_valid(&verdict);
         assert_eq!(verdict.checked().count(), 0);
-        assert!(notes(&verdict).contains("the claim of score was not checked"));
-        assert!(notes(&verdict).contains("the claim of moves was not checked"));
+        assert_eq!(verdict.unchecked(), ["score", "moves"]);
     }
     for impossible in [12, 18, 100] {
         assert_eq!(codes(&claiming(impossible)), ["score_mismatch"], "{impossible}");
@@ -79,9 +78,8 @@ fn without_the_last_spawn_the_board_and_the_end_are_not_confirmed() {
     let verdict = verify(&replay);
     assert_valid(&verdict);
     assert_eq!(checked(&verdict), ["score"]);
-    for part in ["lacks its last board", "board was not checked", "over was not checked"] {
-        assert!(notes(&verdict).contains(part), "{part}");
-    }
+    assert_eq!(verdict.unchecked(), ["over", "board"]);
+    assert!(notes(&verdict).contains("lacks its last board"));
 }
 
 #[test]

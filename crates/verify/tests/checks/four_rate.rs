@@ -1,17 +1,17 @@
 //! The rate of 4s among logged spawns, in one game and over a run.
 
 use tileproof_core::{Direction, Position, RuleSet, Rules, Spawn, Tile};
-use tileproof_record::{Action, Opening, Replay};
-use tileproof_verify::{Summary, Verifier};
+use tileproof_record::{Action, Replay, Spawns};
+use tileproof_verify::{Run, Status, Verifier};
 
 use crate::common::{codes, notes, policy};
-use crate::{assert_valid, verify};
+use crate::{assert_valid, problems, verify};
 
 /// A game of `spawns` listed spawns, of which the first `fours` are 4s, that states `percent`.
 fn game(fours: usize, spawns: usize, percent: u64) -> Replay {
     let rules = Rules::new(RuleSet::Classic, "5x5".parse().unwrap());
     let (mut position, mut listed) = (Position::new(rules), Vec::new());
-    let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), Opening::Tiles);
+    let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), Spawns::Unknown);
     for n in 0..spawns {
         if n >= 2 {
             let direction = Direction::ALL.into_iter().find(|&d| position.slide(d).is_ok());
@@ -21,7 +21,7 @@ fn game(fours: usize, spawns: usize, percent: u64) -> Replay {
         listed.push(Spawn { cell, tile: if n < fours { Tile::FOUR } else { Tile::TWO } });
         position.place(listed[n]).unwrap();
     }
-    replay.spawns = Some(listed);
+    replay.spawns = listed.into();
     replay
 }
 
@@ -41,25 +41,28 @@ fn a_game_is_doubted_past_the_bound_of_one_in_a_billion() {
 }
 
 #[test]
-fn the_doubt_is_a_note_unless_the_policy_checks_the_rate() {
-    let verdict = verify(&game(30, 60, 10));
-    assert_valid(&verdict);
-    assert_eq!(
-        notes(&verdict),
-        "30 of 60 spawns are 4s (50.0%), which a rate of 10% does not give"
-    );
+fn a_wrong_rate_can_be_allowed_unless_the_policy_checks_it() {
+    let under = |settings| Verifier::new(policy(settings)).verify(&game(30, 60, 10));
+    let found = "30 of 60 spawns are 4s (50.0%), which a rate of 10% does not give; --four-percent states another";
+    assert_eq!(problems(&verify(&game(30, 60, 10))), [format!("four_rate_mismatch: {found}")]);
+    let allowed = under("allow=four_rate_mismatch");
+    assert_valid(&allowed);
+    assert_eq!(notes(&allowed), format!("allowed: {found} [four_rate_mismatch]"));
+    assert_eq!(codes(&under("allow=four_rate_mismatch check_four_rate")), ["four_rate_mismatch"]);
 }
 
 #[test]
 fn short_games_that_each_pass_can_fail_together() {
-    let (verdict, mut one) = (verify(&game(10, 20, 10)), Summary::default());
-    one.add(&verdict);
-    assert_eq!((notes(&verdict), one.four_rate_problem()), (String::new(), None));
-    let mut three = one.clone();
-    three.add(&verdict);
-    three.merge(&one);
-    assert_eq!(
-        three.four_rate_problem().unwrap().message(),
-        "over all games, 30 of 60 spawns are 4s (50.0%), which a rate of 10% does not give"
-    );
+    for (settings, status) in [("", Status::Invalid), ("allow=four_rate_mismatch", Status::Valid)] {
+        let mut one = Run::new(Verifier::new(policy(settings)));
+        assert_valid(&one.verify(&game(10, 20, 10)));
+        assert_eq!(one.status(), Status::Valid);
+        let mut three = one.clone();
+        three.verify(&game(10, 20, 10));
+        three.merge(one);
+        assert_eq!(three.status(), status);
+        let is_told =
+            format!("{three:#}").starts_with("problem: over all games, 30 of 60 spawns are 4s");
+        assert_eq!(is_told, status == Status::Invalid);
+    }
 }

@@ -3,7 +3,7 @@
 use tileproof_core::{RuleSet, Rules};
 use tileproof_record::Replay;
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
-use tileproof_verify::{Evidence, Policy, Verifier};
+use tileproof_verify::{Evidence, Policy, Run, Verifier};
 
 use crate::common::{codes, notes};
 use crate::{assert_valid, seeded, verify};
@@ -33,10 +33,26 @@ fn a_ticket_for_other_rules_admits_those_and_not_the_usual_ones() {
     let judged = |more| {
         let mut replay: Replay = seeded("", more).parse().unwrap();
         replay.ticket = Some(ticket.sign(&keys));
-        Verifier::default().with_gate(Gate::new(keys.clone(), 1000)).verify(&replay)
+        Run::new(Verifier::default().with_gate(Gate::new(keys.clone())))
+            .received_at(1000)
+            .verify(&replay)
     };
     let verdict = judged(r#", "size": "5x5""#);
     assert_valid(&verdict);
     assert_eq!((verdict.rules(), verdict.ticket_id()), (Some(rules), Some(ticket.id())));
     assert_eq!(codes(&judged("")), ["rules_mismatch"]);
+}
+
+#[test]
+fn a_gate_reads_the_clock_for_each_game() {
+    let keys = Keys::new([1; 32]);
+    let verifier = Verifier::default().with_gate(Gate::new(keys.clone()));
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let judged = |seconds| {
+        let ticket = Ticket::new("ada", Rules::default(), now - 600, seconds, [2; 32]).unwrap();
+        let mut replay: Replay = seeded("D", r#", "times": [500000]"#).parse().unwrap();
+        replay.ticket = Some(ticket.with_seed(42.into()).sign(&keys));
+        codes(&verifier.verify(&replay))
+    };
+    assert_eq!([judged(600), judged(6000)], [vec!["ticket_expired"], vec![]]);
 }

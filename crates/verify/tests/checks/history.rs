@@ -54,7 +54,7 @@ fn an_undo_takes_a_faulty_board_out_of_the_history() {
 fn a_compact_game_has_only_its_effective_moves() {
     let compact = History::compact(&replay(&seeded("UDLUZDR", ""))).unwrap();
     assert_eq!(
-        (&compact.events, compact.undos, &compact.spawns),
+        (&compact.events, compact.undos, &compact.spawns.list()),
         (&"DLDR".parse().unwrap(), 1, &None)
     );
     let game = replay(&listed("DLDR", SPAWNS, ""));

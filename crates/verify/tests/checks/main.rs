@@ -21,7 +21,7 @@ mod wrong_boards;
 
 use common::{board, nested};
 use tileproof_core::{Cell, RuleSet, Rules, Spawn, Tile};
-use tileproof_record::{Action, Opening, Replay};
+use tileproof_record::{Action, Replay, Spawns};
 use tileproof_verify::{Verdict, Verifier};
 
 /// The spawns of seed 42 under `DLDR`, which scores 8 and leaves tiles that sum to 12.
@@ -48,7 +48,7 @@ fn step(before: &str, direction: &str, after: &str, more: &str) -> String {
 fn resumed(rows: &str, score: Option<u64>, moves: &str, spawns: &[(u8, u8, u64)]) -> Replay {
     let board = board(rows);
     let rules = Rules::new(RuleSet::Classic, board.size());
-    let mut replay = Replay::new(rules, Opening::Board { board, score });
+    let mut replay = Replay::new(rules, Spawns::Boards { first: board, score });
     for letter in moves.chars() {
         let action = match letter {
             'B' => Action::Break,
@@ -61,7 +61,10 @@ fn resumed(rows: &str, score: Option<u64>, moves: &str, spawns: &[(u8, u8, u64)]
         cell: Cell { row, col },
         tile: Tile::from_value(value).unwrap(),
     };
-    replay.spawns = (!spawns.is_empty()).then(|| spawns.iter().map(spawn).collect());
+    if !spawns.is_empty() {
+        let spawns = spawns.iter().map(spawn).map(Some).collect();
+        replay.spawns = Spawns::Frames { first: board, score, spawns };
+    }
     replay
 }
 

@@ -2,7 +2,7 @@
 
 use tileproof_core::Direction::{self, Down, Left, Up};
 use tileproof_core::{Game, RuleSet, Rules};
-use tileproof_record::{Action, Opening, Replay};
+use tileproof_record::{Action, Replay, Spawns};
 use tileproof_verify::History;
 
 use crate::common::{board, codes, judge};
@@ -59,7 +59,10 @@ fn only_the_last_move_may_lack_its_spawn() {
 fn a_move_that_changes_nothing_is_a_fault_in_a_compact_format() {
     let compact = |log: String| {
         let mut replay: Replay = log.parse().unwrap();
-        replay.compact = true;
+        if let Spawns::Seeded { compact, .. } | Spawns::Listed { compact, .. } = &mut replay.spawns
+        {
+            *compact = true;
+        }
         replay
     };
     let verdict = verify(&compact(seeded("UD", "")));
@@ -75,7 +78,8 @@ fn a_move_that_changes_nothing_is_a_fault_in_a_compact_format() {
         (vec!["spawn_after_no_op"], Some(&board("2 2 / . 4")))
     );
     // Spawns that come from another program's seed are not tied to the logged moves.
-    replay.opening = Opening::ForeignSeed("1".into());
+    replay.spawns =
+        Spawns::Generated { seed: "1".into(), spawns: replay.spawns.list().unwrap().into() };
     assert_eq!(codes(&verify(&replay)), ["no_op_move"]);
 }
 

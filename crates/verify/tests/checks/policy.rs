@@ -1,6 +1,6 @@
 //! Each demand of a policy, met and not met.
 
-use tileproof_record::{Opening, Replay};
+use tileproof_record::{Replay, Spawns};
 use tileproof_verify::Verifier;
 
 use crate::common::{codes, judge_under, notes, policy};
@@ -41,7 +41,8 @@ fn a_finished_game_is_one_that_is_shown_to_be_over() {
 #[test]
 fn another_programs_seed_is_a_seed_but_is_not_ranked() {
     let mut replay: Replay = listed("DLDR", SPAWNS, SCORE).parse().unwrap();
-    replay.opening = Opening::ForeignSeed("1".into());
+    replay.spawns =
+        Spawns::Generated { seed: "1".into(), spawns: replay.spawns.list().unwrap().into() };
     let under = |settings| Verifier::new(policy(settings)).verify(&replay);
     assert_valid(&under("require_seeded"));
     assert_eq!(codes(&under("ranked")), ["not_seeded"]);
@@ -92,9 +93,9 @@ fn a_ranked_game_on_a_seed_of_the_players_choice_gets_a_warning() {
 }
 
 #[test]
-fn an_unknown_key_is_noted_where_it_is_allowed() {
+fn an_unknown_key_is_named_where_it_is_allowed() {
     let verdict = submit("", &seeded("", r#", "bonus": 1"#));
-    assert!(notes(&verdict).starts_with(r#"unknown keys were not checked: "bonus""#));
+    assert_eq!(verdict.unchecked(), ["bonus"]);
 }
 
 #[test]
@@ -108,4 +109,15 @@ fn a_submission_is_exactly_one_game_under_any_policy() {
     let valid =
         |settings| judge_under(policy(settings), &two).iter().filter(|v| v.is_valid()).count();
     assert_eq!((valid(""), valid("single")), (2, 0));
+}
+
+#[test]
+fn a_replay_of_a_game_admits_its_undos() {
+    let mut game = tileproof_core::Game::new(Default::default(), 42.into());
+    game.play(tileproof_core::Direction::Down).unwrap();
+    game.undo();
+    game.undo();
+    let verdict = tileproof_verify::Verifier::new(crate::common::policy("ranked"))
+        .verify(&Replay::from(&game));
+    assert_eq!((verdict.undos(), codes(&verdict)), (1, vec!["undo_used"]));
 }

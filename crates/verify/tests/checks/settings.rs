@@ -31,6 +31,9 @@ fn a_wrong_setting_is_refused_with_its_reason() {
         (r#"{"four_percent": 101}"#, "found 101, expected a percentage"),
         (r#"{"four_percent": -1}"#, "expected a whole percentage"),
         (r#"{"forbid-undo": true, "Forbid_Undo": false}"#, "is stated twice"),
+        (r#"{"seed": ["1", "2"]}"#, "found a list"),
+        (r#"{"allow": ["score_mismatch"]}"#, "expected a problem that can be allowed"),
+        (r#"{"allow": "game_over_early", "ranked": true}"#, "nothing can be allowed"),
         (r#"{"seed": {"ranked": true}}"#, "found a table"),
     ] {
         let error = serde_json::from_str::<Policy>(json).unwrap_err().to_string();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tileproof_record::{ReadErrorKind, Replay};
-use tileproof_verify::{Code, Evidence, Status, Summary, Verdict, Verifier};
+use tileproof_verify::{Code, Evidence, Run, Status, Verdict, Verifier};
 
 use crate::common::{board, judge, policy};
 use crate::{SPAWNS, listed, problems, resumed, seeded, submit, verify};
@@ -68,7 +68,7 @@ fn each_kind_of_unreadable_input_has_its_code() {
 
 #[test]
 fn a_run_has_the_status_of_its_gravest_game() {
-    let mut summary = Summary::default();
+    let mut summary = Run::default();
     assert_eq!((summary.total(), summary.status()), (0, Status::Unreadable));
     for (log, status) in [
         (seeded("D", ""), Status::Valid),
@@ -77,16 +77,16 @@ fn a_run_has_the_status_of_its_gravest_game() {
         (seeded("D", ""), Status::Invalid),
         (seeded("?", ""), Status::Unreadable),
     ] {
-        summary.add(&judge(log));
+        summary.verify_submission(log.as_bytes());
         assert_eq!(summary.status(), status);
     }
-    summary.merge(&summary.clone());
+    summary.merge(summary.clone());
     assert_eq!(summary.to_string(), "10 games: 4 valid, 2 invalid, 2 consistent, 2 unreadable");
 }
 
 #[test]
 fn the_readers_notes_are_passed_on() {
     let mut replay: Replay = seeded("D", "").parse().unwrap();
-    replay.notes.push("read as a table".into());
-    assert_eq!(Vec::from_iter(verify(&replay).notes()), ["read as a table"]);
+    replay.notes.push(tileproof_record::Note::Title("Scores".into()));
+    assert_eq!(verify(&replay).notes()[0].to_string(), "passed over the title \"Scores\"");
 }

@@ -91,5 +91,5 @@ pub fn codes(verdict: &Verdict) -> Vec<&'static str> {
 }
 
 pub fn notes(verdict: &Verdict) -> String {
-    Vec::from_iter(verdict.notes()).join("\n")
+    Vec::from_iter(verdict.notes().iter().map(ToString::to_string)).join("\n")
 }

@@ -3,15 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use clap::ValueEnum;
-use tileproof_analysis::{Luck, Pace};
+use tileproof_analysis::Luck;
+use tileproof_analysis::audit::{Audited, Conclusion, PoolResult, Trigger, allowing_for};
+use tileproof_verify::Run;
 
-use super::Trigger;
-use super::ledger::{Audited, Conclusion, allowing_for};
-use super::pools::PoolResult;
-use crate::report;
-use crate::terminal::counted;
-use crate::terminal::{DOUBTFUL, Printable};
+use crate::terminal::{DOUBTFUL, Printable, counted};
 
 /// The flagged games that the summary names.
 const MOST_NAMED: usize = 10;
@@ -36,7 +32,7 @@ pub(super) fn chance(p: f64) -> String {
 }
 
 pub(super) fn write_game(out: &mut impl Write, game: &Audited) -> io::Result<()> {
-    report::text::write(out, &game.verdict)?;
+    writeln!(out, "{:#}", game.verdict)?;
     if let Some(luck) = &game.luck {
         write!(out, "  luck: {}", styled(luck))?;
         let moves = Vec::from_iter(luck.key_moves().iter().map(|key| key.number.to_string()));
@@ -45,7 +41,7 @@ pub(super) fn write_game(out: &mut impl Write, game: &Audited) -> io::Result<()>
         }
         writeln!(out)?;
     }
-    remarks(game).iter().try_for_each(|remark| {
+    game.remarks().iter().try_for_each(|remark| {
         writeln!(out, "  {DOUBTFUL}signal:{DOUBTFUL:#} {}", Printable(remark))
     })
 }
@@ -54,27 +50,6 @@ fn styled(luck: &Luck) -> String {
     let flag =
         if luck.is_flagged() { format!("{DOUBTFUL}flagged{DOUBTFUL:#}, ") } else { String::new() };
     format!("{flag}p = {}, {luck}", chance(luck.p()))
-}
-
-/// A game's signals other than luck.
-pub(super) fn remarks(game: &Audited) -> Vec<String> {
-    let duplicate = game.duplicate_of.as_ref().map(|first| {
-        let turned = if game.is_turned { ", mirrored or rotated" } else { "" };
-        let short = if game.is_short { ", but so short that it may be chance" } else { "" };
-        format!("the same game as {first}{turned}{short}")
-    });
-    let opening = game.shared_opening.as_ref().map(|shared| {
-        format!("shares at least its first {} moves with {}", shared.moves, shared.with)
-    });
-    let seed = game.same_seed_as.as_ref().filter(|_| duplicate.is_none());
-    let pace = game.pace.as_ref().filter(|pace| pace.flagged).map(|judged| {
-        let (Pace { moves_per_second, from_move, to_move, .. }, limit) = (judged.pace, judged.human_limit);
-        format!("{moves_per_second:.1} moves a second over moves {from_move} to {to_move}, above the human limit of {limit}")
-    });
-    [duplicate, opening, seed.map(|first| format!("the same seed as {first}")), pace]
-        .into_iter()
-        .flatten()
-        .collect()
 }
 
 pub(super) fn triggered(trigger: Trigger, games: u64) -> String {
@@ -89,8 +64,7 @@ pub(super) fn triggered(trigger: Trigger, games: u64) -> String {
 
 /// How many games have each signal other than luck.
 pub(super) fn signal_counts(conclusion: &Conclusion) -> String {
-    let counts =
-        Trigger::value_variants().iter().zip(conclusion.triggers).filter(|(_, games)| *games > 0);
+    let counts = Trigger::ALL.iter().zip(conclusion.triggers).filter(|(_, games)| *games > 0);
     let counts = Vec::from_iter(counts.map(|(&trigger, games)| triggered(trigger, games)));
     if counts.is_empty() { "none found".into() } else { counts.join("; ") }
 }
@@ -117,9 +91,13 @@ pub(super) fn left_out(pool: &PoolResult) -> String {
         .join(", ")
 }
 
-pub(super) fn write_conclusion(out: &mut impl Write, conclusion: &Conclusion) -> io::Result<()> {
-    let Conclusion { verdicts, tested, flagged, .. } = conclusion;
-    writeln!(out, "{verdicts}")?;
+pub(super) fn write_conclusion(
+    out: &mut impl Write,
+    run: &Run,
+    conclusion: &Conclusion,
+) -> io::Result<()> {
+    let Conclusion { tested, flagged, .. } = conclusion;
+    writeln!(out, "{run}")?;
     if *tested == 0 {
         return Ok(());
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
 use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spawn, Tile};
-use tileproof_record::{Action, Events, Opening, ReadOptions, Replay};
+use tileproof_record::{Action, Events, ReadOptions, Replay, Spawns};
 use tileproof_render::{Diagram, Frame, Grid, Panel, Span};
 use tileproof_verify::{History, Step};
 
@@ -67,7 +67,7 @@ impl SubjectArgs {
                 self.of_replay(&replay, style).with_context(|| path.display().to_string())
             }
             _ => {
-                let opening = self.seed.clone().map_or(Opening::None, Opening::Seed);
+                let opening = self.seed.clone().map_or(Spawns::Unknown, Spawns::from);
                 let mut replay = Replay::new(self.rules.rules()?, opening);
                 replay.events = self.moves.clone().unwrap_or_default();
                 self.of_replay(&replay, style)

@@ -1,8 +1,9 @@
 //! Statistics as flat fields, for CSV.
 
 use tileproof_analysis::Stats;
+use tileproof_verify::words::csv_text;
 
-use super::{Game, as_text};
+use super::records::Game;
 
 pub(super) const GAME_COLUMNS: [&str; 10] = [
     "source",
@@ -20,8 +21,8 @@ pub(super) const GAME_COLUMNS: [&str; 10] = [
 pub(super) fn of_game(game: &Game) -> [String; 10] {
     let stats = &game.stats;
     [
-        as_text(Some(&game.source)),
-        as_text(game.player.as_deref()),
+        csv_text(Some(&game.source)),
+        csv_text(game.player.as_deref()),
         stats.moves.to_string(),
         stats.score.to_string(),
         stats.max_tile.to_string(),

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 
 use tileproof_analysis::{Distribution, Milestone, Stats};
 
-use super::Group;
+use super::records::Group;
 use crate::terminal::Printable;
 
 /// Groups side by side; more go in a further table.
 const COLUMNS: usize = 4;
 const BAR_WIDTH: u64 = 40;
 
-type Row = Vec<String>;
+type Line = Vec<String>;
 type Spread = fn(&Stats) -> &Distribution;
 
 /// `groups` begins with that of all games.
@@ -46,7 +46,7 @@ fn share(part: u64, whole: u64) -> String {
     }
 }
 
-fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Row> {
+fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Line> {
     let mut rows = vec![[String::new()].into_iter().chain(groups.iter().map(name)).collect()];
     let mut row = |label: &str, figure: &dyn Fn(&Stats) -> String| {
         let figures = groups.iter().map(|group| figure(&group.stats));
@@ -110,7 +110,7 @@ fn write_game(out: &mut impl Write, stats: &Stats, milestones: &[Milestone]) -> 
 }
 
 /// Aligns the first column left, and the others right.
-fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
+fn write_rows(out: &mut impl Write, rows: &[Line]) -> io::Result<()> {
     let width =
         |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     for row in rows {

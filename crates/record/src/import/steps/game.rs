@@ -1,6 +1,6 @@
 //! One game of a step log, as its intervals come in.
 
-use tileproof_core::{Board, RuleSet, Tile};
+use tileproof_core::{Board, Tile};
 
 use super::infer::{Column, Layout};
 use super::intervals::{Interval, Shown};
@@ -9,7 +9,7 @@ use super::names::Words;
 use super::rows::Value;
 use super::summary::{Summary, read_names};
 use crate::read::split::too_large;
-use crate::{Action, BoardTiming, Opening, ReadError, Replay, Seen};
+use crate::{Action, BoardTiming, Note, ReadError, Replay, Seen, Spawns};
 
 /// What a step counts for against the size limit, whatever its text takes.
 const STEP_BYTES: usize = 64;
@@ -65,10 +65,12 @@ fn action_in(interval: &Interval, layout: &Layout) -> Option<Action> {
 impl Game {
     pub(super) fn begin(interval: &Interval, (board, stray): Shown, layout: &Layout) -> Self {
         let mut replay =
-            Replay::new(layout.rules(board.size()), Opening::Board { board, score: None });
-        replay.notes.clone_from(&layout.notes);
+            Replay::new(layout.rules(board.size()), Spawns::Boards { first: board, score: None });
+        replay.notes.extend(layout.notes.iter().cloned().map(Note::StepLog));
         replay.notes.extend(stray.map(|number| {
-            format!("the first board has a {number}, which is no tile and was left out")
+            Note::StepLog(format!(
+                "the first board has a {number}, which is no tile and was left out"
+            ))
         }));
         let mut game = Game {
             replay,
@@ -182,7 +184,7 @@ impl Game {
         let last_board = named_final
             .filter_map(|(_, value)| layout.chain.board.board_in(value))
             .find(|(board, _)| board.size() == self.board.size());
-        let is_tutorial = self.replay.rules.set() == RuleSet::Tutorial;
+        let is_tutorial = !self.replay.rules.is_classic();
         // An environment that resets itself, or a loop that asks before it checks, logs a move that
         // is never made.
         let has_ended = self.is_flagged
@@ -192,7 +194,7 @@ impl Game {
             _ if self.is_too_long => {}
             Some(_) if has_ended => {
                 let note = "the move logged after the game's last board was not made";
-                self.replay.notes.extend(interval.to.is_none().then(|| note.into()));
+                self.replay.notes.extend(interval.to.is_none().then(|| Note::StepLog(note.into())));
             }
             Some(action) => {
                 self.push(action, last_board, interval, layout);
@@ -263,7 +265,7 @@ impl Game {
         let reward = layout.reward.as_ref().filter(here).and_then(|column| column.value(interval));
         let mut masks = layout.masks.iter().filter(|mask| !at_start && !mask.column.is_of_start);
         let legal_after = masks.find_map(|mask| mask.legal_moves(interval, layout.moves.as_ref()));
-        let is_tutorial = self.replay.rules.set() == RuleSet::Tutorial;
+        let is_tutorial = !self.replay.rules.is_classic();
         if let Some(seen) = self.seen() {
             seen.legal_after = seen.legal_after.or(legal_after);
             seen.reward = seen.reward.or(reward.and_then(Value::number));
@@ -276,8 +278,8 @@ impl Game {
             };
         }
         if is_cut_off {
-            self.replay.notes.retain(|note| note != TRUNCATED);
-            self.replay.notes.push(TRUNCATED.into());
+            self.replay.notes.retain(|note| *note != Note::StepLog(TRUNCATED.into()));
+            self.replay.notes.push(Note::StepLog(TRUNCATED.into()));
         }
     }
 
@@ -285,9 +287,9 @@ impl Game {
         let Some(score) = column.and_then(|column| column.value(interval)?.whole()) else { return };
         // A negative score has overflowed, and is as wrong as any other.
         let score = Some(score.unsigned_abs() + u64::from(score < 0));
-        match (self.replay.events.last_seen(), &mut self.replay.opening) {
+        match (self.replay.events.last_seen(), &mut self.replay.spawns) {
             (Some(seen), _) => seen.score = seen.score.or(score),
-            (None, Opening::Board { score: first, .. }) => *first = first.or(score),
+            (None, Spawns::Boards { score: first, .. }) => *first = first.or(score),
             (None, _) => {}
         }
         self.score = score;
@@ -295,7 +297,8 @@ impl Game {
 
     /// Decides what the flag on the game's last step means.
     fn settle_flag(&mut self, layout: &Layout, cut_off_at: &mut Option<usize>) {
-        let is_truncated = self.replay.notes.iter().any(|note| note == TRUNCATED);
+        let is_truncated =
+            self.replay.notes.iter().any(|note| *note == Note::StepLog(TRUNCATED.into()));
         let Some(end) = layout.end.as_ref().filter(|_| self.is_flagged && !is_truncated) else {
             return;
         };
@@ -303,7 +306,7 @@ impl Game {
         let is_target =
             max_tile > self.earlier_max && max_tile.is_some_and(|tile| tile.value() >= 128);
         let meaning = match () {
-            _ if self.replay.rules.set() == RuleSet::Tutorial || self.lacks_board => return,
+            _ if !self.replay.rules.is_classic() || self.lacks_board => return,
             _ if self.board.is_stuck() => return self.replay.claims.over = Some(true),
             _ if is_target => "a win",
             _ if self.is_idle && !self.board.is_full() => {
@@ -318,8 +321,8 @@ impl Game {
             }
             _ => return self.seen().into_iter().for_each(|seen| seen.over = Some(true)),
         };
-        self.replay
-            .notes
-            .push(format!("the game ends with moves left, so its last flag was read as {meaning}"));
+        self.replay.notes.push(Note::StepLog(format!(
+            "the game ends with moves left, so its last flag was read as {meaning}"
+        )));
     }
 }

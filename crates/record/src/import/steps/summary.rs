@@ -6,8 +6,7 @@ use super::infer::Layout;
 use super::intervals::Interval;
 use super::names::Words;
 use super::rows::{HEADER, Value};
-use crate::import::foreign_seed_note;
-use crate::{Cells, Replay};
+use crate::{Cells, Note, Replay};
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -109,9 +108,9 @@ pub(super) fn read_names(replay: &mut Replay, interval: &Interval) {
         if words.is_player() {
             replay.player.get_or_insert(text);
         } else if words.is_seed()
-            && !replay.notes.iter().any(|note| note.starts_with("the log's seed"))
+            && !replay.notes.iter().any(|note| matches!(note, Note::ForeignSeed(_)))
         {
-            replay.notes.push(foreign_seed_note(text));
+            replay.notes.push(Note::ForeignSeed(text));
         }
     }
 }

@@ -131,19 +131,9 @@ pub(super) fn points(sample: &Sample, reading: &Reading) -> Result<Points, Misma
             continue;
         };
         let (is_named, fit) = (Words::of(name).is_running_score(), as_total(&column));
-        let growths =
-            Vec::from_iter(scoring.iter().filter_map(|step| {
-                Some(step.number(&column, true)? - step.number(&column, false)?)
-            }));
-        let is_still =
-            !growths.is_empty() && growths.iter().all(|&growth| growth == 0.0) && fit == 0;
         match () {
             _ if reading.score_field.is_some() => scores.push((true, fit, column)),
             _ if numbers.is_empty() || !is_named && !is_proved(fit) => {}
-            _ if is_still => notes.push(format!(
-                "the field {} never moves, so it was not read as the score",
-                quote(name)
-            )),
             _ if as_gain(&gain) > fit.max(1) => gains.push(name),
             _ if numbers.iter().any(|number| number.fract() != 0.0 || *number < 0.0)
                 && !is_proved(fit) =>

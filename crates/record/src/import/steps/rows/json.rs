@@ -15,12 +15,12 @@ use crate::import::steps::names::Words;
 use crate::read::detect::{self, Start};
 use crate::read::input::Input;
 use crate::read::split::{Framing, Splitter};
-use crate::{ReadError, ReadOptions, scalar};
+use crate::{ReadError, ReadOptions};
 
 /// Whether a text starts with games in our own JSON: a seed or spawns, moves that are not steps,
 /// and no list of boards beside them. The first may be damaged, or longer than `head`.
 pub(crate) fn is_our_json(head: &[u8]) -> bool {
-    let text = scalar::text(head);
+    let text = String::from_utf8_lossy(head);
     let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(64);
     let starts = starts.filter(|&start| !text[..start].trim_end().ends_with(['[', ',']));
     text.find('{').into_iter().chain(starts).any(|start| {
@@ -64,7 +64,7 @@ pub(super) fn syntax(head: &[u8]) -> Option<Syntax> {
     let outside_strings = head.split(|byte| b"\"'".contains(byte)).next().unwrap_or(head);
     let mut words = outside_strings.split(|byte| !byte.is_ascii_alphabetic());
     let is_json = words.all(|word| {
-        word.len() < 2 || !matches!(Value::of_word(&scalar::text(word)), Value::Word(_))
+        word.len() < 2 || !matches!(Value::of_word(&String::from_utf8_lossy(word)), Value::Word(_))
     }) && head
         .split(|&byte| byte == b']')
         .next()
@@ -243,7 +243,7 @@ impl Iterator for Rows<'_> {
                 },
                 None => {
                     let piece = self.values.next()?;
-                    match piece.bytes.map(|bytes| scalar::text(bytes.trim_ascii_end())) {
+                    match piece.bytes.map(|bytes| String::from_utf8_lossy(bytes.trim_ascii_end())) {
                         Ok(text)
                             if text.starts_with(['{', '['])
                                 && value_length(text.as_bytes()).is_none() =>

@@ -7,10 +7,10 @@ use tileproof_core::Size;
 
 use super::line::{Item, items};
 use super::{Field, Row, RowResult, TUTORIAL_PROMPT, Value, column_name};
+use crate::ReadOptions;
 use crate::import::steps::names::{Words, direction_in};
 use crate::read::input::Input;
 use crate::read::split::{Framing, Splitter};
-use crate::{ReadOptions, scalar};
 
 /// How the tutorial's prompt ends. The move, or the next board, follows on the same line.
 const PROMPT_END: &str = "l for left and r for right";
@@ -67,7 +67,7 @@ fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
 
 /// The size of the grids in a text: square, unless its rows come in groups of another number.
 pub(super) fn grid_size(head: &[u8]) -> Option<Size> {
-    let text = scalar::text(head);
+    let text = String::from_utf8_lossy(head);
     let mut frames = Frames::default();
     let lines = Vec::from_iter(
         text.lines()
@@ -297,7 +297,7 @@ impl Iterator for Rows<'_> {
                 self.finish_row();
                 break;
             };
-            match piece.bytes.map(|line| scalar::text(line).into_owned()) {
+            match piece.bytes.map(|line| String::from_utf8_lossy(line).into_owned()) {
                 Ok(line) => {
                     let number = piece.line.unwrap_or(1);
                     self.read(number, &line);

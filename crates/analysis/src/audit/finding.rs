@@ -1,13 +1,14 @@
 //! What can be found out about a game without looking at any other, and so on any thread.
 
-use tileproof_analysis::{Fingerprint, Luck, Pace, SpawnTally};
 use tileproof_record::Replay;
 use tileproof_verify::{History, Step, Verdict};
+
+use crate::{Fingerprint, Luck, Pace, SpawnTally};
 
 /// About one for every two pixels of a drawn curve.
 const CURVE_POINTS: usize = 400;
 
-pub(super) struct Finding {
+pub struct Finding {
     pub verdict: Verdict,
     pub luck: Option<Luck>,
     /// None unless there are moves.
@@ -15,7 +16,7 @@ pub(super) struct Finding {
     pub exhibit: Option<Exhibit>,
 }
 
-pub(super) struct Play {
+pub struct Play {
     pub fingerprint: Fingerprint,
     pub spawns: SpawnTally,
     pub pace: Option<Pace>,
@@ -23,14 +24,14 @@ pub(super) struct Play {
 }
 
 /// What the web page shows of a flagged game.
-pub(super) struct Exhibit {
+pub struct Exhibit {
     /// Moves, and the base-10 logarithm of the bets' wealth after them.
     pub curve: Vec<(usize, f64)>,
     pub key_steps: Vec<Step>,
 }
 
 impl Finding {
-    pub(super) fn of(verdict: Verdict, replay: Option<Replay>, wants_exhibit: bool) -> Self {
+    pub fn of(verdict: Verdict, replay: Option<Replay>, wants_exhibit: bool) -> Self {
         let Some((replay, history)) =
             replay.and_then(|replay| History::of(&replay).map(|history| (replay, history)))
         else {

@@ -3,19 +3,36 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tileproof_analysis::{Copies, Fairness, Luck, Pace, SpawnTally};
 use tileproof_core::Rules;
-use tileproof_verify::{Summary, Verdict};
+use tileproof_verify::Verdict;
 
 use super::finding::{Exhibit, Finding};
 use super::pools::{PoolResult, Pools};
+use crate::{Copies, Fairness, Luck, Pace, SpawnTally};
 
 /// The most games that a report lists under one heading.
-pub(super) const MOST_LISTED: usize = 500;
+pub const MOST_LISTED: usize = 500;
+
+/// A signal other than luck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    Duplicate,
+    SharedOpening,
+    SameSeed,
+    Pace,
+}
+
+impl Trigger {
+    pub const ALL: [Self; 4] = [Self::Duplicate, Self::SharedOpening, Self::SameSeed, Self::Pace];
+
+    pub fn name(self) -> &'static str {
+        ["duplicate", "shared-opening", "same-seed", "pace"][self as usize]
+    }
+}
 
 /// A game's verdict and signals: the object of `audit --json`.
 #[derive(Serialize)]
-pub(super) struct Audited {
+pub struct Audited {
     #[serde(flatten)]
     pub verdict: Verdict,
     pub luck: Option<Luck>,
@@ -34,13 +51,13 @@ pub(super) struct Audited {
 }
 
 #[derive(Serialize)]
-pub(super) struct SharedOpening {
+pub struct SharedOpening {
     pub with: String,
     pub moves: usize,
 }
 
 #[derive(Serialize)]
-pub(super) struct JudgedPace {
+pub struct JudgedPace {
     #[serde(flatten)]
     pub pace: Pace,
     pub human_limit: u32,
@@ -48,11 +65,32 @@ pub(super) struct JudgedPace {
 }
 
 impl Audited {
-    pub(super) fn p(&self) -> f64 {
+    pub fn p(&self) -> f64 {
         self.luck.as_ref().map_or(1.0, Luck::p)
     }
 
-    /// Whether each [`Trigger`](super::Trigger) applies.
+    /// A game's signals other than luck.
+    pub fn remarks(&self) -> Vec<String> {
+        let duplicate = self.duplicate_of.as_ref().map(|first| {
+            let turned = if self.is_turned { ", mirrored or rotated" } else { "" };
+            let short = if self.is_short { ", but so short that it may be chance" } else { "" };
+            format!("the same game as {first}{turned}{short}")
+        });
+        let opening = self.shared_opening.as_ref().map(|shared| {
+            format!("shares at least its first {} moves with {}", shared.moves, shared.with)
+        });
+        let seed = self.same_seed_as.as_ref().filter(|_| duplicate.is_none());
+        let pace = self.pace.as_ref().filter(|pace| pace.flagged).map(|judged| {
+        let (Pace { moves_per_second, from_move, to_move, .. }, limit) = (judged.pace, judged.human_limit);
+        format!("{moves_per_second:.1} moves a second over moves {from_move} to {to_move}, above the human limit of {limit}")
+    });
+        [duplicate, opening, seed.map(|first| format!("the same seed as {first}")), pace]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Whether each [`Trigger`] applies.
     fn triggers(&self) -> [bool; 4] {
         let is_fast = self.pace.as_ref().is_some_and(|pace| pace.flagged);
         [
@@ -66,7 +104,7 @@ impl Audited {
 
 /// The spawns of all games under one set of rules.
 #[derive(Serialize)]
-pub(super) struct Engine {
+pub struct Engine {
     /// The rules, in words.
     pub engine: String,
     #[serde(flatten)]
@@ -75,14 +113,13 @@ pub(super) struct Engine {
 
 /// The audit as a whole.
 #[derive(Default)]
-pub(super) struct Conclusion {
-    pub verdicts: Summary,
+pub struct Conclusion {
     /// The games whose luck was tested, and those flagged.
     pub tested: u64,
     pub flagged: u64,
     /// The luckiest first.
     pub ranking: Vec<Audited>,
-    /// The number of games to which each [`Trigger`](super::Trigger) applies.
+    /// The number of games to which each [`Trigger`] applies.
     pub triggers: [u64; 4],
     /// The first games with such signals: a source, and each signal in words.
     pub remarks: Vec<(String, Vec<String>)>,
@@ -91,21 +128,21 @@ pub(super) struct Conclusion {
 }
 
 /// The chance that any of `tests` tests comes out as low as `p` is at most their sum.
-pub(super) fn allowing_for(tests: u64, p: f64) -> f64 {
+pub fn allowing_for(tests: u64, p: f64) -> f64 {
     (p * tests as f64).min(1.0)
 }
 
 impl Conclusion {
-    pub(super) fn lowest_game_p(&self) -> Option<f64> {
+    pub fn lowest_game_p(&self) -> Option<f64> {
         Some(allowing_for(self.tested, self.ranking.first()?.p()))
     }
 
-    pub(super) fn lowest_pool_p(&self) -> Option<f64> {
+    pub fn lowest_pool_p(&self) -> Option<f64> {
         let pools = self.pools.as_ref()?;
         Some(allowing_for(pools.len() as u64, pools.first()?.luck.p()))
     }
 
-    pub(super) fn lowest_engine_p(&self) -> Option<f64> {
+    pub fn lowest_engine_p(&self) -> Option<f64> {
         let tests = self.engines.iter().flat_map(|e| [e.fairness.fours.p, e.fairness.cells.p]);
         Some(allowing_for(2 * self.engines.len() as u64, tests.reduce(f64::min)?))
     }
@@ -116,7 +153,7 @@ impl Conclusion {
     }
 }
 
-pub(super) struct Ledger {
+pub struct Ledger {
     human_limit: u32,
     copies: Copies<Box<str>>,
     pools: Option<Pools>,
@@ -125,13 +162,13 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(pools: bool, human_limit: u32) -> Self {
+    pub fn new(pools: bool, human_limit: u32) -> Self {
         let (copies, engines, conclusion) = Default::default();
         Self { human_limit, copies, pools: pools.then(Pools::default), engines, conclusion }
     }
 
     /// Holds a game against the earlier ones.
-    pub(super) fn add(&mut self, Finding { verdict, luck, play, exhibit }: Finding) -> Audited {
+    pub fn add(&mut self, Finding { verdict, luck, play, exhibit }: Finding) -> Audited {
         let source = verdict.source().map(ToString::to_string).unwrap_or_default();
         let repeats =
             play.as_ref().map(|play| self.copies.add(&play.fingerprint, source.as_str().into()));
@@ -175,14 +212,13 @@ impl Ledger {
     }
 
     /// Counts a game that was added, and keeps what the final report needs of it.
-    pub(super) fn keep(&mut self, game: Audited) {
+    pub fn keep(&mut self, game: Audited) {
         let conclusion = &mut self.conclusion;
-        conclusion.verdicts.add(&game.verdict);
         for (count, applies) in conclusion.triggers.iter_mut().zip(game.triggers()) {
             *count += u64::from(applies);
         }
         if game.triggers().contains(&true) && conclusion.remarks.len() < MOST_LISTED {
-            conclusion.remarks.push((game.source.clone(), super::text::remarks(&game)));
+            conclusion.remarks.push((game.source.clone(), game.remarks()));
         }
         if let Some(luck) = &game.luck {
             conclusion.tested += 1;
@@ -194,7 +230,7 @@ impl Ledger {
         }
     }
 
-    pub(super) fn conclude(mut self) -> Conclusion {
+    pub fn conclude(mut self) -> Conclusion {
         self.conclusion.rank();
         let engine = |(rules, tally): (Rules, SpawnTally)| Engine {
             engine: rules.to_string(),

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tileproof_analysis::{Copies, Luck, Pool};
 
 use super::finding::Play;
+use crate::{Copies, Luck, Pool};
 
 /// Why a game would void a pool's guarantee.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Reason {
+pub enum Reason {
     SameSeed,
     Duplicate,
     SharedOpening,
@@ -20,7 +20,7 @@ pub(super) enum Reason {
 }
 
 impl Reason {
-    pub(super) fn words(self) -> &'static str {
+    pub fn words(self) -> &'static str {
         match self {
             Self::SameSeed => "with a seed that the player had seen",
             Self::Duplicate => "copied",
@@ -33,14 +33,14 @@ impl Reason {
 }
 
 #[derive(Serialize)]
-pub(super) struct LeftOut {
+pub struct LeftOut {
     pub source: String,
     pub reason: Reason,
 }
 
 /// One player's result. Games without a name make one pool, with no player.
 #[derive(Serialize)]
-pub(super) struct PoolResult {
+pub struct PoolResult {
     pub player: Option<String>,
     pub games: u64,
     pub luck: Luck,

@@ -1,13 +1,9 @@
 //! GitHub Actions: annotations on standard output, and a table in the job's summary.
 
-use std::fs::OpenOptions;
 use std::io::{self, Write};
 
-use anyhow::Context;
-use tileproof_verify::{Status, Summary, Verdict};
-
-use super::{source_of, text};
-use crate::terminal::Printable;
+use crate::words::Printable;
+use crate::{Run, Status, Verdict, text};
 
 /// The most problems that the job summary lists.
 pub(super) const MOST_ROWS: usize = 100;
@@ -32,14 +28,15 @@ fn cell(text: impl std::fmt::Display) -> String {
     Printable(text).to_string().chars().map(escape).collect()
 }
 
-pub(super) fn write(
+pub(super) fn annotate(
     out: &mut impl Write,
     rows: &mut Vec<String>,
     verdict: &Verdict,
 ) -> io::Result<()> {
     let Some(source) = verdict.source() else { return Ok(()) };
     let file = property(&Printable(source.name().trim_start_matches("./")).to_string());
-    let mut annotate = |level, line: Option<u64>, title: &str, message: String| {
+    let game = Printable(source);
+    let mut write = |level, line: Option<u64>, title: &str, message: String| {
         let line = line.or(source.line()).unwrap_or(1);
         writeln!(
             out,
@@ -49,19 +46,18 @@ pub(super) fn write(
         )
     };
     if verdict.status() == Status::Consistent {
-        let message =
-            format!("{}: the claim may be true, but has no moves to replay", source_of(verdict));
-        annotate("warning", None, "consistent", message)?;
+        let message = format!("{game}: the claim may be true, but has no moves to replay");
+        write("warning", None, "consistent", message)?;
     }
     for problem in verdict.problems() {
         let boards = problem
             .boards()
             .map_or(String::new(), |boards| format!("\n{}", text::diagram(boards).trim_end()));
-        annotate(
+        write(
             "error",
             problem.line(),
             problem.code().name(),
-            format!("{}: {}{boards}", source_of(verdict), Printable(problem)),
+            format!("{game}: {}{boards}", Printable(problem)),
         )?;
         if rows.len() < MOST_ROWS {
             rows.push(format!(
@@ -76,17 +72,18 @@ pub(super) fn write(
     Ok(())
 }
 
-/// `failures` are those of the run as a whole.
-pub(super) fn finish(
-    out: &mut impl Write,
-    summary: &Summary,
-    rows: &[String],
-    failures: &[String],
-) -> anyhow::Result<()> {
-    let mut page = format!("### tileproof\n\n{summary}\n\n");
-    for failure in failures {
-        writeln!(out, "::error title=tileproof::{}", data(failure))?;
-        page += &format!("**Failed:** {}\n\n", cell(failure));
+pub(super) fn close(out: &mut impl Write, run: &Run) -> io::Result<()> {
+    for problem in run.problems() {
+        let message = data(&Printable(&problem).to_string());
+        writeln!(out, "::error title={}::{message}", problem.code())?;
+    }
+    writeln!(out, "{run}")
+}
+
+pub(super) fn job_summary(run: &Run, rows: &[String]) -> String {
+    let mut page = format!("### tileproof\n\n{run}\n\n");
+    for problem in run.problems() {
+        page += &format!("**Failed:** {}\n\n", cell(problem));
     }
     if !rows.is_empty() {
         page += &format!(
@@ -97,10 +94,5 @@ pub(super) fn finish(
     if rows.len() == MOST_ROWS {
         page += &format!("The table stops at {MOST_ROWS} problems; the log has them all.\n\n");
     }
-    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
-        return Ok(());
-    };
-    let file = OpenOptions::new().create(true).append(true).open(&path);
-    file.and_then(|mut file| file.write_all(page.as_bytes()))
-        .with_context(|| format!("cannot write {}", path.display()))
+    page
 }

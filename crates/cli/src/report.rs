@@ -1,0 +1,92 @@
+//! A run's report on standard output, and its status as the program's.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use tileproof_verify::{Report, ReportFormat, Run, Status};
+
+use crate::terminal;
+
+/// The status of a usage error, and of anything that could not be read or written.
+pub(crate) const TROUBLE: u8 = 2;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For people
+    Text,
+    /// One object for each game on each line
+    Json,
+    /// JUnit XML, with a test case for each game
+    Junit,
+    /// GitHub Actions annotations, and a job summary
+    Github,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ReportArgs {
+    /// Print one JSON object for each game; short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// The kind of report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Print the summary alone; a JUnit or GitHub report is still written
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl ReportArgs {
+    fn format(&self) -> ReportFormat {
+        match if self.json { Format::Json } else { self.format } {
+            Format::Text => ReportFormat::Terminal,
+            Format::Json => ReportFormat::Json,
+            Format::Junit => ReportFormat::Junit,
+            Format::Github => ReportFormat::Github,
+        }
+    }
+
+    /// The format in which games are listed, unless they are not.
+    pub(crate) fn listing(&self) -> Option<ReportFormat> {
+        let is_for_ci = matches!(self.format, Format::Junit | Format::Github);
+        (is_for_ci || !self.quiet).then(|| self.format())
+    }
+
+    pub(crate) fn open(&self) -> Report<Box<dyn Write>> {
+        match self.format() {
+            format @ ReportFormat::Terminal => Report::new(format, Box::new(anstream::stdout())),
+            format => Report::new(format, Box::new(io::stdout())),
+        }
+    }
+
+    pub(crate) fn close(&self, report: Report<impl Write>, run: &Run) -> anyhow::Result<ExitCode> {
+        let job_summary = report.job_summary(run);
+        run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
+        report.finish(run)?;
+        match self.format() {
+            ReportFormat::Terminal => {}
+            ReportFormat::Github => append_to_job_summary(&job_summary)?,
+            _ => terminal::remark(run),
+        }
+        Ok(exit_code(run.status()))
+    }
+}
+
+fn append_to_job_summary(page: &str) -> anyhow::Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let file = OpenOptions::new().create(true).append(true).open(&path);
+    file.and_then(|mut file| file.write_all(page.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(crate) fn exit_code(status: Status) -> ExitCode {
+    ExitCode::from(match status {
+        Status::Valid => 0,
+        Status::Invalid => 1,
+        Status::Unreadable => TROUBLE,
+        Status::Consistent => 3,
+    })
+}

@@ -1,0 +1,67 @@
+use std::fmt;
+
+use tileproof_record::PaidBreak;
+
+use crate::{Claim, Problem};
+
+/// A remark that changes no verdict.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant tells its fields")]
+pub enum Note {
+    /// How the log was read.
+    Reading(tileproof_record::Note),
+    /// A departure from the rules that the policy allows.
+    Allowed(Box<Problem>),
+    /// The rewards are not the merge gains, and the policy does not say that they are.
+    ShapedReward(Box<Problem>),
+    /// The log does not show enough to check this claim.
+    NotShown(Claim),
+    /// The log does not begin at an opening.
+    Partial,
+    /// A partial log's score counts on from the `first` one logged, which a whole game may not have.
+    ScoreCountsOn { first: u64, is_possible: bool },
+    /// The log lacks its last board.
+    LastBoardMissing,
+    /// The game has `count` of OispaHalla's paid breaks, and held at most the score `peak`.
+    PaidBreaks { count: u64, peak: u64 },
+    /// Nobody issued the seed.
+    OwnSeed,
+    /// The referee dealt the seed to other games too.
+    SharedSeed,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reading(note) => note.fmt(f),
+            Self::Allowed(problem) => write!(f, "allowed: {problem:#}"),
+            Self::ShapedReward(problem) => problem.fmt(f),
+            Self::NotShown(claim) => {
+                write!(f, "the log does not show enough to check the claim of {}", claim.name())
+            }
+            Self::Partial => {
+                f.write_str("the log does not begin at an opening, and is judged on what it shows")
+            }
+            Self::ScoreCountsOn { first, is_possible } => {
+                let doubt =
+                    if *is_possible { "" } else { ", though no whole game has it on that board" };
+                write!(f, "the score counts on from {first}, the first one logged{doubt}")
+            }
+            Self::LastBoardMissing => f.write_str(
+                "the log lacks its last board, so the last spawn and the end state are unknown",
+            ),
+            Self::PaidBreaks { count, peak } => write!(
+                f,
+                "OispaHalla's paid break was used {count} of {} times; the highest score held was {peak}",
+                PaidBreak::LIMIT
+            ),
+            Self::OwnSeed => {
+                f.write_str("the player chose the seed, and may have tried many or looked ahead")
+            }
+            Self::SharedSeed => {
+                f.write_str("other games had this seed, so it may have been rehearsed")
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Holds a game to a policy.
+
+use tileproof_core::Rules;
+use tileproof_record::{Replay, quote};
+
+use crate::replayer::Replayed;
+use crate::{Claim, Code, Evidence, Note, Policy, Verdict};
+
+impl Policy {
+    /// Makes a note of each problem that the policy lets pass.
+    pub(crate) fn excuse(&self, verdict: &mut Verdict) {
+        for problem in std::mem::take(&mut verdict.problems) {
+            if problem.code() == Code::RewardMismatch && !self.check_rewards {
+                verdict.notes.push(Note::ShapedReward(problem.into()));
+            } else if self.allows(problem.code()) {
+                verdict.notes.push(Note::Allowed(problem.into()));
+            } else {
+                verdict.problems.push(problem);
+            }
+        }
+    }
+
+    /// Adds a problem to the verdict for each demand that its game fails.
+    #[inline]
+    pub(crate) fn enforce(
+        &self,
+        replay: &Replay,
+        replayed: Option<&Replayed>,
+        verdict: &mut Verdict,
+    ) {
+        self.enforce_rules(replay, replayed.map_or(0, |found| found.outcome.breaks), verdict);
+        if self.check_rewards && !replayed.is_some_and(|found| found.has_rewards) {
+            verdict.refuse(Code::RewardMismatch, "the policy checks rewards, and the log has none");
+        }
+        if self.check_legal_moves && !replayed.is_some_and(|found| found.has_legal_moves) {
+            let message = "the policy checks legal moves, and the log has none";
+            verdict.refuse(Code::LegalMovesMismatch, message);
+        }
+        let is_seeded =
+            replay.seed().is_some() || (!self.ranked && verdict.evidence == Some(Evidence::Seeded));
+        if (self.ranked || self.require_seeded) && !is_seeded {
+            verdict.refuse(
+                Code::NotSeeded,
+                "the policy requires spawns that tileproof derives from a seed",
+            );
+        }
+        if (self.ranked || self.require_score) && !verdict.checked.contains(Claim::Score) {
+            verdict.refuse(
+                Code::NoScoreClaim,
+                "the policy requires a score claim that can be checked",
+            );
+        }
+        if self.require_finished && verdict.over != Some(true) {
+            verdict
+                .refuse(Code::NotFinished, "the policy requires a game that is shown to be over");
+        }
+        if let (true, undos @ 1..) = (self.ranked || self.forbid_undo, verdict.undos) {
+            verdict.refuse(
+                Code::UndoUsed,
+                format_args!("the policy forbids undo, and the game has {undos}"),
+            );
+        }
+        if let (true, skipped @ 1..) = (self.strict || self.forbid_skipped, verdict.skipped) {
+            let message = format_args!(
+                "the policy forbids moves that change nothing, and the log has {skipped}"
+            );
+            verdict.refuse(Code::SkippedMoves, message);
+        }
+        if self.strict && verdict.partial {
+            verdict.refuse(Code::PartialLog, "the policy requires a log that begins at an opening");
+        }
+        if self.single && verdict.source().is_some_and(|source| !source.is_only()) {
+            verdict.refuse(
+                Code::MultipleGames,
+                "the policy requires exactly one game, and the input has more",
+            );
+        }
+        if (self.ranked || self.strict) && !replay.unknown_keys.is_empty() {
+            let keys = Vec::from_iter(replay.unknown_keys.iter().map(quote)).join(", ");
+            let message = format_args!(
+                "unknown keys were not checked: {keys}; other data belongs under meta"
+            );
+            verdict.refuse(Code::UnknownKey, message);
+        }
+    }
+
+    #[inline]
+    fn enforce_rules(&self, replay: &Replay, breaks: u64, verdict: &mut Verdict) {
+        if let Some(required) =
+            self.seed.as_ref().filter(|&required| Some(required) != replay.seed())
+        {
+            let found = replay.seed().map_or("none".into(), |seed| format!("{:?}", seed.as_str()));
+            let message = format_args!(
+                "the policy requires the seed {:?}, and the game has {found}",
+                required.as_str()
+            );
+            verdict.refuse(Code::SeedMismatch, message);
+        }
+        let (rules, preset) = (replay.rules, self.ranked.then(Rules::default));
+        let set = self.rules.or(preset.map(Rules::set));
+        let size = self.size.or(preset.map(Rules::size));
+        // The preset's rate is the usual one of whichever rule set is required.
+        let percent = self
+            .four_percent
+            .or(preset.map(|_| Rules::new(set.unwrap_or_default(), rules.size()).four_percent()));
+        let mut mismatch = |required: String, found: String| {
+            verdict.refuse(
+                Code::RulesMismatch,
+                format_args!("the policy requires {required}, and the game has {found}"),
+            );
+        };
+        if let Some(set) = set.filter(|&set| set != rules.set() || breaks > 0) {
+            let found =
+                if breaks > 0 { "paid breaks".into() } else { format!("{} rules", rules.set()) };
+            mismatch(format!("{set} rules"), found);
+        } else if let Some(percent) = percent.filter(|&percent| percent != rules.four_percent()) {
+            mismatch(format!("{percent}% 4s"), format!("{}%", rules.four_percent()));
+        }
+        if let Some(size) = size.filter(|&size| size != rules.size()) {
+            mismatch(format!("a {size} board"), rules.size().to_string());
+        }
+    }
+}

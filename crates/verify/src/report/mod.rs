@@ -1,0 +1,103 @@
+//! Verdicts for people, programs and CI systems.
+
+mod github;
+mod junit;
+
+use std::io::{self, Seek, Write};
+
+use crate::{Run, Verdict};
+
+/// A kind of report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReportFormat {
+    /// For people.
+    Text,
+    /// The same in colour, and without the run's problems, which belong on standard error.
+    Terminal,
+    /// One object for each game on each line.
+    Json,
+    /// JUnit XML, with a test case for each game.
+    Junit,
+    /// GitHub Actions annotations.
+    Github,
+}
+
+/// The part of a report on some games, which any thread can prepare.
+#[derive(Debug, Default)]
+pub struct Section {
+    body: Vec<u8>,
+    /// Rows of GitHub's job summary.
+    rows: Vec<String>,
+}
+
+impl Section {
+    /// What a report in `format` says of `verdicts`.
+    pub fn new(format: ReportFormat, verdicts: &[Verdict]) -> io::Result<Self> {
+        let (mut body, mut rows) = (Vec::with_capacity(verdicts.len() * 512), Vec::new());
+        for verdict in verdicts {
+            match format {
+                ReportFormat::Text => writeln!(body, "{verdict}")?,
+                ReportFormat::Terminal => writeln!(body, "{verdict:#}")?,
+                ReportFormat::Json => {
+                    verdict.write_json(&mut body)?;
+                    body.push(b'\n');
+                }
+                ReportFormat::Junit => junit::write_case(&mut body, verdict)?,
+                ReportFormat::Github => github::annotate(&mut body, &mut rows, verdict)?,
+            }
+        }
+        Ok(Self { body, rows })
+    }
+}
+
+/// A report on a [`Run`], written as the verdicts come.
+#[derive(Debug)]
+pub struct Report<W> {
+    format: ReportFormat,
+    out: W,
+    rows: Vec<String>,
+    /// JUnit states its counts before its cases, so these wait here.
+    cases: tempfile::SpooledTempFile,
+}
+
+impl<W: Write> Report<W> {
+    /// A report that goes to `out`.
+    pub fn new(format: ReportFormat, out: W) -> Self {
+        Self { format, out, rows: Vec::new(), cases: tempfile::spooled_tempfile(4 << 20) }
+    }
+
+    /// Reports on the next game.
+    pub fn add(&mut self, verdict: &Verdict) -> io::Result<()> {
+        self.append(Section::new(self.format, std::slice::from_ref(verdict))?)
+    }
+
+    /// Reports on the next games, from a section in the same format.
+    pub fn append(&mut self, section: Section) -> io::Result<()> {
+        self.rows.extend(section.rows.into_iter().take(github::MOST_ROWS - self.rows.len()));
+        match self.format {
+            ReportFormat::Junit => self.cases.write_all(&section.body),
+            _ => self.out.write_all(&section.body),
+        }
+    }
+
+    /// The Markdown for the summary of a GitHub job.
+    pub fn job_summary(&self, run: &Run) -> String {
+        github::job_summary(run, &self.rows)
+    }
+
+    /// Closes the report with the run's problems and summary. JSON has a line for each game alone.
+    pub fn finish(mut self, run: &Run) -> io::Result<()> {
+        match self.format {
+            ReportFormat::Json => {}
+            ReportFormat::Junit => {
+                self.cases.rewind()?;
+                junit::write_suite(&mut self.out, &mut self.cases, run)?;
+            }
+            ReportFormat::Github => github::close(&mut self.out, run)?,
+            ReportFormat::Text => writeln!(self.out, "{run:#}")?,
+            ReportFormat::Terminal => writeln!(self.out, "{run}")?,
+        }
+        self.out.flush()
+    }
+}

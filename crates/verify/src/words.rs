@@ -1,0 +1,33 @@
+//! What every report does with text.
+
+use std::fmt::{self, Display, Write};
+
+/// Someone else's text, with the characters that could drive a terminal or forge a line escaped.
+pub struct Printable<T>(pub T);
+
+impl<T: Display> Display for Printable<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.to_string().chars().try_for_each(|c| match c {
+            '\u{202a}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{2028}'
+            | '\u{2029}'
+            | '\u{fffe}'
+            | '\u{ffff}' => c.escape_unicode().fmt(f),
+            _ if c.is_control() => c.escape_default().fmt(f),
+            _ => f.write_char(c),
+        })
+    }
+}
+
+/// A number and its noun, as in `1 game` or `2 games`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Someone else's text as a CSV field that no spreadsheet takes for a formula.
+pub fn csv_text(text: Option<&str>) -> String {
+    let text = Printable(text.unwrap_or_default()).to_string();
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
