@@ -4,7 +4,7 @@
 mod common;
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
@@ -19,19 +19,48 @@ use tileproof_record::Replay;
 struct Process {
     child: Child,
     url: String,
+    /// What it said on starting.
     log: String,
+    /// Unread, which must not stall the server.
+    stderr: BufReader<ChildStderr>,
 }
 
 impl Process {
     fn start(sandbox: &Sandbox) -> Self {
-        let mut child =
-            sandbox.command(&["serve", "--port", "0"]).stderr(Stdio::piped()).spawn().unwrap();
+        Self::of(sandbox.command(&["serve", "--port", "0"]))
+    }
+
+    /// Starts it from a shell that has run `set_up`.
+    #[cfg(unix)]
+    fn after(set_up: &str, sandbox: &Sandbox) -> Self {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{set_up}; exec \"$0\" serve --port 0"), common::BINARY]);
+        shell.current_dir(sandbox.path("")).env_remove("TILEPROOF_KEY");
+        Self::of(shell)
+    }
+
+    fn of(mut command: Command) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (mut stderr, mut log) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         while !log.contains("--open") {
             assert_ne!(stderr.read_line(&mut log).unwrap(), 0, "{log}");
         }
-        let url = log.split_whitespace().find(|word| word.starts_with("http://")).unwrap().into();
-        Self { child, url, log }
+        let url =
+            log.split(['"', ' ', '\n']).find(|word| word.starts_with("http://")).unwrap().into();
+        Self { child, url, log, stderr }
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// The status of an anonymous request.
+    fn status(&self, path: &str) -> u16 {
+        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+        let agent = agent.timeout_global(Some(Duration::from_secs(20))).build().new_agent();
+        agent.get(format!("{}/v1/{path}", self.url)).call().unwrap().status().as_u16()
     }
 }
 
@@ -146,18 +175,110 @@ fn it_starts_with_no_set_up_and_its_games_verify_offline() {
     assert!(keyless.status == 2 && keyless.stderr.contains("copy.key does not"), "{keyless:?}");
     let taken = sandbox.run(&["serve", "--port", server.url.rsplit(':').next().unwrap()]);
     assert!(taken.status == 2 && taken.stderr.contains("cannot listen"), "{taken:?}");
+
+    let in_use = sandbox.run(&["serve", "--restore", "copy.db"]);
+    assert!(in_use.status == 2 && in_use.stderr.contains("stop the server"), "{in_use:?}");
+    client.refereed(json!({ "player": "bob" }));
+    drop(server);
+    assert_eq!(sandbox.run(&["serve", "--restore", "copy.db"]).status, 0);
+    let restored = Process::start(&sandbox);
+    assert_eq!([restored.status("entries/1"), restored.status("entries/2")], [200, 404]);
 }
 
 #[cfg(unix)]
 #[test]
-fn sigterm_stops_it_cleanly() {
+fn an_ignored_hangup_stays_ignored_and_sigterm_stops_it_cleanly() {
     let sandbox = Sandbox::new();
-    let mut server = Process::start(&sandbox);
+    let mut server = Process::after("trap '' HUP", &sandbox);
+    server.signal("HUP");
     Client::new(&sandbox, &server).ticketed(json!({ "player": "ada" }));
-    let kill = format!("kill -TERM {}", server.child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    server.signal("TERM");
     assert!(server.child.wait().unwrap().success());
     assert!(!sandbox.path("tileproof.db-wal").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn its_key_database_and_journals_become_the_owners_alone() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    let server = Process::start(&sandbox);
+    assert_eq!(server.status("health"), 200);
+    drop(server);
+    let _server = Process::after("chmod 664 tileproof.*", &sandbox);
+    for name in ["tileproof.key", "tileproof.db", "tileproof.db-wal", "tileproof.db-shm"] {
+        assert_eq!(sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn health_fails_once_no_file_can_grow() {
+    let sandbox = Sandbox::new();
+    let server = Process::after("trap '' XFSZ; ulimit -f 800", &sandbox);
+    let statuses = (0..190).map(|_| server.status("health"));
+    assert_eq!(statuses.into_iter().find(|&status| status != 200), Some(503));
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_connections_make_way_for_a_new_one() {
+    let sandbox = Sandbox::new();
+    let server = Process::after("ulimit -n 64", &sandbox);
+    let address = server.url.strip_prefix("http://").unwrap();
+    let _idle = [(); 100].map(|()| std::net::TcpStream::connect(address).unwrap());
+    assert_eq!(server.status("server"), 200);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_sets_flags_and_the_log_holds_no_secret() {
+    let sandbox = Sandbox::new();
+    let settings = "\u{feff}port = 1\r\nlog-format = 'json'\r\nopen = false\r\nexpires_in = '2h'\r\n\
+                    database = '../tileproof.db'\r\ncors_origin = ['https://game.example']\r\n";
+    sandbox.write("etc/server.toml", settings);
+    let mut server =
+        Process::of(sandbox.command(&["serve", "--config", "etc/server.toml", "--port", "0"]));
+    let client = Client::new(&sandbox, &server);
+    let game = client.refereed(json!({ "player": "ada" }));
+    let id = game["game"].as_str().unwrap();
+    let seed = client.post(&format!("games/{id}/finish"), "")["seed"].clone();
+    let token = client.post("tokens", json!({ "name": "kim" }))["token"].clone();
+    assert_eq!(server.status(&format!("games/{id}/mistyped?seed={id}")), 404);
+    client.send("PATCH", "players/ada", r#"{"banned": true}"#);
+    assert_eq!(
+        sandbox.run(&["serve", "--config", "etc/server.toml", "--back-up", "b.db"]).status,
+        0
+    );
+    server.signal("TERM");
+
+    let log = server.log.clone() + &std::io::read_to_string(&mut server.stderr).unwrap();
+    for secret in [&client.key[6..], id, seed.as_str().unwrap(), token.as_str().unwrap()] {
+        assert!(!log.contains(secret), "{log}");
+    }
+    let events: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
+    let has = |field: &str, value: &str| events.iter().any(|event| event[field] == value);
+    assert!(
+        has("route", "/v1/games/{game}/moves") && has("code", "not_found") && has("action", "ban")
+    );
+}
+
+#[test]
+fn settings_that_cannot_work_are_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    let key = format!("tpkey_{}", "5".repeat(64));
+    for (settings, expected) in [
+        ("prot = 80", "found the key \"prot\", expected one of"),
+        ("port = 'many'", "invalid value 'many' for '--port"),
+        ("open = 'yes'", "open: found string, expected true or false"),
+        ("database = ':memory:'", "expected a file"),
+        (&format!("\n{key}"), "line 2"),
+    ] {
+        let run = sandbox.write("server.toml", settings).run(&["serve", "--config", "server.toml"]);
+        assert!(run.status == 2 && run.stderr.contains(expected), "{run:?}");
+        assert!(!run.stderr.contains("5555"));
+    }
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
 }
 
 fn survives(kills: usize, clients: usize) {

@@ -35,6 +35,11 @@ impl KeySource {
         }
     }
 
+    #[cfg(feature = "server")]
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.key_file.as_deref()
+    }
+
     pub(crate) fn required(&self) -> anyhow::Result<Keys> {
         self.keys()?.context(NO_KEY)
     }

@@ -92,8 +92,6 @@ pub(crate) struct Palette {
     board: Rgb,
     empty: Rgb,
     text: Rgb,
-    /// A tile whose value does not matter.
-    pub(crate) muted: Rgb,
     /// The frames around marked cells.
     pub(crate) merged: Rgb,
     pub(crate) spawned: Rgb,
@@ -116,7 +114,6 @@ const DARK: Palette = Palette {
     board: rgb(0x222b38),
     empty: rgb(0x344052),
     text: WHITE,
-    muted: rgb(0x56657c),
     merged: rgb(0xffb020),
     spawned: rgb(0x4ade80),
     chosen: rgb(0xff5c5c),
@@ -148,7 +145,6 @@ const LIGHT: Palette = Palette {
     board: rgb(0xb4bfcd),
     empty: rgb(0xc9d2dd),
     text: SLATE,
-    muted: rgb(0xdde3eb),
     merged: rgb(0x8a4a00),
     spawned: rgb(0x0a6638),
     chosen: rgb(0xc4162a),
@@ -161,7 +157,6 @@ const CLASSIC: Palette = Palette {
     board: rgb(0xbbada0),
     empty: rgb(0xcdc1b4),
     text: rgb(0x4f4841),
-    muted: rgb(0xddd6ce),
     merged: rgb(0x5c3a1a),
     spawned: rgb(0x0a5c33),
     chosen: rgb(0xb01020),

@@ -1,9 +1,12 @@
 //! A server on loopback under load, with its clients on the same machine.
 //!
 //! `cargo bench -p tileproof-server`. The database goes in the system's temporary folder.
+//! It holds both ends of 900 connections, so `ulimit -n` must be 2048 or more.
 
-use std::net::TcpListener;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -61,6 +64,10 @@ fn keys() -> Keys {
 fn serving<T>(database: &Path, work: impl FnOnce(&str) -> T) -> T {
     let mut config = Config::default();
     config.rate_limit = 0;
+    serving_with(config, database, work)
+}
+
+fn serving_with<T>(config: Config, database: &Path, work: impl FnOnce(&str) -> T) -> T {
     let (server, listener) = (
         Server::open(database, keys(), config).unwrap(),
         TcpListener::bind("127.0.0.1:0").unwrap(),
@@ -86,18 +93,21 @@ fn per_second(count: usize, since: Instant) -> u64 {
     (count as f64 / since.elapsed().as_secs_f64()) as u64
 }
 
+/// A whole game on a new ticket, its score and its length.
+fn ticketed_game(client: &Client, player: &str) -> (String, u64, usize) {
+    let ticket = client.post("tickets", json!({ "player": player }));
+    let seed = ticket["seed"].as_str().unwrap().parse().unwrap();
+    let game = Strategy::Routine.play(Rules::default(), seed, usize::MAX);
+    let mut replay = Replay::from(&game);
+    replay.ticket = ticket["ticket"].as_str().map(Into::into);
+    (replay.to_json().unwrap(), game.score(), game.moves().len())
+}
+
 /// Whole games, each by another player, on tickets that were issued beforehand.
 fn submissions(url: &str) {
     const EACH: usize = 400;
     let games = on_each_client(url, |n, client| {
-        Vec::from_iter((0..EACH).map(|game| {
-            let ticket = client.post("tickets", json!({ "player": format!("{n}-{game}") }));
-            let seed = ticket["seed"].as_str().unwrap().parse().unwrap();
-            let game = Strategy::Routine.play(Rules::default(), seed, usize::MAX);
-            let mut replay = Replay::from(&game);
-            replay.ticket = ticket["ticket"].as_str().map(Into::into);
-            (replay.to_json().unwrap(), game.score(), game.moves().len())
-        }))
+        Vec::from_iter((0..EACH).map(|game| ticketed_game(&client, &format!("{n}-{game}"))))
     });
     let began = Instant::now();
     on_each_client(url, |n, client| {
@@ -133,13 +143,91 @@ fn refereed_moves(url: &str) {
     println!("{} refereed moves: {} a second", CLIENTS * EACH, per_second(CLIENTS * EACH, began));
 }
 
-/// One leaderboard with an entry for each player, and a thousand different scores. It returns the
-/// cursor of the middle.
-fn fill(database: &Path, entries: usize) -> String {
-    drop(Server::open(database, keys(), Config::default()).unwrap());
+/// What one address does to stall the server. Its connections stay open as long as they are kept.
+struct Nuisance {
+    name: &'static str,
+    connections: usize,
+    request: String,
+    /// Whether it reads its answers and starts again.
+    repeats: bool,
+}
+
+fn nuisances() -> [Nuisance; 4] {
+    let post = |length: usize, body: &str| {
+        format!(
+            "POST /v1/verify HTTP/1.1\r\nX-Forwarded-For: 192.0.2.1\r\nConnection: close\r\n\
+             Content-Length: {length}\r\n\r\n{body}"
+        )
+    };
+    // Any of these columns might be a board's, and each guess is tried.
+    let row = |cell: &dyn Fn(usize) -> String| Vec::from_iter((0..256).map(cell)).join(",") + "\n";
+    let tiles = (0..28).map(|r| row(&|c| [0, 2, 4, 8][(r * r + c * 7 + r * c) % 4].to_string()));
+    let csv = row(&|column| format!("c{column}")) + &String::from_iter(tiles);
+    let nuisance =
+        |name, connections, request, repeats| Nuisance { name, connections, request, repeats };
+    [
+        nuisance("nothing", 0, String::new(), false),
+        nuisance("150 posts of a 16 KB CSV, over and over", 150, post(csv.len(), &csv), true),
+        nuisance("64 stalled uploads", 64, post(1 << 20, &" ".repeat(20_000)), false),
+        nuisance("900 idle connections", 900, String::new(), false),
+    ]
+}
+
+impl Nuisance {
+    fn keep_up(&self, url: &str, is_done: &AtomicBool) {
+        let address = url.split('/').nth(2).unwrap();
+        while !is_done.load(Relaxed) {
+            let send = |_| {
+                let mut stream = TcpStream::connect(address).unwrap();
+                stream.write_all(self.request.as_bytes()).unwrap();
+                stream
+            };
+            let streams = Vec::from_iter((0..self.connections).map(send));
+            for mut stream in streams.iter().filter(|_| self.repeats) {
+                stream.read_to_end(&mut Vec::new()).unwrap();
+            }
+            // Its requests stay within the rate limit of 50 a second.
+            let pause = Duration::from_millis(20) * self.connections as u32;
+            thread::park_timeout(if self.repeats { pause } else { Duration::from_secs(600) });
+        }
+    }
+
+    /// Submissions with no key, each on a new connection, under the default limits.
+    fn time_an_honest_player(&self, url: &str) {
+        const GAMES: usize = 400;
+        let operator = Client::new(url);
+        let games = Vec::from_iter((0..GAMES).map(|n| ticketed_game(&operator, &n.to_string())));
+        let is_done = AtomicBool::new(false);
+        let mut times = Vec::new();
+        thread::scope(|scope| {
+            let nuisance = scope.spawn(|| self.keep_up(url, &is_done));
+            for (json, score, _) in &games {
+                thread::sleep(Duration::from_millis(25));
+                let player = Client { authorization: String::new(), ..Client::new(url) };
+                let began = Instant::now();
+                assert_eq!(player.post("entries", json)["score"], *score);
+                times.push(began.elapsed());
+            }
+            is_done.store(true, Relaxed);
+            nuisance.thread().unpark();
+        });
+        times.sort();
+        let (median, high) = (times[GAMES / 2], times[GAMES * 99 / 100]);
+        println!(
+            "a submission beside {}: median {median:.1?}, 99th percentile {high:.1?}",
+            self.name
+        );
+    }
+}
+
+/// One leaderboard with an entry for each player, and a thousand different scores. It is written as
+/// version 1 and migrated, which ranks it. It returns queries for the middle page.
+fn fill(database: &Path, entries: usize) -> [String; 2] {
     let db = rusqlite::Connection::open(database).unwrap();
+    db.execute_batch(include_str!("../src/store/001-first.sql")).unwrap();
     db.execute_batch(&format!(
-        "BEGIN;
+        "PRAGMA user_version = 1; PRAGMA application_id = 0x32303438; PRAGMA journal_mode = WAL;
+         BEGIN;
          INSERT INTO leaderboards (id, mode, rules, size, four_percent) VALUES (1, 'refereed', 'classic', '4x4', 10);
          WITH RECURSIVE n (i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < {entries})
          INSERT INTO players SELECT i, i, i, i, NULL FROM n;
@@ -150,16 +238,30 @@ fn fill(database: &Path, entries: usize) -> String {
          COMMIT"
     ))
     .unwrap();
-    let middle = "SELECT concat_ws('_', ?1, minus_score, entry) FROM standings ORDER BY minus_score, entry LIMIT 1 OFFSET ?1 - 1";
-    db.query_row(middle, [entries / 2], |row| row.get(0)).unwrap()
+    let middle = "SELECT concat_ws('_', '?after=' || ?1, minus_score, entry), '?around=' || player
+                  FROM standings ORDER BY minus_score, entry LIMIT 1 OFFSET ?1 - 1";
+    let queries: (String, String) =
+        db.query_row(middle, [entries / 2], |row| row.try_into()).unwrap();
+    drop(db);
+    let (mut config, began) = (Config::default(), Instant::now());
+    // Nobody signed these entries.
+    config.accept_new_key = true;
+    drop(Server::open(database, keys(), config).unwrap());
+    println!("{entries} entries migrated in {:.1?}", began.elapsed());
+    queries.into()
 }
 
 fn pages(folder: &Path) {
     let (small, large) = (folder.join("small.db"), folder.join("large.db"));
-    let middles =
-        [fill(&small, 1000), fill(&large, 1_000_000)].map(|cursor| format!("?after={cursor}"));
+    let ([after, around], [large_after, large_around]) =
+        (fill(&small, 1000), fill(&large, 1_000_000));
+    let pages = [
+        ("first", Default::default()),
+        ("middle", [after, large_after]),
+        ("a middle player's", [around, large_around]),
+    ];
     let compare = |clients: [Client; 2]| {
-        for (name, queries) in [("first", Default::default()), ("middle", middles)] {
+        for (name, queries) in pages {
             let mut times = [Vec::new(), Vec::new()];
             for side in [0, 1].repeat(2000) {
                 let began = Instant::now();
@@ -181,5 +283,11 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     serving(&folder.path().join("submissions.db"), submissions);
     serving(&folder.path().join("moves.db"), refereed_moves);
+    for (number, nuisance) in nuisances().into_iter().enumerate() {
+        let (mut config, database) =
+            (Config::default(), folder.path().join(format!("{number}.db")));
+        config.behind_proxy = true;
+        serving_with(config, &database, |url| nuisance.time_an_honest_player(url));
+    }
     pages(folder.path());
 }

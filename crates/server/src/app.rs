@@ -1,62 +1,81 @@
 //! What every request shares.
 
+use std::io;
 use std::num::NonZeroU32;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tileproof_core::Seed;
 use tileproof_verify::ticket::Keys;
-use tokio::sync::Semaphore;
 
-use crate::Config;
+use crate::config::Config;
+use crate::error::ServerError;
+use crate::metrics::Metrics;
 use crate::rate::RateLimit;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::Result;
+use crate::secret::secret_seed;
 use crate::store::Store;
 use crate::store::challenges::{self, Challenge};
 use crate::time::Time;
+use crate::turns::Turns;
+
+/// More than one, so that quick work shares a core with slow work and does not wait behind it.
+const THREADS_A_CORE: usize = 4;
+
+pub(crate) type Clock = Box<dyn Fn() -> Time + Send + Sync>;
 
 pub(crate) struct App {
     pub(crate) config: Config,
     pub(crate) keys: Keys,
     pub(crate) store: Store,
-    pub(crate) requests: RateLimit,
+    pub(crate) metrics: Metrics,
+    pub(crate) requests: Arc<RateLimit>,
     pub(crate) nicknames: RateLimit,
     /// A place for each large request body that is in memory.
-    pub(crate) room_for_bodies: Semaphore,
-    pub(crate) clock: Box<dyn Fn() -> Time + Send + Sync>,
-    free_cores: Arc<Semaphore>,
+    pub(crate) room_for_bodies: Turns,
+    /// Threads that judge submissions, which never wait for other work.
+    pub(crate) judges: Turns,
+    workers: Turns,
+    clock: Clock,
 }
 
 impl App {
-    pub(crate) fn new(config: Config, keys: Keys, store: Store) -> Self {
+    pub(crate) fn open(
+        database: &Path,
+        keys: Keys,
+        config: Config,
+        clock: Clock,
+    ) -> Result<Self, ServerError> {
         let per =
             |seconds, count| Duration::from_secs(seconds).checked_div(count).unwrap_or_default();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self {
-            requests: RateLimit::new(
+        let threads = THREADS_A_CORE * std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Self {
+            store: Store::open(database, &keys, config.accept_new_key, clock())?,
+            metrics: Metrics::new().map_err(io::Error::other)?,
+            requests: Arc::new(RateLimit::new(
                 per(1, config.rate_limit),
                 config.rate_limit.saturating_mul(4),
-            ),
+            )),
             nicknames: RateLimit::new(per(60, config.rate_limit.min(1)), 20),
-            room_for_bodies: Semaphore::new(64),
-            clock: Box::new(Time::now),
-            free_cores: Arc::new(Semaphore::new(cores)),
+            room_for_bodies: Turns::new(64, 4),
+            judges: Turns::new(threads, 2),
+            workers: Turns::new(threads, 1),
+            clock,
             config,
             keys,
-            store,
-        }
+        })
     }
 
     pub(crate) fn now(&self) -> Time {
         (self.clock)()
     }
 
-    /// Runs work whose cost a client decides, such as reading a log, on at most one thread a core.
+    /// Runs work whose cost a client decides, such as reading a log: one piece at a time for each.
     pub(crate) async fn compute<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        in_turn(&self.free_cores, work).await
+        self.workers.run(work).await
     }
 
     /// Creates today's daily challenge, if there should be one and is none yet.
@@ -64,7 +83,7 @@ impl App {
         let Some(attempts) = NonZeroU32::new(self.config.daily_attempts) else { return Ok(()) };
         let daily = Challenge::daily(self.now(), attempts, secret_seed()?);
         let name = daily.name.clone();
-        if self.store.read(move |db| challenges::named(db, &name)).await.is_err() {
+        if self.store.read(move |db| Ok(challenges::named(db, &name).is_err())).await? {
             self.store.write(move |db| challenges::create(db, &daily)).await?;
         }
         Ok(())
@@ -78,30 +97,4 @@ impl App {
         }
         Ok(name)
     }
-}
-
-/// Runs blocking work once one of `turns` is free. The turn lasts as long as the work, even if the
-/// client hangs up.
-pub(crate) async fn in_turn<T: Send + 'static>(
-    turns: &Arc<Semaphore>,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let turn = Arc::clone(turns).acquire_owned().await.map_err(Refusal::internal)?;
-    let work = move || (work(), drop(turn)).0;
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::internal)?
-}
-
-pub(crate) fn random<const N: usize>() -> Result<[u8; N]> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map_err(Refusal::internal)?;
-    Ok(bytes)
-}
-
-/// 128 random bits in hex: too many to guess, or to find from a hash.
-pub(crate) fn secret() -> Result<String> {
-    Ok(format!("{:032x}", u128::from_le_bytes(random()?)))
-}
-
-pub(crate) fn secret_seed() -> Result<Seed> {
-    secret()?.parse().map_err(Refusal::internal)
 }

@@ -21,13 +21,16 @@ pub struct Config {
     pub max_body_bytes: usize,
     /// The unfinished games and unused tickets that one player may hold.
     pub max_open_games: NonZeroU32,
-    /// How long a ticket or a refereed game lasts.
+    /// How long a ticket or a refereed game lasts, unless its challenge closes sooner.
     pub expires_in: Duration,
     /// How long a request's headers may take to arrive, and its body, and how long a client may
     /// leave an answer unread.
     pub request_timeout: Duration,
     /// Each player's attempts at the daily challenge; 0 for no daily challenge.
     pub daily_attempts: u32,
+    /// Whether to start with keys that the database has never run with. Its earlier tickets and
+    /// signatures can then no longer be checked.
+    pub accept_new_key: bool,
 }
 
 impl Default for Config {
@@ -42,6 +45,7 @@ impl Default for Config {
             expires_in: DAY,
             request_timeout: Duration::from_secs(30),
             daily_attempts: 1,
+            accept_new_key: false,
         }
     }
 }

@@ -20,25 +20,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The server's own failures are written to standard error. Requests are not logged.
+//! It logs through [`tracing`]: its own failures as errors, refusals and operators' actions as
+//! warnings, and other requests as information. No event holds a key, a seed or a game's id.
 
 mod api;
 mod app;
 mod config;
+mod connections;
+mod error;
 mod json;
 mod kind;
+mod metrics;
 mod name;
 mod rate;
 mod refusal;
 mod replays;
+mod secret;
 mod server;
 mod store;
 #[cfg(test)]
 mod tests;
 mod time;
+mod turns;
 mod upkeep;
 mod web;
 
 pub use config::Config;
-pub use server::{Server, ServerError, interrupted};
-pub use store::back_up;
+pub use error::ServerError;
+pub use server::{Server, interrupted};
+pub use store::{back_up, make_private, restore};

@@ -26,20 +26,30 @@ impl RateLimit {
     /// Counts a request, or says how long to wait.
     pub(crate) fn admit(&self, address: IpAddr, now: Instant) -> Result<()> {
         self.with_account(address, now, |paid| {
-            let excess = (*paid - now + self.interval).saturating_sub(self.interval * self.burst);
-            if excess.is_zero() {
-                *paid += self.interval;
-                return Ok(());
-            }
-            let seconds = excess.as_secs_f64().ceil() as u64;
-            let message = format!("too many requests from this address; try again in {seconds} s");
-            Err(Code::RateLimited.because(message).retry_after(seconds))
+            self.refuse_excess(*paid - now + self.interval)?;
+            *paid += self.interval;
+            Ok(())
         })
     }
 
+    /// Refuses an address that has been charged for more than its burst.
+    pub(crate) fn refuse_debt(&self, address: IpAddr, now: Instant) -> Result<()> {
+        self.with_account(address, now, |paid| self.refuse_excess(*paid - now))
+    }
+
     /// Counts more `requests` for one that turned out costly, which later ones wait for.
-    pub(crate) fn charge(&self, address: IpAddr, requests: u16, now: Instant) {
-        self.with_account(address, now, |paid| *paid += self.interval * requests.into());
+    pub(crate) fn charge(&self, address: IpAddr, requests: f64, now: Instant) {
+        self.with_account(address, now, |paid| *paid += self.interval.mul_f64(requests));
+    }
+
+    fn refuse_excess(&self, owed: Duration) -> Result<()> {
+        let excess = owed.saturating_sub(self.interval * self.burst);
+        if excess.is_zero() {
+            return Ok(());
+        }
+        let seconds = excess.as_secs_f64().ceil() as u64;
+        let message = format!("too many requests from this address; try again in {seconds} s");
+        Err(Code::RateLimited.because(message).retry_after(seconds))
     }
 
     fn with_account<T>(
@@ -62,7 +72,7 @@ impl RateLimit {
 }
 
 /// One subscriber has a whole /64 of IPv6 addresses.
-fn subscriber(address: IpAddr) -> IpAddr {
+pub(crate) fn subscriber(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
         v4 => v4,

@@ -1,15 +1,12 @@
 //! Why a request fails, as the client is told.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::{Value, json};
-
-use crate::time::Time;
 
 pub(crate) type Result<T, E = Refusal> = std::result::Result<T, E>;
 
@@ -20,12 +17,14 @@ pub(crate) enum Code {
     BadRequest,
     Unauthorized,
     Forbidden,
+    PlayerBanned,
     ChallengeNotOpen,
     NoAttemptsLeft,
     SeedSealed,
     NotFound,
     MethodNotAllowed,
     Timeout,
+    AttemptClosed,
     ChallengeExists,
     GameFinished,
     MoveOutOfOrder,
@@ -41,6 +40,7 @@ pub(crate) enum Code {
     RateLimited,
     TooManyOpenGames,
     Internal,
+    Unavailable,
 }
 
 impl Code {
@@ -49,17 +49,20 @@ impl Code {
         match self {
             BadRequest => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            Forbidden | ChallengeNotOpen | NoAttemptsLeft | SeedSealed => StatusCode::FORBIDDEN,
+            Forbidden | PlayerBanned | ChallengeNotOpen | NoAttemptsLeft | SeedSealed => {
+                StatusCode::FORBIDDEN
+            }
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Timeout => StatusCode::REQUEST_TIMEOUT,
-            ChallengeExists | GameFinished | MoveOutOfOrder | MoveTaken | NameTaken
-            | RequestIdUsed | TicketUsed => StatusCode::CONFLICT,
+            AttemptClosed | ChallengeExists | GameFinished | MoveOutOfOrder | MoveTaken
+            | NameTaken | RequestIdUsed | TicketUsed => StatusCode::CONFLICT,
             EntryRemoved => StatusCode::GONE,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             NoChange | NotValid | TicketUnknown => StatusCode::UNPROCESSABLE_ENTITY,
             RateLimited | TooManyOpenGames => StatusCode::TOO_MANY_REQUESTS,
             Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         }
     }
 
@@ -68,7 +71,8 @@ impl Code {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, thiserror::Error)]
+#[error("{message}")]
 pub(crate) struct Refusal {
     code: Code,
     message: String,
@@ -81,8 +85,12 @@ pub(crate) struct Refusal {
 impl Refusal {
     /// The server's own failure, whose cause goes to the log and not to the client.
     pub(crate) fn internal(cause: impl Display) -> Self {
-        writeln!(io::stderr(), "{} error: {cause}", Time::now()).ok();
+        tracing::error!(cause = cause.to_string(), "failure");
         Code::Internal.because("the server failed; its log says why")
+    }
+
+    pub(crate) fn code(&self) -> Code {
+        self.code
     }
 
     pub(crate) fn with_verdict(self, verdict: impl Serialize) -> Self {
@@ -103,6 +111,8 @@ impl From<rusqlite::Error> for Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let mut response = (self.code.status(), Json(json!({ "error": self }))).into_response();
+        // For the log, which takes no message: one may quote a seed or a game's id.
+        response.extensions_mut().insert(self.code);
         let headers = response.headers_mut();
         if let Some(seconds) = self.retry_after {
             headers.insert(header::RETRY_AFTER, seconds.into());

@@ -1,12 +1,11 @@
 //! From games to the replays that entries keep, and back.
 
-use tileproof_core::{Board, Direction};
+use tileproof_core::{Board, Direction, Rules, Seed};
 use tileproof_record::{Format, ReadOptions, Reader, Replay};
-use tileproof_verify::ticket::Keys;
+use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{GameId, History, Verdict, Verifier};
 
 use crate::refusal::{Refusal, Result};
-use crate::store::attempts::Attempt;
 
 /// The longest game that can be entered. The longest possible on 4x4 has about 131,000 moves.
 pub(crate) const MAX_MOVES: u64 = 1_000_000;
@@ -56,13 +55,62 @@ impl Proof {
 }
 
 /// The referee's signed account of a game that it dealt.
-pub(crate) fn refereed(attempt: &Attempt, moves: &[Direction], keys: &Keys) -> Result<Proof> {
-    let Attempt { player, kind, seed, sealed_until, .. } = attempt;
-    let mut replay = Replay::new(kind.rules, seed.clone());
-    (replay.events, replay.player) = (moves.iter().copied().collect(), Some(player.name.clone()));
+pub(crate) fn refereed(
+    player: &str,
+    (rules, seed, moves): (Rules, &Seed, &[Direction]),
+    is_shared: bool,
+    keys: &Keys,
+) -> Result<Proof> {
+    let mut replay = Replay::new(rules, seed.clone());
+    replay.events = moves.iter().copied().collect();
+    signed(replay, player, (seed, is_shared), keys)
+}
+
+fn signed(
+    mut replay: Replay,
+    player: &str,
+    (seed, is_shared): (&Seed, bool),
+    keys: &Keys,
+) -> Result<Proof> {
+    replay.player = Some(player.to_owned());
     let verdict = Verifier::default().verify(&replay);
-    let sign = |id| keys.referee_receipt(&player.name, seed, sealed_until.is_some(), id);
-    Proof::new(replay, &verdict, sign)
+    Proof::new(replay, &verdict, |id| keys.referee_receipt(player, seed, is_shared, id))
+}
+
+/// The ticket with these terms.
+pub(crate) fn ticket(
+    id: &str,
+    player: &str,
+    (rules, seed): (Rules, &Seed),
+    (issued_at, expires_at): (u64, u64),
+) -> Result<Ticket> {
+    // The id and seed are given, so the ticket needs no random bytes.
+    let ticket = Ticket::new(player, rules, issued_at, expires_at - issued_at, [0; 32]);
+    let ticket = ticket.and_then(|ticket| ticket.with_id(id)).map_err(Refusal::internal)?;
+    Ok(ticket.with_seed(seed.clone()))
+}
+
+/// A stored replay with another name in it, and in its ticket or signature.
+pub(crate) fn renamed(
+    stored: &[u8],
+    player: &str,
+    is_shared: bool,
+    keys: &Keys,
+) -> Result<Vec<u8>> {
+    let mut replay = read(stored)?;
+    let seed = replay.seed().cloned().ok_or_else(|| Refusal::internal("an entry has no seed"))?;
+    let Some(text) = &replay.ticket else {
+        return Ok(signed(replay, player, (&seed, is_shared), keys)?.replay);
+    };
+    let old = Ticket::read_unchecked(text).map_err(Refusal::internal)?;
+    let new = ticket(old.id(), player, (old.rules(), &seed), (old.issued_at(), old.expires_at()))?;
+    (replay.player, replay.ticket) = (Some(player.to_owned()), Some(new.sign(keys)));
+    replay.to_binary().map_err(Refusal::internal)
+}
+
+pub(crate) fn is_signed_with(stored: &[u8], keys: &Keys) -> Result<bool> {
+    let verifier = Verifier::default().with_gate(Gate::new(keys.clone()));
+    Ok(verifier.verify(&read(stored)?).is_valid())
 }
 
 pub(crate) fn read(stored: &[u8]) -> Result<Replay> {

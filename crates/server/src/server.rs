@@ -1,7 +1,6 @@
 //! Listening, and stopping well.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,38 +12,20 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tileproof_verify::ticket::Keys;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
 
 use crate::app::App;
-use crate::store::Store;
-use crate::{Config, api, upkeep};
+use crate::config::Config;
+use crate::connections::{Connections, LastUse};
+use crate::error::ServerError;
+use crate::time::Time;
+use crate::{api, upkeep};
 
-/// Under the usual limit on open files.
-const MAX_CONNECTIONS: usize = 900;
+/// Connections that the system holds until they are accepted. One that finds no room there waits a
+/// second before it tries again.
+const BACKLOG: i32 = 4096;
 /// How long requests in flight may take once the server is asked to stop.
 const GRACE: Duration = Duration::from_secs(10);
-
-/// Why a server cannot start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ServerError {
-    /// A database cannot be opened, migrated or written.
-    #[error("cannot use {} as a database", path.display())]
-    #[non_exhaustive]
-    Database {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        source: Box<dyn std::error::Error + Send + Sync>,
-    },
-    /// One of [`Config::cors_origins`] is not an origin.
-    #[error("found {0:?}, expected an origin such as https://example.com, or *")]
-    Origin(String),
-    /// The system refused threads or the socket.
-    #[error("cannot start the server")]
-    Io(#[from] io::Error),
-}
 
 /// A leaderboard service, ready to run.
 pub struct Server {
@@ -53,9 +34,10 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens the database, which is created or migrated as needed.
+    /// Opens the database, which is created or migrated as needed. If it is a backup, the games
+    /// that were open in it are closed.
     pub fn open(database: &Path, keys: Keys, config: Config) -> Result<Self, ServerError> {
-        Self::of(App::new(config, keys, Store::open(database)?))
+        Self::of(App::open(database, keys, config, Box::new(Time::now))?)
     }
 
     pub(crate) fn of(app: App) -> Result<Self, ServerError> {
@@ -72,42 +54,48 @@ impl Server {
         stop: impl Future<Output = ()>,
     ) -> Result<(), ServerError> {
         listener.set_nonblocking(true)?;
+        socket2::SockRef::from(&listener).listen(BACKLOG)?;
         tokio::runtime::Runtime::new()?.block_on(async {
-            let connections = GracefulShutdown::new();
+            let shutdown = GracefulShutdown::new();
             let listener = TcpListener::from_std(listener)?;
             tokio::select! {
                 biased;
                 () = stop => {}
-                () = self.accept(listener, &connections) => {}
+                () = self.accept(listener, &shutdown) => {}
                 () = upkeep::run(&self.app) => {}
             }
-            tokio::time::timeout(GRACE, connections.shutdown()).await.ok();
+            tokio::time::timeout(GRACE, shutdown.shutdown()).await.ok();
             Ok(())
         })
     }
 
-    async fn accept(&self, listener: TcpListener, connections: &GracefulShutdown) {
-        let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    async fn accept(&self, listener: TcpListener, shutdown: &GracefulShutdown) {
+        let mut connections = Connections::default();
         let mut http = http1::Builder::new();
         http.max_buf_size(64 << 10);
         http.timer(TokioTimer::new()).header_read_timeout(self.app.config.request_timeout);
-        while let Ok(place) = Arc::clone(&places).acquire_owned().await {
-            let Ok((stream, peer)) = listener.accept().await else {
-                // Most likely there are too many open files, which passes.
+        loop {
+            let accepted = listener.accept().await;
+            // A failure most likely means that there are too many open files.
+            if (accepted.is_err() || connections.is_full()) && connections.evict().await {
+                self.app.metrics.evictions.inc();
+            } else if accepted.is_err() {
                 tokio::time::sleep(Duration::from_millis(50)).await;
-                continue;
-            };
+            }
+            let Ok((stream, peer)) = accepted else { continue };
             stream.set_nodelay(true).ok();
             let mut stream = Box::pin(TimeoutStream::new(stream));
             stream.as_mut().set_write_timeout_pinned(Some(self.app.config.request_timeout));
             let router = TowerToHyperService::new(self.router.clone());
+            let last_use = Arc::new(LastUse::default());
+            let used = Arc::clone(&last_use);
             let service = service_fn(move |mut request: hyper::Request<_>| {
+                used.renew();
                 request.extensions_mut().insert(peer.ip());
                 router.call(request)
             });
-            let connection =
-                connections.watch(http.serve_connection(TokioIo::new(stream), service));
-            tokio::spawn(async move { (connection.await, place) });
+            let connection = shutdown.watch(http.serve_connection(TokioIo::new(stream), service));
+            connections.add(peer.ip(), last_use, tokio::spawn(async { drop(connection.await) }));
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Moments, in whole seconds.
+//! Moments, in whole seconds, and the periods that they fall in.
 
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use jiff::Timestamp;
+use jiff::tz::Offset;
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -30,12 +31,48 @@ impl Time {
     pub(crate) fn date(self) -> String {
         self.to_string().chars().take_while(|&c| c != 'T').collect()
     }
+
+    fn timestamp(self) -> Timestamp {
+        let timestamp = i64::try_from(self.0).ok().and_then(|s| Timestamp::from_second(s).ok());
+        timestamp.unwrap_or(Timestamp::MAX)
+    }
+}
+
+/// A stretch of the UTC calendar. Weeks begin on Monday.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Period {
+    #[default]
+    All,
+    Day,
+    Week,
+    Month,
+}
+
+impl Period {
+    pub(crate) const EACH: [Self; 4] = [Self::All, Self::Day, Self::Week, Self::Month];
+
+    /// A number that only the period of this length around `time` has. The database stores it.
+    pub(crate) fn number_at(self, time: Time) -> u64 {
+        /// 1970 began on a Thursday.
+        const DAYS_SINCE_MONDAY: u64 = 3;
+        let day = time.0 / DAY.as_secs();
+        let count = match self {
+            Self::All => 0,
+            Self::Day => day,
+            Self::Week => (day + DAYS_SINCE_MONDAY) / 7,
+            Self::Month => {
+                let date = Offset::UTC.to_datetime(time.timestamp());
+                date.year() as u64 * 12 + date.month() as u64
+            }
+        };
+        count * 4 + self as u64
+    }
 }
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let timestamp = i64::try_from(self.0).ok().and_then(|s| Timestamp::from_second(s).ok());
-        timestamp.unwrap_or(Timestamp::MAX).fmt(f)
+        self.timestamp().fmt(f)
     }
 }
 

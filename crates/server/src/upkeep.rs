@@ -7,7 +7,8 @@ use tileproof_analysis::Luck;
 use crate::app::App;
 use crate::refusal::{Refusal, Result};
 use crate::replays;
-use crate::store::{audits, entries, games};
+use crate::store::export::{Selection, Stored};
+use crate::store::{audits, games};
 
 const REST: Duration = Duration::from_millis(if cfg!(test) { 10 } else { 500 });
 
@@ -41,12 +42,11 @@ async fn finish_overdue_games(app: &App) -> Result<bool> {
 
 /// The audit costs far more than the replay, so no submission waits for it.
 async fn audit_new_entries(app: &App) -> Result<bool> {
-    let batch =
-        app.store.read(|db| entries::replays_after(db, (None, None), audits::latest(db)?)).await?;
+    let batch = app.store.read(|db| Selection::default().after(db, audits::latest(db)?)).await?;
     if batch.is_empty() {
         return Ok(false);
     }
-    let audit = |(id, stored): (i64, Vec<u8>)| Ok((id, Luck::of(&replays::history(&stored)?)));
+    let audit = |stored: Stored| Ok((stored.entry, Luck::of(&replays::history(&stored.replay)?)));
     let audit_all = move || batch.into_iter().map(audit).collect::<Result<Vec<_>>>();
     let audited = tokio::task::spawn_blocking(audit_all).await.map_err(Refusal::internal)??;
     app.store

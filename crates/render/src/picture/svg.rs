@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use quick_xml::escape::partial_escape as escape;
-
+use super::SIGNATURE;
 use super::layout::Scene;
 use super::shapes::{DASHES, Paint, Point, Shape};
-use super::signature::{SIGNATURE, SVG_START};
-use crate::diagram::Diagram;
+use crate::Diagram;
 
 impl Diagram {
     /// An SVG picture, for a file or to put straight into HTML. Titles are escaped.
@@ -15,18 +13,12 @@ impl Diagram {
         let scene = Scene::of(self);
         document(scene.size, &self.description(), &elements(scene.shapes))
     }
-
-    /// The width of the still picture, in the pixels of a page.
-    #[cfg(feature = "pages")]
-    pub(crate) fn picture_width(&self) -> i64 {
-        Scene::of(self).size.0
-    }
 }
 
 pub(super) fn document(Point(width, height): Point, description: &str, body: &str) -> String {
     let description = escape(description);
     format!(
-        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img">
 <!-- {SIGNATURE} -->
 <desc>{description}</desc>
 <g font-family="Verdana, 'DejaVu Sans', sans-serif" font-weight="bold">
@@ -47,14 +39,14 @@ impl fmt::Display for Shape {
                 write!(f, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
                 write!(f, r#"rx="{radius}" {paint}/>"#)
             }
-            Self::Polygon { points, paint } => {
+            Self::Polygon { points, color } => {
                 let points = points.map(|Point(x, y)| format!("{x},{y}")).join(" ");
-                write!(f, r#"<polygon points="{points}" {paint}/>"#)
+                write!(f, r#"<polygon points="{points}" fill="{color}"/>"#)
             }
             Self::Text { at: Point(x, y), size, centered, color, text } => {
                 let anchor = if *centered { r#" text-anchor="middle""# } else { "" };
                 write!(f, r#"<text x="{x}" y="{y}" font-size="{size}"{anchor} fill="{color}">"#)?;
-                write!(f, "{}</text>", escape(text.as_str()))
+                write!(f, "{}</text>", escape(text))
             }
         }
     }
@@ -71,4 +63,8 @@ impl fmt::Display for Paint {
             }
         }
     }
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -2,10 +2,9 @@
 
 use tileproof_core::Cell;
 
-use super::layout::Block;
-use crate::diagram::Diagram;
+use super::Block;
 use crate::palette::{Rgb, Theme};
-use crate::panel::Panel;
+use crate::{Diagram, Panel};
 
 /// The colours that a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +34,7 @@ impl Diagram {
                 } else {
                     ["├", "┼", "┤"]
                 }));
-                let cells =
-                    panel.grid.row(row).map(|cell| painted(panel, cell, width, self.theme, colors));
+                let cells = panel.grid.row(row).map(|cell| painted(panel, cell, width, colors));
                 lines.push(cells.fold("│".to_owned(), |line, cell| line + &cell + "│"));
             }
             lines.push(rule(["└", "┴", "┘"]));
@@ -45,7 +43,7 @@ impl Diagram {
     }
 }
 
-fn painted(panel: &Panel, cell: Cell, width: usize, theme: Theme, colors: Colors) -> String {
+fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
     let label = format!("{:^width$}", panel.label(cell).trim_start_matches('.'));
     let color = |color @ Rgb(red, green, blue)| match colors {
         Colors::Rgb => format!("2;{red};{green};{blue}"),
@@ -53,7 +51,7 @@ fn painted(panel: &Panel, cell: Cell, width: usize, theme: Theme, colors: Colors
     };
     match panel.grid.get(cell) {
         Some(tile) if colors != Colors::None => {
-            let (ink, fill) = (color(theme.ink(tile)), color(theme.fill(tile)));
+            let (ink, fill) = (color(Theme::Dark.ink(tile)), color(Theme::Dark.fill(tile)));
             format!("\x1b[1;38;{ink};48;{fill}m{label}\x1b[0m")
         }
         _ => label,

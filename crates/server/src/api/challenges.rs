@@ -2,18 +2,19 @@
 
 use std::num::NonZeroU32;
 
+use axum::Json;
 use axum::extract::State;
-use axum::{Extension, Json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tileproof_verify::ticket::seed_hash;
 
-use super::AppState;
-use super::extract::{Fields, Path, Query, cut_page, page_size};
-use super::guard::Caller;
-use crate::app::secret_seed;
+use super::caller::Operator;
+use super::extract::{AppState, Fields, Path, Query, cut_page, page_size};
 use crate::kind::{Kind, Mode, asked_rules};
+use crate::name;
 use crate::refusal::{Code, Result};
+use crate::secret::secret_seed;
+use crate::store::actions::Action;
 use crate::store::challenges::{self, Challenge, DAILY};
 use crate::time::Time;
 
@@ -22,34 +23,32 @@ pub(super) struct Shown {
     name: String,
     #[serde(flatten)]
     kind: Kind,
-    state: &'static str,
+    state: challenges::State,
     opens_at: Time,
     closes_at: Time,
     max_attempts: Option<NonZeroU32>,
+    visitors: bool,
     shared_seed: bool,
     seed_hash: Option<String>,
     seed: Option<String>,
 }
 
 fn shown(challenge: Challenge, now: Time) -> Shown {
-    let Challenge { name, kind, opens_at, closes_at, max_attempts, shared_seed } = challenge;
-    let is_closed = now >= closes_at;
+    let state = challenge.state(now);
+    let Challenge { name, kind, opens_at, closes_at, max_attempts, shared_seed, .. } = challenge;
     Shown {
         name,
         kind,
-        state: if is_closed {
-            "closed"
-        } else if now < opens_at {
-            "coming"
-        } else {
-            "open"
-        },
+        state,
         opens_at,
         closes_at,
         max_attempts,
+        visitors: challenge.takes_visitors,
         shared_seed: shared_seed.is_some(),
         seed_hash: shared_seed.as_ref().map(seed_hash),
-        seed: shared_seed.filter(|_| is_closed).map(|seed| seed.to_string()),
+        seed: shared_seed
+            .filter(|_| state == challenges::State::Closed)
+            .map(|seed| seed.to_string()),
     }
 }
 
@@ -66,15 +65,15 @@ pub(super) struct Terms {
     max_attempts: Option<NonZeroU32>,
     #[serde(default)]
     shared_seed: bool,
+    visitors: Option<bool>,
 }
 
 pub(super) async fn create(
     State(app): AppState,
-    Extension(caller): Extension<Caller>,
+    operator: Operator,
     Path(name): Path<String>,
     Fields(terms): Fields<Terms>,
 ) -> Result<Json<Shown>> {
-    caller.require_operator()?;
     let now = app.now();
     let rules = asked_rules(terms.rules.as_deref(), terms.size.as_deref(), terms.four_percent)?;
     let asked = Challenge {
@@ -82,37 +81,66 @@ pub(super) async fn create(
         kind: Kind { mode: terms.mode, rules: rules.unwrap_or_default() },
         opens_at: terms.opens_at.unwrap_or(now),
         closes_at: terms.closes_at,
-        max_attempts: terms.max_attempts,
+        max_attempts: cap(terms.max_attempts, terms.shared_seed),
         shared_seed: terms.shared_seed.then(secret_seed).transpose()?,
+        is_seed_retired: false,
+        takes_visitors: terms.visitors.unwrap_or(true),
     };
     if let Some(fault) = fault(&asked) {
         return Err(Code::BadRequest.because(fault));
     }
-    let stored = app.store.write(move |db| {
+    let stored = operator.act(&app, move |db, taken| {
+        if challenges::named(db, &asked.name).is_err() {
+            taken.push(Action::on("create_challenge", &asked.name));
+        }
         let stored = challenges::create(db, &asked)?;
         let terms_of = |challenge: &Challenge| {
             let Challenge { kind, opens_at, closes_at, max_attempts, .. } = *challenge;
-            (
-                kind,
-                terms.opens_at.and(Some(opens_at)),
-                closes_at,
-                max_attempts,
-                challenge.shared_seed.is_some(),
-            )
+            let is_shared = challenge.shared_seed.is_some();
+            let stated = (
+                terms.opens_at.map(|_| opens_at),
+                terms.visitors.map(|_| challenge.takes_visitors),
+            );
+            (kind, closes_at, cap(max_attempts, is_shared), is_shared, stated)
         };
-        let message = "a challenge has that name and other terms, which never change";
-        (terms_of(&stored) == terms_of(&asked))
-            .then_some(stored)
-            .ok_or(Code::ChallengeExists.because(message))
+        if terms_of(&stored) != terms_of(&asked) {
+            return Err(Code::ChallengeExists.because("a challenge has that name and other terms"));
+        }
+        Ok(stored)
     });
     Ok(Json(shown(stored.await?, now)))
+}
+
+/// Nobody is dealt a shared seed twice, so by default nobody has a second attempt.
+fn cap(max_attempts: Option<NonZeroU32>, is_seed_shared: bool) -> Option<NonZeroU32> {
+    max_attempts.or(is_seed_shared.then_some(NonZeroU32::MIN))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Change {
+    visitors: bool,
+}
+
+pub(super) async fn change(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+    Fields(Change { visitors }): Fields<Change>,
+) -> Result<Json<Shown>> {
+    let name = app.challenge_name(Some(name)).await?.unwrap_or_default();
+    let changed = operator.act(&app, move |db, taken| {
+        challenges::set_visitors(db, &name, visitors)?;
+        taken.push(Action::on(if visitors { "admit_visitors" } else { "bar_visitors" }, &name));
+        challenges::named(db, &name)
+    });
+    Ok(Json(shown(changed.await?.1, app.now())))
 }
 
 fn fault(
     Challenge { name, kind, opens_at, closes_at, shared_seed, .. }: &Challenge,
 ) -> Option<&'static str> {
-    let in_name = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-    if name.len() > 64 || !name.bytes().all(in_name) {
+    if !name::is_label(name) {
         Some("a challenge's name is 1 to 64 of a-z, 0-9 and -")
     } else if name.split('-').next() == Some(DAILY) {
         Some("the name daily, and those that start with daily-, are the built-in challenge's")
@@ -134,16 +162,19 @@ pub(super) async fn show(State(app): AppState, Path(name): Path<String>) -> Resu
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Page {
+    state: Option<challenges::State>,
     after: Option<String>,
     limit: Option<usize>,
 }
 
 pub(super) async fn list(State(app): AppState, Query(page): Query<Page>) -> Result<Json<Value>> {
-    let size = page_size(page.limit)?;
+    let (size, now) = (page_size(page.limit)?, app.now());
     app.open_daily().await?;
-    let mut found =
-        app.store.read(move |db| challenges::page(db, page.after.as_deref(), size + 1)).await?;
+    let mut found = app
+        .store
+        .read(move |db| challenges::page(db, (page.state, now), page.after.as_deref(), size + 1))
+        .await?;
     let next = cut_page(&mut found, size).map(|last| last.name.clone());
-    let found: Vec<_> = found.into_iter().map(|challenge| shown(challenge, app.now())).collect();
+    let found: Vec<_> = found.into_iter().map(|challenge| shown(challenge, now)).collect();
     Ok(Json(json!({ "challenges": found, "next": next })))
 }

@@ -1,38 +1,63 @@
-//! Reading and removing entries.
+//! Reading entries.
 
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tileproof_analysis::Luck;
 use tileproof_render::Diagram;
 
-use super::AppState;
+use super::caller::{Caller, Operator};
 use super::export::Format;
-use super::extract::{Path, Query, cut_page, page_size};
-use super::guard::Caller;
+use super::extract::{AppState, Path, Query, cut_page, page_size};
 use crate::app::App;
 use crate::refusal::{Code, Result};
-use crate::store::audits;
 use crate::store::entries::{self, Entry};
+use crate::store::{audits, challenges};
 use crate::{json, replays};
+
+/// About one for every two pixels of a drawn curve.
+const CURVE_POINTS: usize = 400;
 
 #[derive(Serialize)]
 pub(super) struct Shown {
     #[serde(flatten)]
     entry: Entry,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    luck: Option<Value>,
+    rank: Option<u64>,
+    #[serde(flatten)]
+    review: Option<Review>,
+}
+
+/// What only the operator sees.
+#[derive(Serialize)]
+struct Review {
+    luck: Value,
+    cleared: bool,
+    hidden: bool,
+    reason: Option<String>,
+    banned: bool,
+}
+
+pub(super) fn for_anyone(db: &Connection, entry: Entry) -> Result<Shown> {
+    let entry = entry.on_show()?;
+    Ok(Shown { rank: entry.rank(db)?, entry, review: None })
+}
+
+pub(super) fn for_operator(db: &Connection, entry: Entry) -> Result<Shown> {
+    let ((luck, cleared), reason) = (audits::of(db, entry.id)?, entry.hidden.clone());
+    let banned = entry.player.is_banned;
+    let review = Review { luck, cleared, hidden: reason.is_some(), reason, banned };
+    Ok(Shown { rank: entry.rank(db)?, entry, review: Some(review) })
 }
 
 fn shown(db: &Connection, id: i64, caller: &Caller) -> Result<Shown> {
-    let luck = caller.is_operator().then(|| audits::luck(db, id)).transpose()?;
-    Ok(Shown { entry: entries::get(db, id)?, luck })
+    let entry = entries::get(db, id)?;
+    if caller.is_operator() { for_operator(db, entry) } else { for_anyone(db, entry) }
 }
 
 pub(super) async fn show(
@@ -45,10 +70,14 @@ pub(super) async fn show(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Filter {
+pub(super) struct Asked {
     player: Option<String>,
+    challenge: Option<String>,
     #[serde(default)]
     flagged: bool,
+    cleared: Option<bool>,
+    hidden: Option<bool>,
+    banned: Option<bool>,
     after: Option<i64>,
     limit: Option<usize>,
 }
@@ -56,17 +85,26 @@ pub(super) struct Filter {
 pub(super) async fn list(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-    Query(filter): Query<Filter>,
+    Query(asked): Query<Asked>,
 ) -> Result<Json<Value>> {
-    let (size, after) = (page_size(filter.limit)?, filter.after.unwrap_or(i64::MAX));
+    let Asked { player, challenge, flagged, cleared, hidden, banned, after, limit } = asked;
+    if flagged || challenge.is_some() || cleared.or(hidden).or(banned).is_some() {
+        caller.require_operator()?;
+    }
+    let only_on_show = (!caller.is_operator()).then_some(false);
+    let filter = entries::Filter {
+        player,
+        challenge: app.challenge_name(challenge).await?,
+        flags_cleared: cleared.or(flagged.then_some(false)),
+        hidden: hidden.or(only_on_show),
+        banned: banned.or(only_on_show),
+    };
+    let (size, after) = (page_size(limit)?, after.unwrap_or(i64::MAX));
     let page = move |db: &Connection| {
-        let player = filter.player.as_deref();
-        let mut ids = if filter.flagged {
-            caller.require_operator()?;
-            audits::flagged(db, player, after, size + 1)?
-        } else {
-            entries::latest(db, player, after, size + 1)?
-        };
+        if let Some(name) = &filter.challenge {
+            challenges::named(db, name)?;
+        }
+        let mut ids = entries::latest(db, &filter, after, size + 1)?;
         let next = cut_page(&mut ids, size).map(i64::to_string);
         let found = ids.into_iter().map(|id| shown(db, id, &caller)).collect::<Result<Vec<_>>>()?;
         Ok(Json(json!({ "entries": found, "next": next })))
@@ -74,34 +112,49 @@ pub(super) async fn list(
     app.store.read(page).await
 }
 
-pub(super) async fn remove(
+pub(super) async fn picture(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
     Path(id): Path<i64>,
-) -> Result<StatusCode> {
-    caller.require_operator()?;
-    app.store.write(move |db| entries::remove(db, id)).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-pub(super) async fn picture(
-    State(app): AppState,
-    Path(id): Path<i64>,
 ) -> Result<impl IntoResponse> {
-    let entry = app.store.read(move |db| entries::get(db, id)).await?;
+    let entry = app.store.read(move |db| shown(db, id, &caller)).await?.entry;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], Diagram::board(entry.board).svg()))
 }
 
 /// A replay shows its seed and its moves, so while others may still play that seed only the
 /// operator gets it.
-async fn unsealed_replay(app: &Arc<App>, caller: &Caller, id: i64) -> Result<Vec<u8>> {
-    match app.store.read(move |db| entries::replay(db, id)).await? {
-        (_, Some(close)) if app.now() < close && !caller.is_operator() => Err(Code::SeedSealed
-            .because(format_args!(
-                "this game's seed is in play until its challenge closes at {close}"
-            ))),
-        (stored, _) => Ok(stored),
-    }
+async fn unsealed_replay(app: &Arc<App>, caller: Caller, id: i64) -> Result<Vec<u8>> {
+    let now = app.now();
+    let read = move |db: &Connection| {
+        if !caller.is_operator()
+            && let Some(close) = entries::get(db, id)?.on_show()?.sealed_until
+            && now < close
+        {
+            let message =
+                format!("this game's seed is in play until its challenge closes at {close}");
+            return Err(Code::SeedSealed.because(message));
+        }
+        entries::replay(db, id)
+    };
+    app.store.read(read).await
+}
+
+pub(super) async fn luck_curve(
+    State(app): AppState,
+    _: Operator,
+    Path(id): Path<i64>,
+) -> Result<Json<Value>> {
+    let stored = app.store.read(move |db| entries::replay(db, id)).await?;
+    let trace = move || {
+        let points: Vec<_> = (1..).zip(Luck::curve(&replays::history(&stored)?)).collect();
+        // Each stretch is drawn by its highest point, so that the peak is never lost.
+        let stretches = points.chunks(points.len().div_ceil(CURVE_POINTS).max(1));
+        let peaks =
+            stretches.filter_map(|stretch| stretch.iter().max_by(|a, b| a.1.total_cmp(&b.1)));
+        let curve: Vec<&(u64, f64)> = peaks.collect();
+        Ok(Json(json!({ "curve": curve, "flag": -Luck::FLAG.log10() })))
+    };
+    app.compute(trace).await
 }
 
 #[derive(Deserialize)]
@@ -117,13 +170,13 @@ pub(super) async fn replay(
     Path(id): Path<i64>,
     Query(Download { format }): Query<Download>,
 ) -> Result<impl IntoResponse> {
-    let stored = unsealed_replay(&app, &caller, id).await?;
+    let stored = unsealed_replay(&app, caller, id).await?;
     let (media_type, extension) = match format {
         Format::Json => ("application/json", "json"),
         other => other.of_many(),
     };
     let download = format!("attachment; filename=\"entry-{id}.{extension}\"");
-    let body = app.compute(move || format.write(stored)).await?;
+    let body = app.compute(move || format.write(stored, None)).await?;
     Ok(([(CONTENT_TYPE, media_type.to_owned()), (CONTENT_DISPOSITION, download)], body))
 }
 
@@ -139,7 +192,7 @@ pub(super) async fn history(
     Extension(caller): Extension<Caller>,
     Path(id): Path<i64>,
 ) -> Result<impl IntoResponse> {
-    let stored = unsealed_replay(&app, &caller, id).await?;
+    let stored = unsealed_replay(&app, caller, id).await?;
     let tell = move || {
         let history = replays::history(&stored)?;
         let told =

@@ -1,23 +1,29 @@
 //! All entries as replays, for `verify` and `audit`.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::Extension;
 use axum::body::Body;
 use axum::extract::State;
+use axum::http::HeaderName;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use futures_util::{TryStreamExt, stream};
+use rusqlite::Connection;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::AppState;
-use super::extract::Query;
-use super::guard::Caller;
+use super::caller::Operator;
+use super::extract::{AppState, Query};
 use crate::app::App;
 use crate::kind::Mode;
-use crate::refusal::{Refusal, Result};
+use crate::refusal::{Code, Refusal, Result};
 use crate::replays;
+use crate::store::export::{Selection, Stored};
 use crate::store::{challenges, entries};
+
+pub(super) const ATTEMPTS_WITHOUT_GAME: HeaderName =
+    HeaderName::from_static("attempts-without-game");
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,17 +44,22 @@ impl Format {
         }
     }
 
-    pub(super) fn write(self, stored: Vec<u8>) -> Result<Vec<u8>> {
+    /// Only JSON has room for `meta`.
+    pub(super) fn write(self, stored: Vec<u8>, meta: Option<Value>) -> Result<Vec<u8>> {
         let line = match self {
             Self::Binary => return Ok(stored),
-            Self::Json => replays::read(&stored)?.to_json(),
             Self::Token => replays::read(&stored)?.to_token(),
+            Self::Json => {
+                let mut replay = replays::read(&stored)?;
+                replay.meta = meta.map(|meta| meta.to_string());
+                replay.to_json()
+            }
         };
         Ok((line.map_err(Refusal::internal)? + "\n").into_bytes())
     }
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Asked {
     #[serde(default)]
@@ -57,34 +68,70 @@ pub(super) struct Asked {
     challenge: Option<String>,
     #[serde(default)]
     after: i64,
+    #[serde(default)]
+    pool: bool,
+}
+
+struct Export {
+    format: Format,
+    selection: Selection,
+    /// For a pool, how many of each player's attempts have no game.
+    gaps: Option<HashMap<i64, u64>>,
 }
 
 pub(super) async fn export(
     State(app): AppState,
-    Extension(caller): Extension<Caller>,
-    Query(mut asked): Query<Asked>,
+    _: Operator,
+    Query(Asked { format, mode, challenge, after, pool }): Query<Asked>,
 ) -> Result<impl IntoResponse> {
-    caller.require_operator()?;
-    asked.challenge = app.challenge_name(asked.challenge).await?;
-    if let Some(name) = asked.challenge.clone() {
-        app.store.read(move |db| challenges::named(db, &name)).await?;
+    if pool && after != 0 {
+        return Err(Code::BadRequest.because("a pool needs every game: leave out `after`"));
     }
-    let (media_type, extension) = asked.format.of_many();
+    let challenge = app.challenge_name(challenge).await?;
+    let plan = move |db: &Connection| {
+        if let Some(name) = &challenge {
+            challenges::named(db, name)?;
+        }
+        let last = Some(entries::last(db)?);
+        let selection = Selection { mode, challenge, is_only_on_show: !pool, last };
+        let gaps = pool.then(|| selection.attempts_without_game(db)).transpose()?;
+        Ok(Arc::new(Export { format, selection, gaps }))
+    };
+    let export = app.store.read(plan).await?;
+    let total =
+        export.gaps.as_ref().map(|gaps| [(ATTEMPTS_WITHOUT_GAME, gaps.values().sum::<u64>())]);
+    let (media_type, extension) = format.of_many();
     let download = format!("attachment; filename=\"entries.{extension}\"");
     // A failure part of the way breaks the connection, so that a short export cannot pass as whole.
-    let pieces = stream::try_unfold(asked, move |asked| next_piece(Arc::clone(&app), asked));
+    let pieces = stream::try_unfold(after, move |after| {
+        Arc::clone(&export).piece_after(Arc::clone(&app), after)
+    });
     let body = Body::from_stream(pieces.map_err(|_| "the export failed"));
-    Ok(([(CONTENT_TYPE, media_type.to_owned()), (CONTENT_DISPOSITION, download)], body))
+    Ok(([(CONTENT_TYPE, media_type.to_owned()), (CONTENT_DISPOSITION, download)], total, body))
 }
 
-/// Each piece is read on its own, so that a slow client holds no snapshot of the database.
-async fn next_piece(app: Arc<App>, asked: Asked) -> Result<Option<(Vec<u8>, Asked)>> {
-    let piece = move |db: &_| {
-        let batch =
-            entries::replays_after(db, (asked.mode, asked.challenge.as_deref()), asked.after)?;
-        let Some(&(after, _)) = batch.last() else { return Ok(None) };
-        let games = batch.into_iter().map(|(_, stored)| asked.format.write(stored));
-        Ok(Some((games.collect::<Result<Vec<_>>>()?.concat(), Asked { after, ..asked })))
-    };
-    app.store.read(piece).await
+impl Export {
+    /// Each piece is read on its own, so that a slow client holds no snapshot of the database.
+    async fn piece_after(
+        self: Arc<Self>,
+        app: Arc<App>,
+        after: i64,
+    ) -> Result<Option<(Vec<u8>, i64)>> {
+        let piece = move |db: &Connection| {
+            let batch = self.selection.after(db, after)?;
+            let Some(last) = batch.last().map(|stored| stored.entry) else { return Ok(None) };
+            let games = batch.into_iter().map(|stored| self.write(stored));
+            Ok(Some((games.collect::<Result<Vec<_>>>()?.concat(), last)))
+        };
+        app.store.read(piece).await
+    }
+
+    fn write(&self, stored: Stored) -> Result<Vec<u8>> {
+        let mut meta = json!({ "entry": stored.entry, "challenge": stored.challenge });
+        if let Some(gaps) = &self.gaps {
+            meta["hidden"] = (!stored.is_on_show).into();
+            meta["attempts_without_game"] = gaps.get(&stored.player).copied().unwrap_or(0).into();
+        }
+        self.format.write(stored.replay, Some(meta))
+    }
 }

@@ -1,18 +1,21 @@
 //! The parts of a request, refused in our own format where axum would answer in plain text.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::{self, FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 
+use crate::app::App;
 use crate::refusal::{Code, Refusal, Result};
 
-pub(super) const GZIP: &[u8] = &[0x1f, 0x8b];
+const GZIP: &[u8] = &[0x1f, 0x8b];
 /// Enough for any request but a log, and a bound on what an error can quote.
 const MAX_FIELDS_BYTES: usize = 4096;
 
+pub(super) type AppState = extract::State<Arc<App>>;
 pub(super) struct Path<T>(pub(super) T);
 pub(super) struct Query<T>(pub(super) T);
 /// A JSON object, whatever the `Content-Type`. An empty body is an empty object.

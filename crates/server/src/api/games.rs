@@ -7,15 +7,17 @@ use serde::{Deserialize, Serialize};
 use tileproof_core::Direction;
 use tileproof_verify::ticket::seed_hash;
 
-use super::AppState;
 use super::attempts::{self, Asked};
-use super::extract::{Fields, Path};
-use super::guard::Caller;
+use super::caller::Caller;
+use super::extract::{AppState, Fields, Path};
 use crate::json;
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Result};
-use crate::store::games::{self, Refereed};
+use crate::store::games::{self, Refereed, Step};
 use crate::time::Time;
+
+/// The most directions in one request, which the one writer plays while others wait.
+const MAX_DIRECTIONS: usize = 64;
 
 /// What the player may know of a game.
 #[derive(Serialize)]
@@ -35,13 +37,16 @@ pub(super) struct Shown {
     won: bool,
     over: bool,
     entry: Option<i64>,
+    closed: Option<String>,
     seed: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<Vec<Step>>,
 }
 
-fn shown(game: Refereed, now: Time) -> Json<Shown> {
+pub(super) fn shown(game: Refereed, now: Time) -> Shown {
     let Refereed { attempt, position, .. } = game;
     let may_tell = attempt.entry.is_some() && attempt.sealed_until.is_none_or(|close| now >= close);
-    Json(Shown {
+    Shown {
         game: attempt.handle,
         player: attempt.player.name,
         kind: attempt.kind,
@@ -56,8 +61,10 @@ fn shown(game: Refereed, now: Time) -> Json<Shown> {
         won: position.is_won(),
         over: game.over,
         entry: attempt.entry,
+        closed: attempt.closed,
         seed: may_tell.then(|| attempt.seed.to_string()),
-    })
+        steps: None,
+    }
 }
 
 pub(super) async fn start(
@@ -67,35 +74,49 @@ pub(super) async fn start(
 ) -> Result<(StatusCode, Json<Shown>)> {
     let deal = |db: &_, attempt| games::start(db, &attempt);
     let game = attempts::begin(&app, caller, Mode::Refereed, asked, deal).await?;
-    Ok((StatusCode::CREATED, shown(game, app.now())))
+    Ok((StatusCode::CREATED, Json(shown(game, app.now()))))
 }
 
 pub(super) async fn show(State(app): AppState, Path(id): Path<String>) -> Result<Json<Shown>> {
-    Ok(shown(app.store.read(move |db| games::get(db, &id)).await?, app.now()))
+    Ok(Json(shown(app.store.read(move |db| games::get(db, &id)).await?, app.now())))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Move {
+pub(super) struct Moves {
     #[serde(rename = "move")]
     number: u64,
-    direction: String,
+    direction: Option<String>,
+    directions: Option<Vec<String>>,
 }
 
 pub(super) async fn play(
     State(app): AppState,
     Path(id): Path<String>,
-    Fields(Move { number, direction }): Fields<Move>,
+    Fields(Moves { number, direction, directions }): Fields<Moves>,
 ) -> Result<Json<Shown>> {
-    let direction: Direction =
-        direction.parse().map_err(|error| Code::BadRequest.because(error))?;
+    let parse = |text: &String| text.parse::<Direction>().map_err(|e| Code::BadRequest.because(e));
     let (keys, now) = (app.keys.clone(), app.now());
-    let game =
-        app.store.write(move |db| games::get(db, &id)?.play(db, (number, direction), &keys, now));
-    Ok(shown(game.await?, now))
+    match (direction, directions) {
+        (Some(direction), None) => {
+            let one = (number, parse(&direction)?);
+            let game = app.store.write(move |db| games::get(db, &id)?.play(db, one, &keys, now));
+            Ok(Json(shown(game.await?, now)))
+        }
+        (None, Some(directions)) if (1..=MAX_DIRECTIONS).contains(&directions.len()) => {
+            let all = directions.iter().map(parse).collect::<Result<Vec<_>>>()?;
+            let play = move |db: &_| games::get(db, &id)?.play_all(db, (number, &all), &keys, now);
+            let (game, steps) = app.store.write(play).await?;
+            Ok(Json(Shown { steps: Some(steps), ..shown(game, now) }))
+        }
+        _ => Err(Code::BadRequest.because(format_args!(
+            "body: expected either a `direction`, or 1 to {MAX_DIRECTIONS} `directions`"
+        ))),
+    }
 }
 
 pub(super) async fn finish(State(app): AppState, Path(id): Path<String>) -> Result<Json<Shown>> {
     let (keys, now) = (app.keys.clone(), app.now());
-    Ok(shown(app.store.write(move |db| games::get(db, &id)?.finish(db, &keys, now)).await?, now))
+    let game = app.store.write(move |db| games::get(db, &id)?.finish(db, &keys, now));
+    Ok(Json(shown(game.await?, now)))
 }

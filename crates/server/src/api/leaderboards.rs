@@ -5,11 +5,11 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::AppState;
-use super::extract::{Query, cut_page, page_size};
+use super::extract::{AppState, Query, cut_page, page_size};
 use crate::kind::{Mode, asked_rules};
-use crate::refusal::Result;
-use crate::store::leaderboards::{self, Choice, Standing};
+use crate::refusal::{Code, Result};
+use crate::store::leaderboards::{self, Choice, Standing, Start};
+use crate::time::Period;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,10 @@ pub(super) struct Asked {
     rules: Option<String>,
     size: Option<String>,
     four_percent: Option<u64>,
+    #[serde(default)]
+    period: Period,
     after: Option<String>,
+    around: Option<String>,
     limit: Option<usize>,
 }
 
@@ -33,10 +36,17 @@ pub(super) struct Page {
 pub(super) async fn page(State(app): AppState, Query(asked): Query<Asked>) -> Result<Json<Page>> {
     let rules = asked_rules(asked.rules.as_deref(), asked.size.as_deref(), asked.four_percent)?;
     let choice = Choice::new(app.challenge_name(asked.challenge).await?, asked.mode, rules)?;
-    let (after, size) =
-        (asked.after.map(|text| text.parse()).transpose()?, page_size(asked.limit)?);
+    let start = match (asked.after, asked.around) {
+        (None, None) => Start::Top,
+        (Some(cursor), None) => Start::After(cursor.parse()?),
+        (None, Some(player)) => Start::Around(player),
+        (Some(_), Some(_)) => {
+            return Err(Code::BadRequest.because("give `after` or `around`, not both"));
+        }
+    };
+    let (period, size) = ((asked.period, app.now()), page_size(asked.limit)?);
     let mut standings =
-        app.store.read(move |db| leaderboards::page(db, &choice, after, size + 1)).await?;
+        app.store.read(move |db| leaderboards::page(db, &choice, period, start, size)).await?;
     let next = cut_page(&mut standings, size).map(|last| last.cursor().to_string());
     Ok(Json(Page { standings, next }))
 }

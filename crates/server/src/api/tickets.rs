@@ -9,18 +9,19 @@ use axum::{Extension, Json};
 use rusqlite::Connection;
 use serde::Serialize;
 use tileproof_record::{Entry as Found, Reader};
-use tileproof_verify::ticket::{Gate, Ticket};
+use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{Policy, Run, Verdict, Verifier};
 
-use super::AppState;
 use super::attempts::{Asked, begin};
-use super::extract::{Fields, unpacked};
-use super::guard::Caller;
+use super::caller::Caller;
+use super::entries::{Shown, for_anyone};
+use super::extract::{AppState, Fields, Path, unpacked};
 use crate::app::App;
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Refusal, Result};
-use crate::replays::{MAX_MOVES, Proof};
+use crate::replays::{self, MAX_MOVES, Proof};
 use crate::store::attempts::{self, Attempt};
+use crate::store::closing;
 use crate::store::entries::{self, Entry};
 use crate::time::Time;
 
@@ -42,10 +43,13 @@ pub(super) async fn issue(
     Extension(caller): Extension<Caller>,
     Fields(asked): Fields<Asked>,
 ) -> Result<(StatusCode, Json<Issued>)> {
-    let counted = |_: &_, attempt| Ok((ticket_of(&attempt)?, attempt));
-    let (ticket, attempt) = begin(&app, caller, Mode::Ticketed, asked, counted).await?;
-    let issued = Issued {
-        ticket: ticket.sign(&app.keys),
+    let attempt = begin(&app, caller, Mode::Ticketed, asked, |_, attempt| Ok(attempt)).await?;
+    Ok((StatusCode::CREATED, Json(issued(attempt, &app.keys)?)))
+}
+
+pub(super) fn issued(attempt: Attempt, keys: &Keys) -> Result<Issued> {
+    Ok(Issued {
+        ticket: ticket_of(&attempt)?.sign(keys),
         ticket_id: attempt.handle,
         player: attempt.player.name,
         kind: attempt.kind,
@@ -53,19 +57,22 @@ pub(super) async fn issue(
         seed: attempt.seed.to_string(),
         issued_at: attempt.issued_at,
         expires_at: attempt.expires_at,
-    };
-    Ok((StatusCode::CREATED, Json(issued)))
+    })
 }
 
 fn ticket_of(attempt: &Attempt) -> Result<Ticket> {
-    let (from, seconds) = (attempt.issued_at.0, attempt.expires_at.0 - attempt.issued_at.0);
-    // The id and seed were drawn with the attempt, so the ticket needs no random bytes.
-    let ticket = Ticket::new(&attempt.player.name, attempt.kind.rules, from, seconds, [0; 32]);
-    let ticket = ticket.and_then(|ticket| ticket.with_id(&attempt.handle));
-    Ok(ticket.map_err(Refusal::internal)?.with_seed(attempt.seed.clone()))
+    let Attempt { handle, player, kind, seed, issued_at, expires_at, .. } = attempt;
+    replays::ticket(handle, &player.name, (kind.rules, seed), (issued_at.0, expires_at.0))
 }
 
-pub(super) async fn submit(State(app): AppState, body: Bytes) -> Result<(StatusCode, Json<Entry>)> {
+pub(super) async fn give_up(State(app): AppState, Path(id): Path<String>) -> Result<StatusCode> {
+    let (keys, now) = (app.keys.clone(), app.now());
+    let job =
+        move |db: &_| closing::give_up(db, &attempts::get(db, &id, Mode::Ticketed)?, &keys, now);
+    app.store.write(job).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub(super) async fn submit(State(app): AppState, body: Bytes) -> Result<(StatusCode, Json<Shown>)> {
     let now = app.now();
     let entry = match accept(&app, body.clone(), now).await? {
         Ok((ticket, proof)) => app.store.write(move |db| enter(db, &ticket, &proof, now)).await?,
@@ -108,27 +115,28 @@ async fn accept(
         let proof = Proof::new(replay, &verdict, |id| keys.ticket_receipt(ticket.id(), id, now.0))?;
         Ok(Ok((ticket, proof)))
     };
-    app.compute(judge).await
+    app.judges.run(judge).await
 }
 
 /// Spends the ticket. The one writer sees every submission, so only one can be the first.
-fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<Entry> {
+fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<Shown> {
     let attempt = attempts::get(db, ticket.id(), Mode::Ticketed)?;
+    attempt.require_not_closed()?;
     if ticket_of(&attempt)? != *ticket {
         return Err(Code::TicketUnknown.because("this server issued the ticket with other terms"));
     }
-    let id = attempt.entry.map_or_else(|| entries::add(db, &attempt, proof, now), Ok)?;
+    let id = attempt.entry.map_or_else(|| entries::add(db, &attempt.handle, proof, now), Ok)?;
     let entry = entries::get(db, id)?;
     if entry.game_id != proof.game_id {
         return Err(Code::TicketUsed
             .because(format_args!("the ticket was spent on another game, entry {id}")));
     }
-    Ok(entry)
+    for_anyone(db, entry)
 }
 
 /// A submission on a spent ticket is judged at the time of the first, so that a retry gets the same
 /// answer after the ticket has expired.
-async fn late_retry(app: &Arc<App>, body: Bytes, mut verdict: Verdict) -> Result<Entry> {
+async fn late_retry(app: &Arc<App>, body: Bytes, mut verdict: Verdict) -> Result<Shown> {
     let is_late =
         verdict.problems().iter().any(|p| p.code() == tileproof_verify::Code::TicketExpired);
     if let Some(id) = verdict.ticket_id().filter(|_| is_late).map(str::to_owned) {

@@ -8,8 +8,7 @@ use serde::Serialize;
 use tileproof_verify::ticket::Gate;
 use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
-use super::AppState;
-use super::extract::{Query, unpacked};
+use super::extract::{AppState, Query, unpacked};
 use crate::refusal::{Code, Result};
 
 const MAX_GAMES: usize = 1000;

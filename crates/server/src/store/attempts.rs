@@ -7,10 +7,14 @@ use super::challenges::{self, Challenge};
 use super::leaderboards::{self, Choice};
 use super::players::Player;
 use super::sql::{self, Sql};
-use crate::Config;
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Result};
 use crate::time::Time;
+
+/// The reasons for which an attempt will never have an entry.
+pub(super) const GIVEN_UP: &str = "it was given up";
+pub(super) const BANNED: &str = "its player was banned";
+pub(super) const RESTORED: &str = "the server was restored from a backup";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attempt {
@@ -27,6 +31,16 @@ pub(crate) struct Attempt {
     pub(crate) issued_at: Time,
     pub(crate) expires_at: Time,
     pub(crate) entry: Option<i64>,
+    /// Why it will never have an entry.
+    pub(crate) closed: Option<String>,
+}
+
+impl Attempt {
+    pub(crate) fn require_not_closed(&self) -> Result<()> {
+        let Some(reason) = &self.closed else { return Ok(()) };
+        self.player.require_not_banned()?;
+        Err(Code::AttemptClosed.because(format_args!("this attempt is closed: {reason}")))
+    }
 }
 
 pub(crate) struct Request {
@@ -36,13 +50,14 @@ pub(crate) struct Request {
     pub(crate) request_id: Option<String>,
     pub(crate) handle: String,
     pub(crate) seed: Seed,
+    pub(crate) expires_at: Time,
 }
 
 macro_rules! select_where {
     ($condition:literal) => {
         concat!(
-            "SELECT attempts.*, players.name, mode, rules, size, four_percent, challenge,
-                 iif(shared_seed IS NULL, NULL, closes_at) AS sealed_until
+            "SELECT attempts.*, name, key_hash, banned, mode, rules, size, four_percent, challenge,
+                 iif(shared_seed = seed, closes_at, NULL) AS sealed_until
              FROM attempts JOIN players ON players.id = player
              JOIN leaderboards ON leaderboards.id = leaderboard WHERE ",
             $condition
@@ -52,11 +67,11 @@ macro_rules! select_where {
 
 pub(crate) fn begin(
     db: &Connection,
-    player: Player,
+    player: &Player,
     request: Request,
-    config: &Config,
     now: Time,
 ) -> Result<Attempt> {
+    player.require_not_banned()?;
     let (leaderboard, kind, challenge) = match request.choice {
         Choice::Kind(kind) => (leaderboards::find_or_create(db, kind)?, kind, None),
         Choice::Challenge(name) => {
@@ -75,20 +90,14 @@ pub(crate) fn begin(
         None => {}
     }
 
-    let count = leaderboards::count_attempt(db, leaderboard, player.id)?;
-    let (mut seed, mut expires_at) = (request.seed, now.plus(config.expires_in));
+    let number = leaderboards::count_attempt(db, leaderboard, player.id)?;
+    let (mut seed, mut expires_at) = (request.seed, request.expires_at);
     if let Some(challenge) = challenge {
-        admit(&challenge, count, now)?;
-        seed = challenge.shared_seed.unwrap_or(seed);
+        admit(&challenge, player, number, now)?;
         expires_at = expires_at.min(challenge.closes_at);
-    }
-    let sql = "SELECT count(*) FROM attempts WHERE player = ? AND entry IS NULL AND expires_at > ?";
-    let open: Option<u32> = db.first(sql, (player.id, now), |row| row.get(0))?;
-    let most = config.max_open_games.get();
-    if open >= Some(most) {
-        return Err(Code::TooManyOpenGames.because(format_args!(
-            "a player may hold {most} unfinished games and tickets; finish one or let it expire"
-        )));
+        // A visitor can take any number of names, and so could have rehearsed under another.
+        let may_have_seen_it = player.is_visitor || number > 1 || challenge.is_seed_retired;
+        seed = challenge.shared_seed.filter(|_| !may_have_seen_it).unwrap_or(seed);
     }
     db.run(
         "INSERT INTO attempts (handle, leaderboard, player, request_id, seed, issued_at, expires_at)
@@ -98,8 +107,12 @@ pub(crate) fn begin(
     get(db, &request.handle, request.mode)
 }
 
-fn admit(challenge: &Challenge, attempt: u32, now: Time) -> Result<()> {
+fn admit(challenge: &Challenge, player: &Player, attempt: u32, now: Time) -> Result<()> {
     let Challenge { name, opens_at, closes_at, max_attempts, .. } = challenge;
+    if player.is_visitor && !challenge.takes_visitors {
+        let message = format!("the challenge {name} is for the operator's own users");
+        return Err(Code::Forbidden.because(message));
+    }
     if !(*opens_at..*closes_at).contains(&now) {
         let message = format!("the challenge {name} runs from {opens_at} to {closes_at}");
         return Err(Code::ChallengeNotOpen.because(message));
@@ -120,12 +133,26 @@ pub(crate) fn get(db: &Connection, handle: &str, mode: Mode) -> Result<Attempt> 
     })
 }
 
+/// The player's unfinished games and unused tickets, oldest first.
+pub(crate) fn open(db: &Connection, player: i64, now: Time) -> Result<Vec<Attempt>> {
+    let sql = select_where!(
+        "player = ? AND entry IS NULL AND closed IS NULL AND expires_at > ? ORDER BY attempts.id"
+    );
+    Ok(db.all(sql, (player, now), read)?)
+}
+
+pub(crate) fn count_open(db: &Connection, player: i64, now: Time) -> Result<u32> {
+    let sql = "SELECT count(*) FROM attempts
+               WHERE player = ? AND entry IS NULL AND closed IS NULL AND expires_at > ?";
+    Ok(db.number(sql, (player, now))?)
+}
+
 fn read(row: &Row<'_>) -> rusqlite::Result<Attempt> {
     Ok(Attempt {
         id: row.get("id")?,
         leaderboard: row.get("leaderboard")?,
         handle: row.get("handle")?,
-        player: Player { id: row.get("player")?, name: row.get("name")? },
+        player: Player::read(row)?,
         kind: sql::kind(row)?,
         challenge: row.get("challenge")?,
         seed: sql::parsed(row.get("seed")?)?,
@@ -133,5 +160,6 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Attempt> {
         issued_at: row.get("issued_at")?,
         expires_at: row.get("expires_at")?,
         entry: row.get("entry")?,
+        closed: row.get("closed")?,
     })
 }

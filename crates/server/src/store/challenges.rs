@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use rusqlite::{Connection, Row, params};
+use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Seed};
 
 use super::sql::{self, Sql};
@@ -21,6 +22,17 @@ pub(crate) struct Challenge {
     pub(crate) closes_at: Time,
     pub(crate) max_attempts: Option<NonZeroU32>,
     pub(crate) shared_seed: Option<Seed>,
+    /// Whether the shared seed is no longer dealt, since it is not known who has played it.
+    pub(crate) is_seed_retired: bool,
+    pub(crate) takes_visitors: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum State {
+    Coming,
+    Open,
+    Closed,
 }
 
 impl Challenge {
@@ -32,6 +44,18 @@ impl Challenge {
             closes_at: now.midnight().plus(DAY),
             max_attempts: Some(max_attempts),
             shared_seed: Some(seed),
+            is_seed_retired: false,
+            takes_visitors: true,
+        }
+    }
+
+    pub(crate) fn state(&self, now: Time) -> State {
+        if now >= self.closes_at {
+            State::Closed
+        } else if now < self.opens_at {
+            State::Coming
+        } else {
+            State::Open
         }
     }
 }
@@ -45,8 +69,8 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
     let Kind { mode, rules } = new.kind;
     db.run(
         "INSERT INTO leaderboards (mode, rules, size, four_percent,
-             challenge, opens_at, closes_at, max_attempts, shared_seed)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+             challenge, opens_at, closes_at, max_attempts, shared_seed, visitors)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             mode.name(),
             rules.set().name(),
@@ -57,9 +81,14 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
             new.closes_at,
             new.max_attempts,
             new.shared_seed.as_ref().map(Seed::as_str),
+            new.takes_visitors,
         ],
     )?;
     Ok(named(db, &new.name)?.1)
+}
+
+pub(crate) fn set_visitors(db: &Connection, name: &str, takes_visitors: bool) -> Result<()> {
+    Ok(db.run("UPDATE leaderboards SET visitors = ? WHERE challenge = ?", (takes_visitors, name))?)
 }
 
 /// The challenge and the id of its leaderboard.
@@ -70,14 +99,30 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<(i64, Challenge)> {
 }
 
 /// The challenges that close last, or last before `after` does.
-pub(crate) fn page(db: &Connection, after: Option<&str>, limit: usize) -> Result<Vec<Challenge>> {
+pub(crate) fn page(
+    db: &Connection,
+    (state, now): (Option<State>, Time),
+    after: Option<&str>,
+    limit: usize,
+) -> Result<Vec<Challenge>> {
     let (id, closes_at) = match after.map(|name| named(db, name)).transpose()? {
         Some((id, challenge)) => (id, challenge.closes_at),
         None => (0, Time(i64::MAX as u64)),
     };
     let sql = "SELECT * FROM leaderboards WHERE challenge IS NOT NULL AND (closes_at, id) < (?, ?)
-               ORDER BY closes_at DESC, id DESC LIMIT ?";
-    Ok(db.all(sql, (closes_at, id, limit), read)?)
+               ORDER BY closes_at DESC, id DESC";
+    let mut statement = db.prepare_cached(sql)?;
+    let mut page = Vec::new();
+    for challenge in statement.query_map((closes_at, id), read)? {
+        let challenge = challenge?;
+        if state.is_none_or(|state| state == challenge.state(now)) {
+            page.push(challenge);
+        }
+        if page.len() == limit {
+            break;
+        }
+    }
+    Ok(page)
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Challenge> {
@@ -88,5 +133,7 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Challenge> {
         closes_at: row.get("closes_at")?,
         max_attempts: row.get("max_attempts")?,
         shared_seed: row.get::<_, Option<_>>("shared_seed")?.map(sql::parsed).transpose()?,
+        is_seed_retired: row.get("seed_retired")?,
+        takes_visitors: row.get("visitors")?,
     })
 }

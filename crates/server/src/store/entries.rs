@@ -1,22 +1,24 @@
 //! Finished games.
 
 use rusqlite::{Connection, Row, params};
-use serde::Serialize;
-use tileproof_core::Tile;
+use serde::{Serialize, Serializer};
+use tileproof_core::{Board, Tile};
 
-use super::attempts::Attempt;
-use super::leaderboards;
+use super::places::{self, Ranking};
+use super::players::Player;
 use super::sql::{self, Sql};
-use crate::kind::{Kind, Mode};
+use crate::kind::Kind;
 use crate::refusal::{Code, Refusal, Result};
 use crate::replays::Proof;
 use crate::time::Time;
 
+/// It serializes as what anyone may know of it.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Entry {
     #[serde(rename = "entry")]
     pub(crate) id: i64,
-    pub(crate) player: String,
+    #[serde(serialize_with = "name")]
+    pub(crate) player: Player,
     #[serde(flatten)]
     kind: Kind,
     challenge: Option<String>,
@@ -25,108 +27,142 @@ pub(crate) struct Entry {
     pub(crate) game_id: String,
     pub(crate) score: u64,
     max_tile: Option<u64>,
-    pub(crate) moves: u64,
+    moves: u64,
     won: bool,
     over: bool,
     #[serde(serialize_with = "crate::json::board")]
-    pub(crate) board: tileproof_core::Board,
+    pub(crate) board: Board,
     issued_at: Time,
     pub(crate) received_at: Time,
+    /// For a game on a shared seed, when its replay may be told.
+    pub(crate) sealed_until: Option<Time>,
+    /// The operator's reason, while it is hidden.
+    #[serde(skip)]
+    pub(crate) hidden: Option<String>,
+    #[serde(skip)]
+    pub(super) leaderboard: i64,
+}
+
+fn name<S: Serializer>(player: &Player, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&player.name)
+}
+
+impl Entry {
+    /// Refuses an entry that only the operator may see.
+    pub(crate) fn on_show(self) -> Result<Self> {
+        if self.hidden.is_some() || self.player.is_banned {
+            Err(removed(self.id))
+        } else {
+            Ok(self)
+        }
+    }
+
+    /// The player's place on this entry's leaderboard, which is that of their best entry there.
+    pub(crate) fn rank(&self, db: &Connection) -> Result<Option<u64>> {
+        let found = Ranking::of_all_time(self.leaderboard).find(db, self.player.id)?;
+        Ok(found.map(|(_, rank)| rank))
+    }
 }
 
 /// Stores the outcome of an attempt that has no entry yet, and returns the entry's id.
-pub(crate) fn add(db: &Connection, attempt: &Attempt, proof: &Proof, now: Time) -> Result<i64> {
+pub(crate) fn add(db: &Connection, attempt: &str, proof: &Proof, now: Time) -> Result<i64> {
+    let sql = "SELECT leaderboard, player, issued_at, iif(shared_seed = seed, closes_at, NULL)
+               FROM attempts JOIN leaderboards ON leaderboards.id = leaderboard WHERE handle = ?";
+    let (leaderboard, player, issued_at, sealed_until): (i64, i64, Time, Option<Time>) =
+        db.prepare_cached(sql)?.query_row([attempt], |row| row.try_into())?;
     db.run(
         "INSERT INTO entries (leaderboard, player, game_id, score, moves, board, over,
-             issued_at, received_at, replay)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             issued_at, received_at, sealed_until, replay)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         params![
-            attempt.leaderboard,
-            attempt.player.id,
+            leaderboard,
+            player,
             proof.game_id,
             proof.score,
             proof.moves,
             proof.board.exponents(),
             proof.over,
-            attempt.issued_at,
+            issued_at,
             now,
+            sealed_until,
             proof.replay,
         ],
     )?;
     let id = db.last_insert_rowid();
-    db.run("UPDATE attempts SET entry = ? WHERE id = ?", (id, attempt.id))?;
-    leaderboards::rank(db, attempt.leaderboard, attempt.player.id)?;
+    db.run("UPDATE attempts SET entry = ? WHERE handle = ?", (id, attempt))?;
+    places::offer(db, id)?;
     Ok(id)
 }
 
 pub(crate) fn get(db: &Connection, id: i64) -> Result<Entry> {
-    let sql = "SELECT entries.id, name, mode, rules, size, four_percent, challenge, game_id, score,
-                   moves, over, board, issued_at, received_at
+    let sql = "SELECT entries.id, player, name, key_hash, banned, mode, rules, size, four_percent,
+                   challenge, game_id, score, moves, over, board, issued_at, received_at,
+                   sealed_until, hidden, leaderboard
                FROM entries JOIN players ON players.id = player
                JOIN leaderboards ON leaderboards.id = leaderboard WHERE entries.id = ?";
     db.first(sql, [id], read)?.ok_or_else(|| missing(db, id))
 }
 
-/// The entry's replay in the binary format, and for a shared seed the time when it may be told.
-pub(crate) fn replay(db: &Connection, id: i64) -> Result<(Vec<u8>, Option<Time>)> {
-    let sql = "SELECT replay, iif(shared_seed IS NULL, NULL, closes_at)
-               FROM entries JOIN leaderboards ON leaderboards.id = leaderboard WHERE entries.id = ?";
-    db.first(sql, [id], |row| row.try_into())?.ok_or_else(|| missing(db, id))
+/// The entry's replay in the binary format.
+pub(crate) fn replay(db: &Connection, id: i64) -> Result<Vec<u8>> {
+    db.first("SELECT replay FROM entries WHERE id = ?", [id], |row| row.get(0))?
+        .ok_or_else(|| missing(db, id))
 }
 
-/// Deletes the entry. Its attempt stays counted, and its ticket spent.
-pub(crate) fn remove(db: &Connection, id: i64) -> Result<()> {
-    let sql = "DELETE FROM entries WHERE id = ? RETURNING leaderboard, player";
-    let (leaderboard, player) =
-        db.first(sql, [id], |row| row.try_into())?.ok_or_else(|| missing(db, id))?;
-    leaderboards::rank(db, leaderboard, player)
+/// The id of the latest entry, or 0.
+pub(crate) fn last(db: &Connection) -> Result<i64> {
+    Ok(db.number("SELECT id FROM entries ORDER BY id DESC LIMIT 1", [])?)
 }
 
-/// The ids of the latest entries before `after`: all, or one player's.
+/// Each field that is given must match.
+pub(crate) struct Filter {
+    pub(crate) player: Option<String>,
+    pub(crate) challenge: Option<String>,
+    /// Asks for flagged entries: those whose flag is cleared, or those whose flag stands.
+    pub(crate) flags_cleared: Option<bool>,
+    pub(crate) hidden: Option<bool>,
+    pub(crate) banned: Option<bool>,
+}
+
+/// The ids of the latest entries before `after`.
 pub(crate) fn latest(
     db: &Connection,
-    player: Option<&str>,
+    filter: &Filter,
     after: i64,
     limit: usize,
 ) -> Result<Vec<i64>> {
-    let sql = match player {
-        None => "SELECT id FROM entries WHERE id < ?2 ORDER BY id DESC LIMIT ?3",
-        Some(_) => {
-            "SELECT id FROM entries WHERE player = (SELECT id FROM players WHERE name = ?1)
-             AND id < ?2 ORDER BY id DESC LIMIT ?3"
-        }
+    let Filter { player, challenge, flags_cleared, hidden, banned } = filter;
+    // Spelt out so that SQLite starts from the index that has the fewest rows.
+    let narrowing = if flags_cleared.is_some() {
+        "entries.id IN (SELECT entry FROM audits WHERE flagged AND cleared = ?3)"
+    } else if player.is_some() {
+        "player = (SELECT id FROM players WHERE name = ?1)"
+    } else if *hidden == Some(true) {
+        "hidden IS NOT NULL"
+    } else {
+        "true"
     };
-    Ok(db.all(sql, (player, after, limit), |row| row.get(0))?)
+    let sql = format!(
+        "SELECT entries.id FROM entries CROSS JOIN players ON players.id = player
+         CROSS JOIN leaderboards ON leaderboards.id = leaderboard
+         WHERE {narrowing} AND (?1 IS NULL OR name = ?1) AND (?2 IS NULL OR challenge = ?2)
+             AND (?4 IS NULL OR (hidden IS NOT NULL) = ?4) AND (?5 IS NULL OR banned = ?5)
+             AND entries.id < ?6
+         ORDER BY entries.id DESC LIMIT ?7"
+    );
+    Ok(db.all(&sql, (player, challenge, flags_cleared, hidden, banned, after, limit), |row| {
+        row.get(0)
+    })?)
 }
 
-/// The next ids and replays after `after`, oldest first: as many as are quick to work through.
-pub(crate) fn replays_after(
-    db: &Connection,
-    (mode, challenge): (Option<Mode>, Option<&str>),
-    after: i64,
-) -> Result<Vec<(i64, Vec<u8>)>> {
-    const BATCH_BYTES: usize = 32 << 10;
-    let sql = "SELECT entries.id, replay FROM entries
-               CROSS JOIN leaderboards ON leaderboards.id = leaderboard
-               WHERE entries.id > ?1 AND (?2 IS NULL OR mode = ?2) AND (?3 IS NULL OR challenge = ?3)
-               ORDER BY entries.id";
-    let mut statement = db.prepare_cached(sql)?;
-    let mut rows = statement.query((after, mode.map(Mode::name), challenge))?;
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while bytes < BATCH_BYTES
-        && let Some(row) = rows.next()?
-    {
-        let (id, replay): (i64, Vec<u8>) = row.try_into()?;
-        bytes += replay.len();
-        batch.push((id, replay));
-    }
-    Ok(batch)
+fn removed(id: i64) -> Refusal {
+    Code::EntryRemoved.because(format_args!("the operator removed entry {id}"))
 }
 
 fn missing(db: &Connection, id: i64) -> Refusal {
     let once_given = "SELECT 1 FROM sqlite_sequence WHERE name = 'entries' AND ? BETWEEN 1 AND seq";
     match db.first(once_given, [id], |_| Ok(())) {
-        Ok(Some(())) => Code::EntryRemoved.because(format_args!("the operator removed entry {id}")),
+        Ok(Some(())) => removed(id),
         Ok(None) => Code::NotFound.because(format_args!("there is no entry {id}")),
         Err(error) => error.into(),
     }
@@ -137,7 +173,7 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
     let board = sql::board(row, kind.rules.size())?;
     Ok(Entry {
         id: row.get("id")?,
-        player: row.get("name")?,
+        player: Player::read(row)?,
         kind,
         challenge: row.get("challenge")?,
         game_id: row.get("game_id")?,
@@ -149,5 +185,8 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
         board,
         issued_at: row.get("issued_at")?,
         received_at: row.get("received_at")?,
+        sealed_until: row.get("sealed_until")?,
+        hidden: row.get("hidden")?,
+        leaderboard: row.get("leaderboard")?,
     })
 }

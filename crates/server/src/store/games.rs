@@ -1,12 +1,14 @@
 //! Refereed games: the server keeps the seed, and deals each tile once its move is stored.
 
 use rusqlite::Connection;
-use tileproof_core::{Dealer, Direction, Game, Position, Spawn};
+use serde::{Deserialize, Serialize};
+use tileproof_core::{Dealer, Direction, Game, MoveError, Position, Spawn};
 use tileproof_verify::ticket::Keys;
 
 use super::attempts::{self, Attempt};
 use super::entries;
 use super::sql::{self, Sql};
+use crate::json;
 use crate::kind::Mode;
 use crate::refusal::{Code, Refusal, Result};
 use crate::replays::{self, MAX_MOVES};
@@ -21,6 +23,22 @@ pub(crate) struct Refereed {
     pub(crate) moves: u64,
     last_direction: Option<Direction>,
     pub(crate) last_spawn: Option<Spawn>,
+    /// A [`Batch`] as JSON, if the last request had several moves.
+    last_batch: Option<String>,
+}
+
+/// What became of one direction in a request for several.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Step {
+    moved: bool,
+    spawn: Option<(u8, u8, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Batch {
+    first: u64,
+    letters: String,
+    steps: Vec<Step>,
 }
 
 /// Deals the attempt's opening, unless an earlier request did.
@@ -48,6 +66,7 @@ pub(crate) fn get(db: &Connection, handle: &str) -> Result<Refereed> {
             moves: row.get("moves")?,
             last_direction: row.get::<_, Option<_>>("last_direction")?.map(sql::direction),
             last_spawn: board.tiles().find(|found| Some(found.cell) == cell),
+            last_batch: row.get("last_batch")?,
         })
     })?)
 }
@@ -65,34 +84,88 @@ impl Refereed {
             return Ok(self);
         }
         self.expect(number, now)?;
-        let rules = self.position.rules();
-        self.position.slide(direction).map_err(|error| Code::NoChange.because(error))?;
+        let position = self.slid(direction).map_err(|error| Code::NoChange.because(error))?;
+        self.deal(db, direction, position)?;
+        self.last_batch = None;
+        self.save(db, keys, now)
+    }
+
+    /// Makes moves in order, the first of them numbered `first`, and skips those that change
+    /// nothing. Repeating the last request changes nothing and gives the same answer.
+    pub(crate) fn play_all(
+        mut self,
+        db: &Connection,
+        (first, directions): (u64, &[Direction]),
+        keys: &Keys,
+        now: Time,
+    ) -> Result<(Self, Vec<Step>)> {
+        let letters: String = directions.iter().map(|direction| direction.letter()).collect();
+        if first <= self.moves
+            && let Some(stored) = &self.last_batch
+        {
+            let last: Batch = serde_json::from_str(stored).map_err(Refusal::internal)?;
+            if (last.first, &last.letters) == (first, &letters) {
+                return Ok((self, last.steps));
+            }
+        }
+        self.expect(first, now)?;
+        let mut batch = Batch { first, letters, steps: Vec::new() };
+        for &direction in directions {
+            let step = match self.slid(direction) {
+                Ok(position) if self.moves < MAX_MOVES => {
+                    self.deal(db, direction, position)?;
+                    Step { moved: true, spawn: self.last_spawn.map(json::spawn) }
+                }
+                _ => Step { moved: false, spawn: None },
+            };
+            batch.steps.push(step);
+        }
+        if self.moves < first {
+            return Ok((self, batch.steps));
+        }
+        self.last_batch = Some(serde_json::to_string(&batch).map_err(Refusal::internal)?);
+        Ok((self.save(db, keys, now)?, batch.steps))
+    }
+
+    fn slid(&self, direction: Direction) -> Result<Position, MoveError> {
+        let mut position = self.position;
+        position.slide(direction).map(|_| position)
+    }
+
+    /// Stores a move, and deals its tile on the position that it `slid` to.
+    fn deal(&mut self, db: &Connection, direction: Direction, mut slid: Position) -> Result<()> {
+        let rules = slid.rules();
         let mut dealer = Dealer::new(rules, &self.attempt.seed);
         dealer.seek(rules.opening_tiles() as u64 + self.moves);
-        let spawn = dealer.deal(self.position.board());
-        spawn.map(|spawn| self.position.place(spawn)).transpose().map_err(Refusal::internal)?;
-        (self.moves, self.over) = (number, self.position.is_over());
+        let spawn = dealer.deal(slid.board());
+        spawn.map(|spawn| slid.place(spawn)).transpose().map_err(Refusal::internal)?;
+        (self.position, self.moves, self.over) = (slid, self.moves + 1, slid.is_over());
         (self.last_direction, self.last_spawn) = (Some(direction), spawn);
+        let sql = "INSERT INTO moves VALUES (?, ?, ?)";
+        Ok(db.run(sql, (self.attempt.id, self.moves, direction as u8))?)
+    }
 
-        let id = self.attempt.id;
-        db.run("INSERT INTO moves VALUES (?, ?, ?)", (id, number, direction as u8))?;
+    fn save(self, db: &Connection, keys: &Keys, now: Time) -> Result<Self> {
+        let board = self.position.board();
         db.run(
-            "UPDATE games SET (moves, score, board, over, last_direction, last_spawn_cell) =
-                 (?, ?, ?, ?, ?, ?) WHERE attempt = ?",
+            "UPDATE games SET (moves, score, board, over, last_direction, last_spawn_cell, last_batch)
+                 = (?, ?, ?, ?, ?, ?, ?) WHERE attempt = ?",
             (
-                number,
+                self.moves,
                 self.position.score(),
-                self.position.board().exponents(),
+                board.exponents(),
                 self.over,
-                direction as u8,
-                spawn.and_then(|spawn| rules.size().index(spawn.cell)),
-                id,
+                self.last_direction.map(|direction| direction as u8),
+                self.last_spawn.and_then(|spawn| board.size().index(spawn.cell)),
+                &self.last_batch,
+                self.attempt.id,
             ),
         )?;
-        if self.over || number == MAX_MOVES { self.finish(db, keys, now) } else { Ok(self) }
+        if self.over || self.moves == MAX_MOVES { self.finish(db, keys, now) } else { Ok(self) }
     }
 
     fn expect(&self, number: u64, now: Time) -> Result<()> {
+        self.attempt.require_not_closed()?;
         let (next, expires_at) = (self.moves + 1, self.attempt.expires_at);
         Err(if (1..next).contains(&number) {
             Code::MoveTaken.because(format_args!("move {number} was already made, and it stands"))
@@ -109,13 +182,19 @@ impl Refereed {
 
     /// Ends the game where it stands, and enters it with the referee's signature.
     pub(crate) fn finish(mut self, db: &Connection, keys: &Keys, now: Time) -> Result<Self> {
+        self.attempt.require_not_closed()?;
         if self.attempt.entry.is_none() {
-            let id = self.attempt.id;
+            let Attempt { id, ref player, kind, ref seed, sealed_until, .. } = self.attempt;
             let sql = "SELECT direction FROM moves WHERE attempt = ? ORDER BY number";
             let moves = db.all(sql, [id], |row| row.get(0).map(sql::direction))?;
-            let proof = replays::refereed(&self.attempt, &moves, keys)?;
+            let proof = replays::refereed(
+                &player.name,
+                (kind.rules, seed, &moves),
+                sealed_until.is_some(),
+                keys,
+            )?;
             let received_at = now.min(self.attempt.expires_at);
-            self.attempt.entry = Some(entries::add(db, &self.attempt, &proof, received_at)?);
+            self.attempt.entry = Some(entries::add(db, &self.attempt.handle, &proof, received_at)?);
             db.run("DELETE FROM moves WHERE attempt = ?", [id])?;
             db.run("UPDATE games SET due_at = NULL WHERE attempt = ?", [id])?;
         }

@@ -1,4 +1,4 @@
-//! Each player's best entry, in order.
+//! Leaderboards, and their pages.
 
 use std::{fmt, str::FromStr};
 
@@ -6,11 +6,13 @@ use rusqlite::Connection;
 use serde::Serialize;
 use tileproof_core::Rules;
 
-use super::challenges;
 use super::entries::{self, Entry};
+use super::places::{Place, Ranking};
 use super::sql::{self, Sql};
+use super::{challenges, players};
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Refusal, Result};
+use crate::time::{Period, Time};
 
 /// How a request names a leaderboard.
 #[derive(Clone, Debug)]
@@ -40,22 +42,36 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
+    fn read(db: &Connection, rank: u64, entry: i64) -> Result<Self> {
+        let entry = entries::get(db, entry)?;
+        let sql = "SELECT attempts FROM tallies WHERE player = ? AND leaderboard = ?";
+        Ok(Self { rank, attempts: db.number(sql, (entry.player.id, entry.leaderboard))?, entry })
+    }
+
     pub(crate) fn cursor(&self) -> Cursor {
-        Cursor { rank: self.rank, minus_score: -(self.entry.score as i64), entry: self.entry.id }
+        let place = Place { minus_score: -(self.entry.score as i64), entry: self.entry.id };
+        Cursor { rank: self.rank, place }
     }
 }
 
-/// The last row of a page. It carries the rank, which would cost a count of all rows above it.
+/// The row before a page.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor {
     rank: u64,
-    minus_score: i64,
-    entry: i64,
+    place: Place,
+}
+
+/// Which page of a leaderboard.
+pub(crate) enum Start {
+    Top,
+    After(Cursor),
+    /// The page that holds this player.
+    Around(String),
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}_{}_{}", self.rank, self.minus_score, self.entry)
+        write!(f, "{}_{}_{}", self.rank, self.place.minus_score, self.place.entry)
     }
 }
 
@@ -65,7 +81,7 @@ impl FromStr for Cursor {
     fn from_str(text: &str) -> Result<Self> {
         match text.splitn(3, '_').map(str::parse::<i64>).collect::<Vec<_>>()[..] {
             [Ok(rank @ 0..), Ok(minus_score), Ok(entry)] => {
-                Ok(Self { rank: rank as u64, minus_score, entry })
+                Ok(Self { rank: rank as u64, place: Place { minus_score, entry } })
             }
             _ => Err(Code::BadRequest.because("`after` must be the `next` of an earlier page")),
         }
@@ -73,7 +89,7 @@ impl FromStr for Cursor {
 }
 
 /// The leaderboard's id; none for a kind of game that nobody has started.
-pub(crate) fn find(db: &Connection, choice: &Choice) -> Result<Option<i64>> {
+fn find(db: &Connection, choice: &Choice) -> Result<Option<i64>> {
     match choice {
         Choice::Challenge(name) => Ok(Some(challenges::named(db, name)?.0)),
         Choice::Kind(kind) => Ok(db.first(
@@ -101,48 +117,53 @@ fn columns(Kind { mode, rules }: Kind) -> (&'static str, &'static str, String, u
 /// The kinds of game that have an entry outside challenges.
 pub(crate) fn kinds(db: &Connection) -> Result<Vec<Kind>> {
     let sql = "SELECT * FROM leaderboards WHERE challenge IS NULL AND EXISTS
-                   (SELECT * FROM standings WHERE leaderboard = leaderboards.id AND entry IS NOT NULL)
+                   (SELECT * FROM places WHERE leaderboard = leaderboards.id)
                ORDER BY mode, rules, size, four_percent";
     Ok(db.all(sql, [], sql::kind)?)
 }
 
-/// The highest scores, or the highest below `after`. Of equal scores the earlier comes first.
+/// A page of `size` rows, and one more if another page follows.
 pub(crate) fn page(
     db: &Connection,
     choice: &Choice,
-    after: Option<Cursor>,
-    limit: usize,
+    (period, now): (Period, Time),
+    start: Start,
+    size: usize,
 ) -> Result<Vec<Standing>> {
-    let after = after.unwrap_or(Cursor { rank: 0, minus_score: i64::MIN, entry: 0 });
-    // Two ranges, since SQLite would serve `(minus_score, entry) > (?, ?)` by score alone when many
-    // players tie.
-    let best: Vec<(i64, u64, i64)> = db.all(
-        "SELECT entry, attempts, minus_score FROM standings
-         WHERE leaderboard = ?1 AND minus_score = ?2 AND entry > ?3
-         UNION ALL
-         SELECT entry, attempts, minus_score FROM standings
-         WHERE leaderboard = ?1 AND minus_score > ?2 AND entry IS NOT NULL
-         ORDER BY minus_score, entry LIMIT ?4",
-        (find(db, choice)?, after.minus_score, after.entry, limit),
-        |row| row.try_into(),
-    )?;
-    let standing =
-        |(rank, (id, attempts, _))| Ok(Standing { rank, attempts, entry: entries::get(db, id)? });
-    (after.rank + 1..).zip(best).map(standing).collect()
+    // Ids start at 1, so a kind of game that nobody has started has no rows.
+    let leaderboard = find(db, choice)?.unwrap_or(0);
+    let ranking = Ranking { leaderboard, period: period.number_at(now) };
+    let after = match start {
+        Start::Top => Cursor { rank: 0, place: Place::BEFORE_ALL },
+        Start::After(cursor) => cursor,
+        Start::Around(name) => {
+            let absent = || Code::NotFound.because("that player is not on this leaderboard");
+            let player = players::find(db, &name)?.ok_or_else(absent)?;
+            let (place, rank) = ranking.find(db, player.id)?.ok_or_else(absent)?;
+            let rows_above = (rank - 1) % size as u64;
+            Cursor { rank: rank - 1 - rows_above, place: ranking.above(db, place, rows_above)? }
+        }
+    };
+    let places = (after.rank + 1..).zip(ranking.below(db, after.place, size + 1)?);
+    places.map(|(rank, place)| Standing::read(db, rank, place.entry)).collect()
+}
+
+/// The player's best entry on up to 100 leaderboards: those of rules, then the latest challenges.
+pub(crate) fn bests(db: &Connection, player: i64) -> Result<Vec<Standing>> {
+    let sql = "SELECT leaderboard FROM tallies JOIN leaderboards ON leaderboards.id = leaderboard
+               WHERE player = ? ORDER BY closes_at DESC NULLS FIRST, leaderboard LIMIT 100";
+    let mut bests = Vec::new();
+    for leaderboard in db.all(sql, [player], |row| row.get(0))? {
+        if let Some((place, rank)) = Ranking::of_all_time(leaderboard).find(db, player)? {
+            bests.push(Standing::read(db, rank, place.entry)?);
+        }
+    }
+    Ok(bests)
 }
 
 /// Adds one to the player's attempts, and returns how many there are.
 pub(super) fn count_attempt(db: &Connection, leaderboard: i64, player: i64) -> Result<u32> {
-    let sql = "INSERT INTO standings (leaderboard, player, attempts) VALUES (?, ?, 1)
+    let sql = "INSERT INTO tallies VALUES (?, ?, 1)
                ON CONFLICT DO UPDATE SET attempts = attempts + 1 RETURNING attempts";
-    Ok(db.first(sql, (leaderboard, player), |row| row.get(0))?.unwrap_or(1))
-}
-
-/// Finds the player's best entry again, after one was added or removed.
-pub(super) fn rank(db: &Connection, leaderboard: i64, player: i64) -> Result<()> {
-    let sql = "UPDATE standings SET (minus_score, entry) =
-                   (SELECT -score, id FROM entries WHERE leaderboard = ?1 AND player = ?2
-                    ORDER BY score DESC, id LIMIT 1)
-               WHERE leaderboard = ?1 AND player = ?2";
-    Ok(db.run(sql, (leaderboard, player))?)
+    Ok(db.number(sql, (player, leaderboard))?)
 }

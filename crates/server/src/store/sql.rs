@@ -1,6 +1,6 @@
-//! Short forms of the three things done with a statement, and our types as columns.
+//! Short forms of the things done with a statement, and our types as columns.
 
-use rusqlite::types::Type;
+use rusqlite::types::{FromSql, Type};
 use rusqlite::{Connection, Error, OptionalExtension, Params, Result, Row};
 use tileproof_core::{Board, Direction, Rules, Size, ValueError};
 
@@ -10,6 +10,11 @@ pub(super) trait Sql {
     fn run(&self, sql: &str, params: impl Params) -> Result<()>;
     fn first<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Option<T>>;
     fn all<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Vec<T>>;
+
+    /// The first column of the first row, or 0 if there is no row.
+    fn number<T: FromSql + Default>(&self, sql: &str, params: impl Params) -> Result<T> {
+        Ok(self.first(sql, params, |row| row.get(0))?.unwrap_or_default())
+    }
 }
 
 type Reader<T> = fn(&Row<'_>) -> Result<T>;

@@ -82,6 +82,8 @@ fn the_daily_seed_is_shared_and_shows_nowhere_until_midnight() {
     assert_eq!(first["next"], "daily-2030-01-02");
     let second = site.get("/v1/challenges?after=daily-2030-01-02").ok();
     assert_eq!(column(&second["challenges"], "state"), json!(["closed"]));
+    let open = site.get("/v1/challenges?state=open").ok();
+    assert_eq!(column(&open["challenges"], "name"), json!(["daily-2030-01-02"]));
 }
 
 #[test]
@@ -114,4 +116,38 @@ fn terms_are_checked_and_never_change() {
     ] {
         assert_eq!(put(name, terms.clone()).refusal(), "400 bad_request", "{name} {terms}");
     }
+}
+
+#[test]
+fn nobody_who_could_have_rehearsed_is_dealt_a_shared_seed() {
+    let site = Site::with(|config| (config.open, config.daily_attempts) = (true, 2));
+    let shared = site.get("/v1/challenges/daily").ok()["seed_hash"].clone();
+    let as_user = || site.start(json!({ "player": "ada", "challenge": "daily" }));
+    let as_visitor = |name| {
+        site.with_key(&site.claim(name), "POST /v1/games", json!({ "challenge": "daily" })).ok()
+    };
+    let games = [as_user(), as_user(), as_visitor("eve"), as_visitor("eve again")];
+    assert_eq!(
+        games.each_ref().map(|game| game["seed_hash"] == shared),
+        [true, false, false, false]
+    );
+    assert_ne!(games[2]["seed_hash"], games[3]["seed_hash"]);
+    assert_eq!(games.map(|game| site.finish(&game)["seed"].is_null()), [true, false, false, false]);
+    assert_eq!(site.get("/v1/entries/3/replay").status, 200);
+
+    let terms = json!({ "closes_at": "2031-01-01T00:00:00Z", "shared_seed": true });
+    assert_eq!(site.operator("PUT /v1/challenges/cup", terms).ok()["max_attempts"], 1);
+}
+
+#[test]
+fn a_challenge_can_be_closed_to_visitors() {
+    let site = Site::with(|config| config.open = true);
+    let terms = json!({ "closes_at": "2031-01-01T00:00:00Z", "visitors": false });
+    site.operator("PUT /v1/challenges/prize", terms).ok();
+    let key = site.claim("eve");
+    let visit = || site.with_key(&key, "POST /v1/games", json!({ "challenge": "prize" })).refusal();
+    assert_eq!(visit(), "403 forbidden");
+    site.start(json!({ "player": "ada", "challenge": "prize" }));
+    site.operator("PATCH /v1/challenges/prize", json!({ "visitors": true })).ok();
+    assert_eq!(visit(), "201 accepted");
 }

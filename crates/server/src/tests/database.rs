@@ -1,11 +1,10 @@
-use std::error::Error;
 use std::fs;
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
+use tileproof_verify::ticket::Keys;
 
 use super::site::{Site, column, played};
-use crate::{Server, back_up};
 
 #[test]
 fn a_database_of_version_1_opens_and_its_games_go_on() {
@@ -13,6 +12,9 @@ fn a_database_of_version_1_opens_and_its_games_go_on() {
     fs::write(site.database(), include_bytes!("version-1.db")).unwrap();
     let issued: Value = include_str!("version-1.json").parse().unwrap();
     site.config.open = true;
+    let own = std::mem::replace(&mut site.keys, Keys::new([9; 32]));
+    assert!(site.refusal_to_start().starts_with("it belongs with another key"));
+    site.keys = own;
     site.restart();
 
     let export = site.operator("GET /v1/export", Value::Null);
@@ -27,6 +29,11 @@ fn a_database_of_version_1_opens_and_its_games_go_on() {
     let key = issued["player_key"].as_str().unwrap();
     assert_eq!(site.with_key(key, "POST /v1/games", json!({})).ok()["player"], "Zoë");
     assert_eq!(site.post("/v1/players", json!({ "player": "zoë" })).refusal(), "409 name_taken");
+    assert_eq!(site.post("/v1/players", json!({ "player": "B0b" })).refusal(), "409 name_taken");
+    assert_eq!(
+        site.get("/v1/leaderboard?challenge=daily&period=day").ok()["standings"][0]["entry"],
+        2
+    );
 }
 
 #[test]
@@ -46,22 +53,36 @@ fn a_file_that_is_not_ours_to_change_is_refused_and_left_alone() {
     for (create, expected) in cases {
         let site = Site::stopped();
         create(&site);
-        let before = fs::read(site.database()).unwrap();
-        let error =
-            Server::open(&site.database(), site.keys.clone(), site.config.clone()).err().unwrap();
-        assert!(error.source().unwrap().to_string().starts_with(expected), "{error:?}");
-        assert_eq!(fs::read(site.database()).unwrap(), before);
+        assert!(site.refusal_to_start().starts_with(expected), "{expected}");
     }
 }
 
 #[test]
-fn a_running_server_can_be_backed_up_and_no_file_is_overwritten() {
-    let (site, mut restored) = (Site::new(), Site::stopped());
-    let entry = site.submit(&played(&site.ticket("ada"), 9)).ok();
-    back_up(&site.database(), &restored.database()).unwrap();
-    assert!(back_up(&restored.database(), &site.database()).is_err());
-    restored.restart();
-    assert_eq!(restored.get("/v1/entries/1").ok(), entry);
+fn another_key_is_refused_unless_the_operator_insists() {
+    let mut site = Site::new();
+    site.stop();
+    let own = std::mem::replace(&mut site.keys, Keys::new([9; 32]));
+    assert!(site.refusal_to_start().contains(&own.referee_keys().next().unwrap().to_string()));
+    for accept_new_key in [true, false] {
+        site.config.accept_new_key = accept_new_key;
+        site.restart();
+    }
+}
+
+#[test]
+fn health_is_not_ok_while_there_is_room_only_for_a_small_write() {
+    let site = Site::new();
+    let db = Connection::open(site.database()).unwrap();
+    db.execute_batch(
+        "CREATE TRIGGER full BEFORE INSERT ON attempts BEGIN SELECT RAISE(ROLLBACK, 'full'); END;
+         CREATE TRIGGER nearly_full BEFORE INSERT ON probe WHEN length(new.filler) > 4096
+             BEGIN SELECT RAISE(ROLLBACK, 'full'); END",
+    )
+    .unwrap();
+    assert_eq!(site.operator("POST /v1/games", json!({ "player": "ada" })).status, 500);
+    assert_eq!(site.get("/v1/health").refusal(), "503 unavailable");
+    db.execute_batch("DROP TRIGGER full; DROP TRIGGER nearly_full").unwrap();
+    assert_eq!(site.get("/v1/health").ok()["status"], "ok");
 }
 
 #[test]
@@ -71,7 +92,7 @@ fn a_write_that_fails_is_not_acknowledged_and_spends_nothing() {
     let db = Connection::open(site.database()).unwrap();
     // SQLite may roll back the whole transaction like this when the disk is full.
     let fail =
-        "CREATE TRIGGER fail BEFORE UPDATE ON standings BEGIN SELECT RAISE(ROLLBACK, 'full'); END";
+        "CREATE TRIGGER fail BEFORE INSERT ON places BEGIN SELECT RAISE(ROLLBACK, 'full'); END";
     db.execute_batch(fail).unwrap();
     assert_eq!(site.submit(&replay).refusal(), "500 internal");
     db.execute_batch("DROP TRIGGER fail").unwrap();

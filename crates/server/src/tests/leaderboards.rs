@@ -3,16 +3,12 @@ use tileproof_core::{Game, Rules};
 
 use super::site::{Site, carrying, column, eventually, played};
 
-fn enter(site: &Site, player: &str, moves: usize) -> Value {
-    site.submit(&played(&site.ticket(player), moves)).ok()
-}
-
 #[test]
 fn pages_list_each_players_best_game_with_ties_in_order_of_arrival() {
     let site = Site::new();
     for (player, moves) in [("a", 0), ("b", 0), ("c", 12), ("d", 0), ("b", 50), ("c", 0), ("e", 0)]
     {
-        enter(&site, player, moves);
+        site.enter(player, moves);
     }
     site.ticket("a");
     site.ticket("never-finished");
@@ -46,7 +42,7 @@ fn pages_list_each_players_best_game_with_ties_in_order_of_arrival() {
 #[test]
 fn a_removed_entry_gives_way_to_the_next_best_and_cannot_come_back() {
     let site = Site::new();
-    enter(&site, "ada", 0);
+    site.enter("ada", 0);
     let best = played(&site.ticket("ada"), 30);
     site.submit(&best).ok();
     assert_eq!(site.operator("DELETE /v1/entries/2", Value::Null).status, 204);
@@ -56,13 +52,13 @@ fn a_removed_entry_gives_way_to_the_next_best_and_cannot_come_back() {
     assert_eq!(site.get("/v1/entries/2/replay").refusal(), "410 entry_removed");
     site.operator("DELETE /v1/entries/1", Value::Null);
     assert_eq!(standings(), json!([]));
-    assert_eq!(enter(&site, "bob", 1)["entry"], 3);
+    assert_eq!(site.enter("bob", 1)["entry"], 3);
 }
 
 #[test]
 fn an_old_export_verifies_in_each_format() {
     let site = Site::new();
-    let entry = enter(&site, "ada", 20);
+    let entry = site.enter("ada", 20);
     site.finish(&site.any_move(&site.start(json!({ "player": "bob" }))).1);
     site.pass(365 * 86_400);
     let verdicts = |query: &str| {
@@ -104,7 +100,7 @@ fn peeking(ticket: &Value) -> Game {
 #[test]
 fn only_the_operator_sees_the_luck_audit() {
     let site = Site::new();
-    enter(&site, "ada", 0);
+    site.enter("ada", 0);
     // Seeds are random, so even this player is not flagged in every game.
     let flagged = (0..20).find_map(|_| {
         let ticket = site.ticket("eve");
@@ -126,4 +122,64 @@ fn only_the_operator_sees_the_luck_audit() {
     for path in ["/v1/entries", "/v1/entries/2", "/v1/leaderboard?mode=ticketed"] {
         assert!(!site.get(path).text().contains("luck"));
     }
+
+    let entry = format!("/v1/entries/{}", flagged["entry"]);
+    let luck = site.operator(&format!("GET {entry}/luck"), Value::Null).ok();
+    let heights = luck["curve"].as_array().unwrap().iter().map(|point| point[1].as_f64().unwrap());
+    let peak = heights.fold(0.0, f64::max);
+    assert!((peak + flagged["luck"]["p"].as_f64().unwrap().log10()).abs() < 1e-6);
+    let count = |query| {
+        let page =
+            site.operator(&format!("GET /v1/entries?flagged=true&{query}"), Value::Null).ok();
+        page["entries"].as_array().unwrap().len()
+    };
+    assert_eq!(count("challenge=daily"), 0);
+    for (cleared, counts) in [(true, [0, 1]), (false, [1, 0])] {
+        site.operator(&format!("PATCH {entry}"), json!({ "cleared": cleared })).ok();
+        assert_eq!([count(""), count("cleared=true")], counts);
+    }
+}
+
+#[test]
+fn each_rank_is_the_players_row_and_around_finds_its_page() {
+    let site = Site::new();
+    for n in 0..40 {
+        site.enter(&format!("p{}", n % 23), n * 37 % 11 * 8);
+    }
+    site.operator("DELETE /v1/players/p3", Value::Null);
+    let page = |query: &str| site.get(&format!("/v1/leaderboard?mode=ticketed&{query}"));
+    let all = page("limit=100").ok()["standings"].as_array().unwrap().clone();
+    assert_eq!(all.len(), 22);
+    for (index, row) in all.iter().enumerate() {
+        let player = row["player"].as_str().unwrap();
+        for entry in
+            site.get(&format!("/v1/entries?player={player}")).ok()["entries"].as_array().unwrap()
+        {
+            assert_eq!(entry["rank"], index + 1);
+        }
+        let around = page(&format!("limit=5&around={player}")).ok();
+        assert_eq!(around["standings"], json!(all.chunks(5).nth(index / 5)));
+    }
+    assert_eq!(page("around=p3").refusal(), "404 not_found");
+}
+
+#[test]
+fn a_period_ranks_the_best_entries_since_its_start() {
+    const DAY: u64 = 86_400;
+    let site = Site::new();
+    let entries = |period| {
+        let page = site.get(&format!("/v1/leaderboard?mode=ticketed&period={period}")).ok();
+        column(&page["standings"], "entry")
+    };
+    let boards = || json!(["day", "week", "month", "all"].map(entries));
+    site.enter("ada", 60);
+    // The last second of Sunday, 6 January.
+    site.pass(5 * DAY + DAY / 2 - 1);
+    site.enter("ada", 0);
+    assert_eq!(boards(), json!([[2], [1], [1], [1]]));
+    site.pass(1);
+    site.enter("bob", 0);
+    assert_eq!(boards(), json!([[3], [3], [1, 3], [1, 3]]));
+    site.pass(25 * DAY);
+    assert_eq!(boards(), json!([[], [], [], [1, 3]]));
 }

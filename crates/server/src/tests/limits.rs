@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::site::{Site, eventually};
+use super::site::{Site, eventually, played};
 use crate::Server;
 
 #[test]
@@ -86,6 +86,21 @@ fn a_request_that_stalls_is_ended() {
 }
 
 #[test]
+fn stalled_uploads_hold_up_no_other_address() {
+    let site = Site::with(|config| config.behind_proxy = true);
+    let head =
+        "POST /v1/verify HTTP/1.1\r\nX-Forwarded-For: 192.0.2.1\r\nContent-Length: 99999\r\n\r\n";
+    let padding = " ".repeat(20_000);
+    let stalled = [(); 70].map(|()| begin_request(&site, &format!("{head}{padding}")));
+    let replay = played(&site.ticket("ada"), 9).to_json().unwrap();
+    assert_eq!(site.post("/v1/entries", replay + &padding).status, 201);
+    for mut stream in stalled {
+        stream.set_nonblocking(true).unwrap();
+        assert!(stream.read(&mut [0]).is_err(), "the submission waited for a timeout");
+    }
+}
+
+#[test]
 fn a_request_in_flight_is_answered_before_the_server_stops() {
     let mut site = Site::new();
     let (address, body) = (site.address(), r#"{"seed": "42", "moves": "D"}"#);
@@ -116,7 +131,8 @@ fn only_listed_origins_may_read_answers() {
             .headers
             .contains_key("access-control-allow-origin")
     };
-    let mut site = Site::with(|config| config.cors_origins = vec!["https://Game.example/".into()]);
+    let mut site =
+        Site::with(|config| config.cors_origins = vec!["https://Game.example:443/".into()]);
     assert!(allowed(&site, "https://game.example") && !allowed(&site, "https://other.example"));
     assert!(!allowed(&Site::new(), "https://game.example"));
     assert!(allowed(

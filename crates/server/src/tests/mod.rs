@@ -1,9 +1,11 @@
 //! The API, through a real server on loopback whose clock the test sets.
 
+mod backups;
 mod challenges;
 mod database;
 mod leaderboards;
 mod limits;
+mod moderation;
 mod openapi;
 mod players;
 mod refereed;

@@ -49,11 +49,12 @@ fn conform(value: &Value, schema: &Value) {
         Value::Array(_) => "array",
         Value::Object(_) => "object",
     };
-    assert!(schema["type"].to_string().contains(kind), "{value} is not {schema}");
-    assert!(
-        schema["enum"].as_array().is_none_or(|all| all.contains(value)),
-        "{value} is not {schema}"
-    );
+    let kinds = schema["type"].to_string().replace("number", "integer");
+    assert!(kinds.contains(kind), "{value} is not {schema}");
+    for list in ["enum", "examples"] {
+        let is_listed = schema[list].as_array().is_none_or(|all| all.contains(value));
+        assert!(is_listed, "{value} is not {schema}");
+    }
     value.as_array().into_iter().flatten().for_each(|item| conform(item, &schema["items"]));
     for required in schema["required"].as_array().into_iter().flatten() {
         assert!(value.get(required.as_str().unwrap()).is_some(), "{value} lacks {required}");
@@ -81,4 +82,23 @@ fn every_described_route_exists() {
     }
     assert!(site.get("/v1/nothing").text().contains("no route"));
     assert_eq!(site.post("/v1/health", "").refusal(), "405 method_not_allowed");
+}
+
+#[test]
+fn every_route_that_is_described_as_the_operators_refuses_others() {
+    let site = Site::with(|config| config.open = true);
+    let (visitor, mut count) = (site.claim("ada"), 0);
+    for (path, item) in DESCRIPTION["paths"].as_object().unwrap() {
+        for (method, operation) in item.as_object().unwrap() {
+            let security = operation["security"].to_string();
+            if [r#"[{"operator":[]}]"#, r#"[{"key":[]}]"#].contains(&security.as_str()) {
+                let path = path.replace("{entry}", "1").replace("{name}", "ada");
+                let line = format!("{} {path}", method.to_uppercase());
+                assert_eq!(site.send(&line, &[], b"").refusal(), "401 unauthorized", "{line}");
+                assert_eq!(site.with_key(&visitor, &line, Value::Null).refusal(), "403 forbidden");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 15);
 }

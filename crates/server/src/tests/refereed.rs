@@ -123,3 +123,32 @@ fn a_tickets_id_is_no_game() {
     let game = json!({ "game": site.ticket("ada")["ticket_id"] });
     assert_eq!(site.post(&format!("{}/finish", path_of(&game)), "").refusal(), "404 not_found");
 }
+
+#[test]
+fn several_moves_are_made_in_order_without_those_that_change_nothing_and_may_be_repeated() {
+    let mut site = Site::new();
+    let mut game = site.start(json!({ "player": "ada", "size": "2x3" }));
+    let directions = ["left", "left", "left", "down", "down", "right", "up"];
+    let mut told = Vec::new();
+    while game["over"] == false {
+        let (path, first) =
+            (format!("{}/moves", path_of(&game)), game["moves"].as_u64().unwrap() + 1);
+        let request = json!({ "move": first, "directions": directions });
+        game = site.post(&path, &request).ok();
+        if told.is_empty() {
+            site.restart();
+        }
+        assert_eq!(site.post(&path, &request).ok(), game);
+        let other = json!({ "move": first, "directions": directions[1..] });
+        assert_eq!(site.post(&path, other).refusal(), "409 move_taken");
+        told.extend(game["steps"].as_array().unwrap().clone());
+    }
+    let rules = asked_rules(None, Some("2x3"), None).unwrap().unwrap();
+    let mut replayed = Game::new(rules, game["seed"].as_str().unwrap().parse().unwrap());
+    for (direction, step) in directions.iter().cycle().zip(told) {
+        let made = replayed.play(direction.parse().unwrap()).ok();
+        let spawn = made.as_ref().and_then(|made| made.spawn).map(crate::json::spawn);
+        assert_eq!(step, json!({ "moved": made.is_some(), "spawn": spawn }));
+    }
+    assert_eq!(site.get("/v1/entries/1").ok()["board"], json!(rows(replayed.board())));
+}

@@ -1,3 +1,4 @@
+use std::error::Error;
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,7 +16,6 @@ use tokio::sync::oneshot;
 use ureq::http::{HeaderMap, Request};
 
 use crate::app::App;
-use crate::store::Store;
 use crate::time::Time;
 use crate::{Config, Server};
 
@@ -86,15 +86,25 @@ impl Site {
 
     pub(super) fn restart(&mut self) {
         self.stop();
-        let store = Store::open(&self.database()).unwrap();
-        let mut app = App::new(self.config.clone(), self.keys.clone(), store);
+
         let clock = Arc::clone(&self.clock);
-        app.clock = Box::new(move || Time(clock.load(SeqCst)));
+        let clock = Box::new(move || Time(clock.load(SeqCst)));
+        let app =
+            App::open(&self.database(), self.keys.clone(), self.config.clone(), clock).unwrap();
         let (server, listener) =
             (Server::of(app).unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
         let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());
         let run = move || server.run(listener, async { stopped.await.unwrap() }).unwrap();
         self.running = Some((address, stop, thread::spawn(run)));
+    }
+
+    /// Why the server does not start, which must leave the database as it was.
+    #[track_caller]
+    pub(super) fn refusal_to_start(&self) -> String {
+        let before = std::fs::read(self.database()).unwrap();
+        let opened = Server::open(&self.database(), self.keys.clone(), self.config.clone());
+        assert!(std::fs::read(self.database()).unwrap() == before);
+        opened.err().unwrap().source().unwrap().to_string()
     }
 
     pub(super) fn stop(&mut self) {
@@ -157,6 +167,18 @@ impl Site {
 
     pub(super) fn submit(&self, replay: &Replay) -> Answer {
         self.post("/v1/entries", replay.to_json().unwrap())
+    }
+
+    /// A ticketed entry of so many moves.
+    pub(super) fn enter(&self, player: &str, moves: usize) -> Value {
+        self.submit(&played(&self.ticket(player), moves)).ok()
+    }
+
+    /// A new visitor's key.
+    #[track_caller]
+    pub(super) fn claim(&self, name: &str) -> String {
+        let claimed = self.post("/v1/players", json!({ "player": name })).ok();
+        claimed["player_key"].as_str().unwrap().into()
     }
 
     pub(super) fn start(&self, request: Value) -> Value {

@@ -1,0 +1,181 @@
+//! The operator's routes for players, names and entries. Each change is recorded.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::caller::Operator;
+use super::extract::{AppState, Fields, Path, Query, cut_page, page_size};
+use super::{entries, players};
+use crate::refusal::{Code, Result};
+use crate::store::actions::{self, Action};
+use crate::store::entries::Entry;
+use crate::store::moderation;
+use crate::{name, store};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PlayerChange {
+    banned: Option<bool>,
+    /// A new name.
+    player: Option<String>,
+    reason: Option<String>,
+}
+
+pub(super) async fn change_player(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+    Fields(change): Fields<PlayerChange>,
+) -> Result<Json<players::Shown>> {
+    if change.banned.is_none() && change.player.is_none() {
+        return Err(Code::BadRequest.because("body: expected `banned` or `player`"));
+    }
+    let shared = Arc::clone(&app);
+    let changed = operator.act(&app, move |db, taken| {
+        let player = store::players::named(db, &name)?;
+        let new_name = change.player.unwrap_or(name);
+        let action = |action| Action {
+            player: Some(new_name.clone()),
+            reason: change.reason.clone(),
+            ..Action::new(action)
+        };
+        if let Some(is_banned) = change.banned {
+            moderation::set_banned(db, &player, is_banned)?;
+            taken.push(action(if is_banned { "ban" } else { "lift" }));
+        }
+        if new_name != player.name {
+            moderation::rename(db, &player, &new_name, &shared.keys)?;
+            taken.push(Action { subject: Some(player.name), ..action("rename") });
+        }
+        players::shown(db, store::players::named(db, &new_name)?, &shared)
+    });
+    changed.await
+}
+
+pub(super) async fn erase_player(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+) -> Result<StatusCode> {
+    let erased = operator.act(&app, move |db, taken| {
+        taken.push(Action::new("erase"));
+        moderation::erase(db, &store::players::named(db, &name)?)
+    });
+    erased.await?;
+    app.store.empty_log().await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+pub(super) async fn bans(State(app): AppState, _: Operator) -> Result<Json<Value>> {
+    Ok(Json(json!({ "players": app.store.read(store::players::banned).await? })))
+}
+
+pub(super) async fn reserved_names(State(app): AppState, _: Operator) -> Result<Json<Value>> {
+    Ok(Json(json!({ "names": app.store.read(store::players::reserved).await? })))
+}
+
+pub(super) async fn reserve_name(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+) -> Result<StatusCode> {
+    name::check(&name)?;
+    let reserved = operator.act(&app, move |db, taken| {
+        taken.push(Action::on("reserve_name", &name));
+        store::players::reserve(db, &name)
+    });
+    reserved.await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub(super) async fn release_name(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+) -> Result<StatusCode> {
+    let released = operator.act(&app, move |db, taken| {
+        taken.push(Action::on("release_name", &name));
+        store::players::release(db, &name)
+    });
+    released.await.map(|()| StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EntryChange {
+    hidden: Option<bool>,
+    cleared: Option<bool>,
+    reason: Option<String>,
+}
+
+fn action_on(entry: &Entry, action: &str, reason: Option<&str>) -> Action {
+    Action {
+        player: Some(entry.player.name.clone()),
+        entry: Some(entry.id),
+        reason: reason.map(Into::into),
+        ..Action::new(action)
+    }
+}
+
+pub(super) async fn review_entry(
+    State(app): AppState,
+    operator: Operator,
+    Path(id): Path<i64>,
+    Fields(EntryChange { hidden, cleared, reason }): Fields<EntryChange>,
+) -> Result<Json<entries::Shown>> {
+    let reason = reason.filter(|reason| !reason.trim().is_empty());
+    if hidden.is_none() && cleared.is_none() {
+        return Err(Code::BadRequest.because("body: expected `hidden` or `cleared`"));
+    }
+    if hidden == Some(true) && reason.is_none() {
+        return Err(Code::BadRequest.because("body: hiding an entry needs a `reason`"));
+    }
+    let reviewed = operator.act(&app, move |db, taken| {
+        let (entry, reason) = (store::entries::get(db, id)?, reason.as_deref());
+        if let Some(is_hidden) = hidden {
+            moderation::set_hidden(db, &entry, reason.filter(|_| is_hidden))?;
+            taken.push(action_on(&entry, if is_hidden { "hide" } else { "restore" }, reason));
+        }
+        if let Some(is_cleared) = cleared {
+            moderation::set_cleared(db, &entry, is_cleared)?;
+            taken.push(action_on(&entry, if is_cleared { "clear" } else { "reflag" }, reason));
+        }
+        entries::for_operator(db, store::entries::get(db, id)?)
+    });
+    reviewed.await.map(Json)
+}
+
+pub(super) async fn remove_entry(
+    State(app): AppState,
+    operator: Operator,
+    Path(id): Path<i64>,
+) -> Result<StatusCode> {
+    let removed = operator.act(&app, move |db, taken| {
+        let entry = store::entries::get(db, id)?;
+        taken.push(action_on(&entry, "remove", None));
+        moderation::remove(db, &entry)
+    });
+    removed.await.map(|()| StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Page {
+    after: Option<i64>,
+    limit: Option<usize>,
+}
+
+pub(super) async fn actions(
+    State(app): AppState,
+    _: Operator,
+    Query(page): Query<Page>,
+) -> Result<Json<Value>> {
+    let (size, after) = (page_size(page.limit)?, page.after.unwrap_or(i64::MAX));
+    let mut found = app.store.read(move |db| actions::latest(db, after, size + 1)).await?;
+    let next = cut_page(&mut found, size).map(|last| last.number.to_string());
+    Ok(Json(json!({ "actions": found, "next": next })))
+}

@@ -1,0 +1,119 @@
+//! Each player's best entry on each leaderboard in each period, and its rank.
+
+use rusqlite::{Connection, Row};
+
+use super::sql::Sql;
+use crate::refusal::Result;
+use crate::time::{Period, Time};
+
+/// One leaderboard in one period.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ranking {
+    pub(super) leaderboard: i64,
+    pub(super) period: u64,
+}
+
+/// Places sort as they rank: of equal scores the earlier comes first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub(super) minus_score: i64,
+    pub(super) entry: i64,
+}
+
+impl Place {
+    pub(super) const BEFORE_ALL: Self = Self { minus_score: i64::MIN, entry: 0 };
+
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self { minus_score: row.get(0)?, entry: row.get(1)? })
+    }
+}
+
+macro_rules! on_show_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT player, leaderboard, -score, entries.id, received_at
+             FROM entries CROSS JOIN players ON players.id = player
+             WHERE hidden IS NULL AND NOT banned AND ",
+            $condition,
+            " ORDER BY entries.id"
+        )
+    };
+}
+
+/// Gives a new entry each place in which it is its player's best.
+pub(super) fn offer(db: &Connection, entry: i64) -> Result<()> {
+    offer_all(db, on_show_where!("entries.id = ?"), entry)
+}
+
+/// Finds a player's places again, after a change to which of their entries are on show.
+pub(super) fn review(db: &Connection, player: i64) -> Result<()> {
+    db.run("DELETE FROM places WHERE player = ?", [player])?;
+    offer_all(db, on_show_where!("player = ?"), player)
+}
+
+pub(super) fn rebuild(db: &Connection) -> Result<()> {
+    db.run("DELETE FROM places", [])?;
+    offer_all(db, on_show_where!("entries.id > ?"), 0)
+}
+
+fn offer_all(db: &Connection, select: &str, parameter: i64) -> Result<()> {
+    let mut offer = db.prepare_cached(
+        "INSERT INTO places VALUES (?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET minus_score = excluded.minus_score, entry = excluded.entry
+         WHERE excluded.minus_score < minus_score",
+    )?;
+    let mut select = db.prepare_cached(select)?;
+    for found in select.query_map([parameter], |row| row.try_into())? {
+        let (player, leaderboard, minus_score, entry, at): (i64, i64, i64, i64, Time) = found?;
+        for period in Period::EACH {
+            offer.execute((player, leaderboard, period.number_at(at), minus_score, entry))?;
+        }
+    }
+    Ok(())
+}
+
+impl Ranking {
+    pub(super) fn of_all_time(leaderboard: i64) -> Self {
+        Self { leaderboard, period: Period::All.number_at(Time(0)) }
+    }
+
+    /// The player's place and its rank, from 1.
+    pub(super) fn find(self, db: &Connection, player: i64) -> Result<Option<(Place, u64)>> {
+        let sql = "SELECT minus_score, entry, 1
+                + (SELECT coalesce(sum(places), 0) FROM bands
+                   WHERE leaderboard = ?1 AND period = ?2 AND band < own.minus_score >> 6)
+                + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
+                   AND minus_score >= own.minus_score >> 6 << 6 AND minus_score < own.minus_score)
+                + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
+                   AND minus_score = own.minus_score AND entry < own.entry)
+            FROM places AS own WHERE player = ?3 AND leaderboard = ?1 AND period = ?2";
+        let read = |row: &Row<'_>| Ok((Place::read(row)?, row.get(2)?));
+        Ok(db.first(sql, (self.leaderboard, self.period, player), read)?)
+    }
+
+    /// The next places below `place`.
+    pub(super) fn below(self, db: &Connection, place: Place, limit: usize) -> Result<Vec<Place>> {
+        // Two ranges, since SQLite would serve `(minus_score, entry) > (?, ?)` by score alone when
+        // many players tie.
+        let sql = "SELECT minus_score, entry FROM places
+                   WHERE leaderboard = ?1 AND period = ?2 AND minus_score = ?3 AND entry > ?4
+                   UNION ALL
+                   SELECT minus_score, entry FROM places
+                   WHERE leaderboard = ?1 AND period = ?2 AND minus_score > ?3
+                   ORDER BY minus_score, entry LIMIT ?5";
+        let range = (self.leaderboard, self.period, place.minus_score, place.entry, limit);
+        Ok(db.all(sql, range, Place::read)?)
+    }
+
+    /// The place above `place` that has `between` others in between.
+    pub(super) fn above(self, db: &Connection, place: Place, between: u64) -> Result<Place> {
+        let sql = "SELECT minus_score, entry FROM places
+                   WHERE leaderboard = ?1 AND period = ?2 AND minus_score = ?3 AND entry < ?4
+                   UNION ALL
+                   SELECT minus_score, entry FROM places
+                   WHERE leaderboard = ?1 AND period = ?2 AND minus_score < ?3
+                   ORDER BY minus_score DESC, entry DESC LIMIT 1 OFFSET ?5";
+        let range = (self.leaderboard, self.period, place.minus_score, place.entry, between);
+        Ok(db.first(sql, range, Place::read)?.unwrap_or(Place::BEFORE_ALL))
+    }
+}
