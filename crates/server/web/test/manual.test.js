@@ -16,7 +16,7 @@ function blocks(page, language) {
 }
 
 test("the manual's shell and Python examples run", async (t) => {
-  const { url, cwd } = await serve(t, null);
+  const { url, cwd } = await serve(t, null, "--open");
   const env = { ...process.env, PATH: dirname(process.env.TILEPROOF) + delimiter + process.env.PATH };
   const run = (program, script) =>
     execFileSync(program, ["-c", script.replaceAll("http://127.0.0.1:2048", url)], {
@@ -25,9 +25,10 @@ test("the manual's shell and Python examples run", async (t) => {
       encoding: "utf8",
     });
 
-  assert.match(run("python3", blocks("server.md", "python")[0]), /^\d+\n$/);
+  assert.match(run("python3", blocks("api.md", "python")[0]), /^\d+\n$/);
+  assert.match(run("sh", `set -e\n${blocks("api.md", "sh").join("")}`), /refereed spawns/);
   // The first block starts the server.
-  assert.match(run("sh", `set -e\n${blocks("server.md", "sh").slice(1).join("")}`), /refereed spawns/);
+  assert.match(run("sh", `set -e\n${blocks("server.md", "sh").slice(1).join("")}`), /"entry": 2/);
 
   const use = `ticket, seed = issue(open("tileproof.key").read().strip(), "Zoë")
 print('{"seed": "%s", "moves": "D", "ticket": "%s"}' % (seed, ticket))`;
