@@ -34,18 +34,103 @@ fn a_check_shows_what_a_refresh_then_fixes() {
 }
 
 #[test]
-fn a_page_keeps_its_encoding_and_line_endings() {
-    let encodings: [fn(String) -> Vec<u8>; 4] = [
-        |text| format!("\u{feff}{text}").into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        |text| text.chars().map(|c| c as u8).collect(),
-    ];
-    for encode in encodings {
+fn a_page_keeps_its_byte_order_mark_and_line_endings() {
+    let saved = |content| format!("\u{feff}{}", marked(ROW, content).replace('\n', "\r\n"));
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.write("page.md", saved("")).run(&["docs", "page.md"]).status, 0);
+    assert_eq!(text(&sandbox, "page.md"), saved(ROW_DRAWN));
+}
+
+#[test]
+fn a_page_that_is_not_utf8_is_refused_with_the_cause() {
+    let page = marked(ROW, "");
+    let utf16 = format!("\u{feff}{page}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = page.chars().map(|c| c as u8).collect();
+    for (bytes, cause) in [(utf16, "found UTF-16"), (latin1, "line 1: found the byte 0xe9")] {
         let sandbox = Sandbox::new();
-        sandbox.write("page.md", encode(marked(ROW, "").replace('\n', "\r\n")));
-        assert_eq!(sandbox.run(&["docs", "page.md"]).status, 0);
-        assert_eq!(sandbox.read("page.md"), encode(marked(ROW, ROW_DRAWN).replace('\n', "\r\n")));
+        let run = sandbox.write("page.md", &bytes).run(&["docs", "page.md"]);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
+        assert_eq!(sandbox.read("page.md"), bytes);
+    }
+}
+
+#[test]
+fn a_linked_picture_that_is_not_ours_is_kept() {
+    for (name, link) in [("hand.svg", "hand.svg"), ("a.png", "data.png")] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("page.md", marked(&format!("{ROW} -o {name}"), &format!("![mine]({link})\n")));
+        let run = sandbox.write(name, "mine").run(&["docs", "."]);
+        assert!(run.status == 2 && run.stderr.contains("was not drawn by tileproof"), "{run:?}");
+        assert_eq!(text(&sandbox, name), "mine");
+    }
+}
+
+#[test]
+fn whatever_a_marker_drew_can_be_redrawn_in_every_format() {
+    let markers = [
+        ("a.md", "<!-- tileproof render ARGS -->\n<!-- /tileproof -->\n"),
+        ("b.md", "<div>\n    <!-- tileproof render ARGS -->\n    <!-- /tileproof -->\n</div>\n"),
+        ("c.mdx", "{/* tileproof render ARGS */}\n{/* /tileproof */}\n"),
+        ("d.rst", ".. tileproof render ARGS\n.. /tileproof\n"),
+        ("e.adoc", "* item\n+\n// tileproof render ARGS\n// /tileproof\n"),
+    ];
+    let subjects =
+        ["--board 2,2/.,8 --options --path 0,0,0,1", "--board 2,? --highlight 0,1", "--board 2/2"];
+    let mut drawings = vec!["--board 2,2 --png".to_owned()];
+    for style in ["", "--boxed", "--table", "--svg"] {
+        for caption in ["", "--caption 'So it goes.'"] {
+            drawings.extend(subjects.map(|subject| format!("{subject} {style} {caption}")));
+        }
+    }
+    let page = |pair: &str| {
+        drawings.iter().map(|args| pair.replace("ARGS", args) + "\n").collect::<String>()
+    };
+    let (edited, fresh) = (Sandbox::new(), Sandbox::new());
+    let edit = |text: String| text.replace("--board 2", "--board 4");
+    for (name, pair) in markers {
+        edited.write(name, page(pair));
+        fresh.write(name, edit(page(pair)));
+    }
+    assert_eq!([&edited, &fresh].map(|sandbox| sandbox.run(&["docs", "."]).status), [0, 0]);
+    for (name, _) in markers {
+        let run = edited.write(name, edit(text(&edited, name))).run(&["docs", name]);
+        assert_eq!((run.stderr, text(&edited, name)), (String::new(), text(&fresh, name)));
+    }
+}
+
+#[test]
+fn a_png_in_markdown_has_its_own_size_and_one_as_render_draws_it_stays_current() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.md", marked("--board 2,2 -o a.png", "")).run(&["docs", "."]);
+    sandbox.run(&["render", "--board", "2,2", "--scale", "1", "-o", "small.png"]);
+    assert_eq!(sandbox.read("a.png"), sandbox.read("small.png"));
+    for (board, status) in [("2,2", 0), ("2,4", 1)] {
+        sandbox.run(&["render", "--board", board, "-o", "a.png"]);
+        assert_eq!(sandbox.run(&["docs", "--check", "."]).status, status);
+    }
+}
+
+#[test]
+fn a_board_that_is_not_as_expected_is_wrong() {
+    let sandbox = Sandbox::new();
+    let run = sandbox
+        .write("page.md", marked(&format!("{ROW} --expect score=8"), ROW_DRAWN))
+        .run(&["docs", "."]);
+    assert_eq!(run.status, 1);
+    assert!(
+        run.stdout.starts_with("page.md:3: wrong: `4 2 . .` has a score of 4, not 8\n"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn strict_fails_on_what_is_not_checked_unless_it_is_skipped() {
+    for (skip, status) in [("", 1), ("<!-- tileproof skip -->", 0)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("page.md", format!("start 2 2\nleft 4 .\n\n{skip}\nstart 2 2\nlfet 4 .\n"));
+        assert_eq!(sandbox.run(&["docs", "."]).status, 0);
+        assert_eq!(sandbox.run(&["docs", "--strict", "."]).status, status);
     }
 }
 
@@ -96,6 +181,7 @@ fn a_broken_page_is_left_alone_and_hides_no_other() {
     let draw_into = |name: &str| marked(&format!("{ROW} --svg -o {name}"), "");
     for (page, cause) in [
         (marked(ROW, "prose\n").replace("<!-- /tileproof -->", ""), "to close it"),
+        (marked(ROW, "# A chapter\n\nProse.\n"), "on lines 4 to 6"),
         (marked(ROW, "").replace("render", "rendr"), "rendr"),
         (marked("--bord 2", ""), "a similar argument exists: '--board'"),
         (marked("gone.json", ""), "found no replay at"),
@@ -173,8 +259,8 @@ fn a_wrong_typed_diagram_fails_with_its_line_and_the_right_row() {
 
 #[test]
 fn our_own_pages_are_true() {
-    let pages =
-        ["docs/rules.md", "docs/diagrams.md"].map(|page| repository(page).display().to_string());
-    let run = Sandbox::new().run(&["docs", "--check", &pages[0], &pages[1]]);
+    let pages = ["docs/rules.md", "docs/diagrams.md", "docs/strategy.md"]
+        .map(|page| repository(page).display().to_string());
+    let run = Sandbox::new().run(&["docs", "--check", &pages[0], &pages[1], &pages[2]]);
     assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
 }

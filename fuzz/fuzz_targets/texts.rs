@@ -5,7 +5,7 @@
 use tileproof_core::Board;
 use tileproof_record::{Events, Replay, decode_text};
 use tileproof_render::page::Page;
-use tileproof_render::{Diagram, Grid};
+use tileproof_render::{Diagram, TileGrid};
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};
 use tileproof_verify::{Policy, Verifier};
 
@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(board) = text.parse::<Board>() {
         assert_eq!(board.to_string().parse(), Ok(board));
     }
-    if let Ok(grid) = text.parse::<Grid>() {
+    if let Ok(grid) = text.parse::<TileGrid>() {
         assert!(Diagram::board(grid).ascii().ends_with('\n'));
     }
     let _ = (text.parse::<Events>(), text.parse::<Keys>(), text.parse::<RefereeKey>());

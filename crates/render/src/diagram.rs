@@ -1,74 +1,11 @@
 use tileproof_core::{Cell, Direction};
+use unicode_width::UnicodeWidthStr;
 
-use crate::Grid;
+use crate::grid::TileGrid;
+use crate::palette::Theme;
+use crate::panel::{MAX_TITLE, Panel, printable};
 
-const MAX_TITLE: usize = 200;
-
-/// Why a cell stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Merged,
-    Spawned,
-    Chosen,
-}
-
-/// One board of a diagram, with its title and marked cells.
-#[derive(Clone, Debug)]
-pub struct Panel {
-    pub(crate) grid: Grid,
-    pub(crate) title: String,
-    /// The move that led here.
-    pub(crate) direction: Option<Direction>,
-    marks: Vec<(Cell, Mark)>,
-}
-
-impl Panel {
-    /// A board with no title and no marks.
-    pub fn new(board: impl Into<Grid>) -> Self {
-        Self { grid: board.into(), title: String::new(), direction: None, marks: Vec::new() }
-    }
-
-    /// The board `after` a move, titled with its direction. Pictures show an arrow, and mark the
-    /// merged tiles and any that the slide does not account for: the spawn.
-    pub fn moved(before: impl Into<Grid>, direction: Direction, after: impl Into<Grid>) -> Self {
-        let (before, grid) = (before.into(), after.into());
-        let slid = before.slide(direction);
-        let merged = before.motions(direction).into_iter().filter(|motion| motion.merged);
-        let spawned = grid.cells().filter(|&c| slid.get(c).is_none() && grid.get(c).is_some());
-        let marks = merged
-            .map(|motion| (motion.to, Mark::Merged))
-            .chain(spawned.map(|cell| (cell, Mark::Spawned)))
-            .collect();
-        Self { grid, title: direction.name().into(), direction: Some(direction), marks }
-    }
-
-    /// Sets the title, which is one line of plain text: control characters become spaces, and it
-    /// is cut at 200 characters.
-    #[must_use]
-    pub fn title(self, title: impl AsRef<str>) -> Self {
-        let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-        let title: String = title.as_ref().chars().take(MAX_TITLE).collect();
-        Self { title: title.replace(unprintable, " "), ..self }
-    }
-
-    /// Points out `cells`: with a `*` in text, and with a frame in pictures.
-    #[must_use]
-    pub fn mark(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        self.marks.extend(cells.into_iter().map(|cell| (cell, Mark::Chosen)));
-        self
-    }
-
-    /// The last mark given to `cell`.
-    pub(crate) fn mark_at(&self, cell: Cell) -> Option<Mark> {
-        self.marks.iter().rfind(|(marked, _)| *marked == cell).map(|&(_, mark)| mark)
-    }
-
-    /// The cell as text, with a `*` if it was pointed out.
-    pub(crate) fn label(&self, cell: Cell) -> String {
-        let star = if self.mark_at(cell) == Some(Mark::Chosen) { "*" } else { "" };
-        self.grid.label(cell) + star
-    }
-}
+const MAX_CAPTION: usize = 1_000;
 
 /// Boards to be drawn together.
 ///
@@ -91,21 +28,59 @@ impl Panel {
 pub struct Diagram {
     pub(crate) panels: Vec<Panel>,
     pub(crate) columns: Option<usize>,
+    pub(crate) caption: String,
+    pub(crate) theme: Theme,
+}
+
+/// Something that cannot be added to a diagram.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DiagramError {
+    /// A board has no such cell.
+    #[error("found {cell}, expected a row from 0 to {} and a column from 0 to {}", .last.row, .last.col)]
+    OffBoard {
+        /// The cell asked for.
+        cell: Cell,
+        /// The board's bottom right cell.
+        last: Cell,
+    },
+    /// A path has one cell, or a leg that is not straight.
+    #[error("expected two or more cells, each in the row or the column of the one before it")]
+    Path,
+    /// There is not one label for each board.
+    #[error("found {found}, expected {expected}: one for each board")]
+    Labels {
+        /// The labels given.
+        found: usize,
+        /// The boards.
+        expected: usize,
+    },
+    /// A label or caption has more characters than this.
+    #[error("expected at most {0} characters")]
+    TooLong(usize),
 }
 
 impl Diagram {
+    /// As many boards as text can have in modest memory.
+    pub const MOST_IN_TEXT: usize = 100_000;
+    /// As many boards as a still picture can have and open promptly.
+    pub const MOST_IN_PICTURE: usize = 1_000;
+    /// As many boards as an animation can have and still play.
+    pub const MOST_IN_ANIMATION: usize = 10_000;
+
     /// A diagram of `panels`, in order.
     pub fn new(panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self { panels: panels.into_iter().collect(), columns: None }
+        let panels = panels.into_iter().collect();
+        Self { panels, columns: None, caption: String::new(), theme: Theme::default() }
     }
 
     /// One board, with no title.
-    pub fn board(board: impl Into<Grid>) -> Self {
+    pub fn board(board: impl Into<TileGrid>) -> Self {
         Self::new([Panel::new(board)])
     }
 
     /// `start`, and what each of `moves` makes of it in turn. No tile spawns.
-    pub fn slides(start: Grid, moves: impl IntoIterator<Item = Direction>) -> Self {
+    pub fn slides(start: TileGrid, moves: impl IntoIterator<Item = Direction>) -> Self {
         let later = moves.into_iter().scan(start, |grid, direction| {
             let before = std::mem::replace(grid, grid.slide(direction));
             Some(Panel::moved(before, direction, *grid))
@@ -117,6 +92,78 @@ impl Diagram {
     #[must_use]
     pub fn columns(self, columns: usize) -> Self {
         Self { columns: Some(columns.max(1)), ..self }
+    }
+
+    /// Sets the colours of pictures and of boxed boards.
+    #[must_use]
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Puts plain text under the diagram.
+    pub fn caption(self, caption: &str) -> Result<Self, DiagramError> {
+        Ok(Self { caption: one_line(caption, MAX_CAPTION)?, ..self })
+    }
+
+    /// Gives each board a title of plain text, in place of the one that it has.
+    pub fn labels(mut self, labels: &[impl AsRef<str>]) -> Result<Self, DiagramError> {
+        if labels.len() != self.panels.len() {
+            return Err(DiagramError::Labels { found: labels.len(), expected: self.panels.len() });
+        }
+        for (panel, label) in self.panels.iter_mut().zip(labels) {
+            panel.title = one_line(label.as_ref(), MAX_TITLE)?;
+        }
+        Ok(self)
+    }
+
+    /// Points out `cells` on every board, as [`Panel::mark`] does.
+    pub fn highlight(self, cells: &[Cell]) -> Result<Self, DiagramError> {
+        self.check_cells(cells)?;
+        let marked = |panel: Panel| {
+            let chosen: Vec<Cell> = panel.grid.cells().filter(|c| cells.contains(c)).collect();
+            panel.mark(chosen)
+        };
+        Ok(Self { panels: self.panels.into_iter().map(marked).collect(), ..self })
+    }
+
+    /// Draws arrows on every board, in straight lines from each of `corners` to the next.
+    pub fn path(mut self, corners: &[Cell]) -> Result<Self, DiagramError> {
+        self.check_cells(corners)?;
+        let mut arrows = Vec::new();
+        for leg in corners.windows(2) {
+            let (from, to) = (leg[0], leg[1]);
+            let along_row = |col, direction| (Cell { col, ..from }, direction);
+            let along_column = |row, direction| (Cell { row, ..from }, direction);
+            if (from.row == to.row) == (from.col == to.col) {
+                return Err(DiagramError::Path);
+            }
+            // Of these four ranges, three are empty.
+            arrows.extend((from.col..to.col).map(|col| along_row(col, Direction::Right)));
+            arrows.extend((to.col..from.col).map(|col| along_row(col + 1, Direction::Left)));
+            arrows.extend((from.row..to.row).map(|row| along_column(row, Direction::Down)));
+            arrows.extend((to.row..from.row).map(|row| along_column(row + 1, Direction::Up)));
+        }
+        if arrows.is_empty() {
+            return Err(DiagramError::Path);
+        }
+        for panel in &mut self.panels {
+            for arrow in &arrows {
+                if !panel.arrows.contains(arrow) {
+                    panel.arrows.push(*arrow);
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    fn check_cells(&self, cells: &[Cell]) -> Result<(), DiagramError> {
+        for Panel { grid, .. } in &self.panels {
+            if let Some(&cell) = cells.iter().find(|&&cell| !grid.contains(cell)) {
+                let last = Cell { row: grid.rows() as u8 - 1, col: grid.cols() as u8 - 1 };
+                return Err(DiagramError::OffBoard { cell, last });
+            }
+        }
+        Ok(())
     }
 
     /// The diagram in one line of words, for those who cannot see the picture. Of more than eight
@@ -133,7 +180,8 @@ impl Diagram {
             panels => panels.iter().map(describe).collect(),
         };
         let subject = if self.is_rows() { "row" } else { "board" };
-        format!("2048 {subject}, {}", parts.join("; "))
+        let stop = if self.caption.is_empty() { "" } else { ". " };
+        format!("2048 {subject}, {}{stop}{}", parts.join("; "), self.caption)
     }
 
     /// Whether every panel is a single row. Those are stacked, with their titles on the left.
@@ -144,11 +192,18 @@ impl Diagram {
     /// The length of the longest cell as text.
     pub(crate) fn label_width(&self) -> usize {
         let labels = self.panels.iter().flat_map(|p| p.grid.cells().map(|cell| p.label(cell)));
-        labels.map(|label| label.len()).max().unwrap_or(0)
+        labels.map(|label| label.width()).max().unwrap_or(0)
     }
 
-    /// The number of characters in the longest title.
+    /// The width of the longest title on a screen.
     pub(crate) fn title_width(&self) -> usize {
-        self.panels.iter().map(|panel| panel.title.chars().count()).max().unwrap_or(0)
+        self.panels.iter().map(|panel| panel.title.width()).max().unwrap_or(0)
     }
+}
+
+fn one_line(text: &str, most: usize) -> Result<String, DiagramError> {
+    if text.chars().count() > most {
+        return Err(DiagramError::TooLong(most));
+    }
+    Ok(printable(text).trim().into())
 }

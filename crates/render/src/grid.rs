@@ -2,18 +2,24 @@ use std::{fmt, str::FromStr};
 
 use tileproof_core::{Board, Cell, Direction, Motion, Tile, ValueError};
 
+use crate::printed;
+
 /// What a panel shows: a board, or a single row or column of one.
 ///
-/// As text it is written like a [`Board`]: `2 2 2 .` is a row and `2 / 2 / 2 / .` a column.
+/// As text it is written like a [`Board`]: `2 2 2 .` is a row and `2 / 2 / 2 / .` a column. `?` or
+/// `x` stands for any tile. A list is read as Python or JSON prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grid {
+pub struct TileGrid {
     /// A board has at least two rows and columns, so a single one lies beside an empty one.
     board: Board,
     rows: u8,
     cols: u8,
+    /// A bit for each cell, in reading order, that holds any tile. In `board` it is empty.
+    unknown: u64,
 }
 
-/// Text that is not a board, a row or a column.
+/// Text that is not a board, a row or a column. `?` or
+/// `x` stands for any tile. A list is read as Python or JSON prints it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
@@ -25,13 +31,31 @@ pub enum GridError {
     Board(#[from] ValueError),
 }
 
-impl Grid {
+impl TileGrid {
     /// Whether there is room to slide in `direction`: a single row has none for up and down.
     pub fn has_room(&self, direction: Direction) -> bool {
         match direction {
             Direction::Up | Direction::Down => self.rows > 1,
             Direction::Left | Direction::Right => self.cols > 1,
         }
+    }
+
+    /// Whether no cell stands for any tile. Otherwise nobody can say what a move does.
+    pub fn is_definite(&self) -> bool {
+        self.unknown == 0
+    }
+
+    /// The board, if this is a whole and definite one.
+    pub fn board(&self) -> Option<Board> {
+        (self.rows > 1 && self.cols > 1 && self.is_definite()).then_some(self.board)
+    }
+
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.col < self.cols
+    }
+
+    pub(crate) fn is_unknown(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.unknown >> (cell.row * self.cols + cell.col) & 1 == 1
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -56,13 +80,17 @@ impl Grid {
         (0..self.rows()).flat_map(|row| self.row(row))
     }
 
-    /// The number in `cell`, or `.` if it is empty.
+    /// The number in `cell`, `?` for any tile, or `.` if it is empty.
     pub(crate) fn label(&self, cell: Cell) -> String {
-        self.get(cell).map_or(".".into(), |tile| tile.to_string())
+        match self.get(cell) {
+            Some(tile) => tile.to_string(),
+            None if self.is_unknown(cell) => "?".into(),
+            None => ".".into(),
+        }
     }
 
     pub(crate) fn slide(&self, direction: Direction) -> Self {
-        if self.has_room(direction) {
+        if self.can_slide(direction) {
             Self { board: self.board.slide(direction).board, ..*self }
         } else {
             *self
@@ -70,46 +98,65 @@ impl Grid {
     }
 
     pub(crate) fn motions(&self, direction: Direction) -> Vec<Motion> {
-        if self.has_room(direction) { self.board.motions(direction) } else { Vec::new() }
+        if self.can_slide(direction) { self.board.motions(direction) } else { Vec::new() }
+    }
+
+    pub(crate) fn points(&self, direction: Direction) -> u64 {
+        if self.can_slide(direction) { self.board.slide(direction).points } else { 0 }
+    }
+
+    fn can_slide(&self, direction: Direction) -> bool {
+        self.has_room(direction) && self.is_definite()
     }
 }
 
-impl From<Board> for Grid {
+impl From<Board> for TileGrid {
     fn from(board: Board) -> Self {
-        Self { board, rows: board.size().rows() as u8, cols: board.size().cols() as u8 }
+        Self { board, rows: board.size().rows() as u8, cols: board.size().cols() as u8, unknown: 0 }
     }
 }
 
-impl From<&Board> for Grid {
+impl From<&Board> for TileGrid {
     fn from(board: &Board) -> Self {
         (*board).into()
     }
 }
 
-impl FromStr for Grid {
+impl FromStr for TileGrid {
     type Err = GridError;
 
     fn from_str(text: &str) -> Result<Self, GridError> {
-        let words = text.split(|c: char| c.is_whitespace() || "/;,".contains(c));
-        let words = words.filter(|word| !word.is_empty());
-        let cells = words.clone().count();
-        let rows = text.split(['/', ';', '\n']).filter(|row| !row.trim().is_empty()).count();
+        let listed = printed::as_rows(text);
+        let text = listed.as_deref().unwrap_or(text);
+        let is_boundary = |c: char| c.is_whitespace() || "/;,".contains(c);
+        let (mut known, mut cells, mut unknown) = (String::new(), 0, 0);
+        for piece in text.split_inclusive(is_boundary) {
+            let word = piece.trim_end_matches(is_boundary);
+            if matches!(word, "?" | "x" | "X") {
+                unknown |= 1u64.unbounded_shl(cells as u32);
+                known += &piece.replace(word, ".");
+            } else {
+                known += piece;
+            }
+            cells += usize::from(!word.is_empty());
+        }
+        let rows = known.split(['/', ';', '\n']).filter(|row| !row.trim().is_empty()).count();
         if rows > 1 && rows != cells {
-            return Ok(text.parse::<Board>()?.into());
+            return Ok(Self { unknown, ..known.parse::<Board>()?.into() });
         }
         if !(2..=8).contains(&cells) {
             return Err(GridError::Length(cells));
         }
-        let line = words.collect::<Vec<_>>().join(" ");
+        let line = known.replace(is_boundary, " ");
         let board: Board = format!("{line} / {}", ". ".repeat(cells)).parse()?;
         Ok(match rows {
-            1 => Self { board, rows: 1, cols: cells as u8 },
-            _ => Self { board: board.transposed(), rows: cells as u8, cols: 1 },
+            1 => Self { board, rows: 1, cols: cells as u8, unknown },
+            _ => Self { board: board.transposed(), rows: cells as u8, cols: 1, unknown },
         })
     }
 }
 
-impl fmt::Display for Grid {
+impl fmt::Display for TileGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = |row| self.row(row).map(|cell| self.label(cell)).collect::<Vec<_>>().join(" ");
         f.write_str(&(0..self.rows()).map(row).collect::<Vec<_>>().join(" / "))

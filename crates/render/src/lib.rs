@@ -16,19 +16,26 @@
 //! diagrams in a document.
 
 mod diagram;
+mod film;
 mod grid;
 #[cfg(feature = "pages")]
 pub mod page;
 pub mod palette;
+mod panel;
 mod picture;
-mod replay;
+mod printed;
+mod situation;
+mod span;
 mod text;
 
-pub use diagram::{Diagram, Panel};
-pub use grid::{Grid, GridError};
+pub use diagram::{Diagram, DiagramError};
+pub use film::{Film, Frame};
+pub use grid::{GridError, TileGrid};
 pub use palette::Theme;
+pub use panel::Panel;
 #[cfg(feature = "png")]
 pub use picture::PngError;
 pub use picture::is_generated;
-pub use replay::{Frame, Span, SpanError};
-pub use text::{Colors, image_link};
+pub use situation::{Expectation, Situation, SituationError};
+pub use span::{Span, SpanError};
+pub use text::Colors;

@@ -92,6 +92,8 @@ pub(crate) struct Palette {
     board: Rgb,
     empty: Rgb,
     text: Rgb,
+    /// A tile whose value does not matter.
+    pub(crate) muted: Rgb,
     /// The frames around marked cells.
     pub(crate) merged: Rgb,
     pub(crate) spawned: Rgb,
@@ -114,6 +116,7 @@ const DARK: Palette = Palette {
     board: rgb(0x222b38),
     empty: rgb(0x344052),
     text: WHITE,
+    muted: rgb(0x56657c),
     merged: rgb(0xffb020),
     spawned: rgb(0x4ade80),
     chosen: rgb(0xff5c5c),
@@ -145,6 +148,7 @@ const LIGHT: Palette = Palette {
     board: rgb(0xb4bfcd),
     empty: rgb(0xc9d2dd),
     text: SLATE,
+    muted: rgb(0xdde3eb),
     merged: rgb(0x8a4a00),
     spawned: rgb(0x0a6638),
     chosen: rgb(0xc4162a),
@@ -157,6 +161,7 @@ const CLASSIC: Palette = Palette {
     board: rgb(0xbbada0),
     empty: rgb(0xcdc1b4),
     text: rgb(0x4f4841),
+    muted: rgb(0xddd6ce),
     merged: rgb(0x5c3a1a),
     spawned: rgb(0x0a5c33),
     chosen: rgb(0xb01020),

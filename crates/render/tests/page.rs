@@ -3,29 +3,142 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use pulldown_cmark::{Event, Parser};
 use tileproof_render::page::{Outcome, Page};
 
 const OPEN: &str = "<!-- tileproof render x -->";
 const CLOSE: &str = "<!-- /tileproof -->";
 
+const DRAWN: &str = "```text\n  2 .\n\n  a\n```\n";
+
 fn refilled(text: &str) -> String {
-    Page::parse(text).filled(std::iter::repeat("a\n\nb\n"))
+    refilled_as(text, "md")
+}
+
+fn refilled_as(text: &str, extension: &str) -> String {
+    let page = Page::parse_as(text, extension);
+    page.filled(page.markers().iter().map(|marker| marker.code("  2 .\n\n  a\n")))
+}
+
+/// The errors of a page, each with its line.
+fn errors(text: &str, extension: &str) -> String {
+    let page = Page::parse_as(text, extension);
+    page.errors().iter().map(|error| format!("{}: {error}\n", error.line())).collect()
+}
+
+fn indented(indent: &str, text: &str) -> String {
+    text.lines().map(|line| [indent, line].concat().trim_end().to_owned() + "\n").collect()
 }
 
 #[test]
 fn filling_keeps_line_endings_and_everything_outside() {
     for end in ["\n", "\r\n", "\r"] {
         let page = |content: &str| format!("é  \n{OPEN} \n{content}{CLOSE}").replace('\n', end);
-        assert_eq!(refilled(&page("old\n")), page("a\n\nb\n"));
+        assert_eq!(refilled(&page("![old](a.svg)\n")), page(DRAWN));
     }
 }
 
 #[test]
-fn content_stays_in_its_list_item_or_quote() {
-    let page = |content: &str| format!("1. {OPEN}\n{content}   {CLOSE}\n");
-    assert_eq!(refilled(&page("")), page("   a\n\n   b\n"));
-    let page = |content: &str| format!("> {OPEN}\n{content}> {CLOSE}\n");
-    assert_eq!(refilled(&page("")), page("> a\n>\n> b\n"));
+fn content_stays_in_its_container() {
+    for (before, indent) in [
+        ("1. ", "   "),
+        ("> ", "> "),
+        ("!!! tip\n\n    ", "    "),
+        ("!!! tip\n\n\t", "\t"),
+        ("=== \"A\"\n\n    ??? note\n        ", "        "),
+        ("[^é]: Text.\n\n    ", "    "),
+        ("Term\n\n:   Text.\n\n    ", "    "),
+    ] {
+        let page =
+            |content| format!("{before}{OPEN}\n{}{indent}{CLOSE}\n", indented(indent, content));
+        assert_eq!(refilled(&page("")), page(DRAWN));
+        assert_eq!(refilled(&page(DRAWN)), page(DRAWN));
+    }
+}
+
+#[test]
+fn a_fence_closes_no_directive_around_it() {
+    let page = |content: &str| {
+        format!("```{{note}}\n{OPEN}\n{content}{CLOSE}\n```\n\n{OPEN}\n{DRAWN}{CLOSE}")
+    };
+    assert_eq!(refilled(&page("")), page(&DRAWN.replace('`', "~")));
+}
+
+#[test]
+fn under_an_html_tag_blank_lines_are_needed_and_elsewhere_kept() {
+    let page = |before: &str, content: &str| format!("{before}\n{OPEN}\n{content}{CLOSE}\n");
+    let spaced = format!("\n{DRAWN}\n");
+    assert_eq!(refilled(&page("<details>", DRAWN)), page("<details>", &spaced));
+    assert_eq!(refilled(&page("Text.", &spaced.replace('2', "4"))), page("Text.", &spaced));
+}
+
+#[test]
+fn each_format_has_its_own_markers_and_blocks() {
+    let mdx =
+        ("{/* tileproof render x */}\n", "\n```text\n  2 .\n\n  a\n```\n\n", "{/* /tileproof */}");
+    let rst = (
+        ".. tileproof render\n   x\n",
+        "\n.. code-block:: text\n\n   2 .\n\n   a\n\n",
+        ".. /tileproof",
+    );
+    let adoc = (
+        "// tileproof render x\n",
+        "[.tileproof,subs=specialchars]\n----\n  2 .\n\n  a\n----\n",
+        "// /tileproof",
+    );
+    for (extensions, (open, content, close)) in
+        [("mdx md", mdx), ("RST txt", rst), ("adoc txt", adoc)]
+    {
+        for extension in extensions.split(' ') {
+            let filled = [open, content, close].concat();
+            assert_eq!(refilled_as(&[open, close].concat(), extension), filled);
+            assert_eq!(refilled_as(&filled.replace("2 .", "4 ."), extension), filled);
+            assert_eq!(Page::parse_as(&filled, extension).markers()[0].args(), ["x"]);
+        }
+    }
+}
+
+#[test]
+fn only_what_looks_like_a_diagram_is_replaced() {
+    for content in [
+        "## A chapter\n\nWe reached 2048",
+        "```text\nmy notes\n```",
+        "```python\nboard = 2\n```",
+        "```text\n  2 .\n```\nRemark.\n```text\n  2 .\n```",
+        "```text\n  2 .\n```\n\nRemark.",
+        "![a](a.svg) and ![b](b.svg)",
+        "![a photo](a.jpg)",
+        "| Tile | Count |\n| --- | --- |\n| 2 | 4 |",
+        "**Bold words**",
+        "<img src=\"a.svg\"> Remark <br>",
+        ".. image:: a.svg\n   :align: center",
+        ".. code-block:: text\n\n   2 .\n\nRemark.",
+        "[.tileproof]\nimage::a.svg[]\nRemark.",
+    ] {
+        let text = format!("{OPEN}\n\n{content}\n{CLOSE}");
+        assert_eq!(refilled(&text), text);
+        let lines = match content.lines().count() {
+            1 => "on line 3,".into(),
+            count => format!("on lines 3 to {},", count + 2),
+        };
+        assert!(errors(&text, "md").contains(&lines), "{text}");
+    }
+}
+
+#[test]
+fn examples_in_the_other_formats_are_left_alone() {
+    for (extension, text) in [
+        ("mdx", "<Tabs>\n    ```mdx\n    {/* tileproof render x */}\n    ```\n</Tabs>"),
+        (
+            "rst",
+            "Write::\n\n  .. tileproof render x\n\n.. _tileproof:\n\n.. |tileproof| replace:: x",
+        ),
+        ("rst", ".. code-block:: rst\n\n   .. /tileproof\n\nOr ``<!-- /tileproof -->``."),
+        ("adoc", "Title\n-----\n\n----\n// tileproof render x\n----\n\n[source]\n// /tileproof"),
+    ] {
+        let page = Page::parse_as(text, extension);
+        assert!(page.markers().is_empty() && page.errors().is_empty(), "{text}");
+    }
 }
 
 #[test]
@@ -35,7 +148,9 @@ fn markers_shown_as_code_and_other_comments_are_left_alone() {
         format!("````md\n```\n{OPEN}\n```\n{CLOSE}\n````\n"),
         format!("- item\n\n  ~~~\n  {OPEN}\n  ~~~\n"),
         format!("Write `{OPEN}` and `{CLOSE}`.\n"),
-        format!("Text.\n\n    {OPEN}\n"),
+        format!("!!! tip\n\n    ```\n    {OPEN}\n    ```\n"),
+        format!("```{{code-block}} md\n{OPEN}\n```\n"),
+        format!("<pre>\n\n{OPEN}\n</pre>\n"),
         "<!-- tileproof keeps these true -->\n<!-- toc -->\n<!-->".into(),
     ] {
         let page = Page::parse(&text);
@@ -64,21 +179,42 @@ fn each_broken_marker_is_reported_with_its_line() {
         format!("<!-- tileproof render x\n{CLOSE}"),
         format!("<!-- tileproof render \"x -->\n{CLOSE}"),
         format!("See {OPEN}\n{CLOSE}"),
+        format!("Text.\n\n    {OPEN}\n    {CLOSE}"),
+        format!("```\nnever closed\n\n{OPEN}\n{CLOSE}"),
+        "% tileproof render x\n% /tileproof".into(),
+        "// tileproof render x".into(),
     ];
-    let report = |text: &String| {
-        let page = Page::parse(text);
-        page.errors().iter().map(|e| format!("{}: {e}\n", e.line())).collect::<String>()
-    };
-    insta::assert_snapshot!(pages.iter().map(report).collect::<Vec<_>>().join("\n"));
+    let others = [
+        ("mdx", OPEN),
+        ("rst", OPEN),
+        ("rst", "Text.\n.. tileproof render x\n.. /tileproof"),
+        ("rst", ".. tileproof:: render x"),
+        ("adoc", " // tileproof render x\n // /tileproof"),
+    ];
+    let pages = pages.iter().map(|text| ("md", text.as_str())).chain(others);
+    let reports: Vec<_> = pages.map(|(extension, text)| errors(text, extension)).collect();
+    insta::assert_snapshot!(reports.join("\n"));
+}
+
+#[test]
+fn a_page_of_unclosed_markers_is_not_read_to_its_end() {
+    assert_eq!(Page::parse(&format!("{OPEN}\n").repeat(10_000)).errors().len(), 100);
+}
+
+#[test]
+fn an_image_link_keeps_its_text_and_path_from_being_markdown() {
+    let text = format!("{OPEN}\n{CLOSE}");
+    let link = Page::parse(&text).markers()[0].image("a ](x) <b>", "my images/é (1).svg", None);
+    assert_eq!(link, "![a \\](x) &lt;b\\>](my%20images/é%20%281%29.svg)\n");
 }
 
 /// Each typed diagram of `text`, as its line and a word or the right tiles.
 fn outcomes(text: &str) -> String {
     let page = Page::parse(text);
-    let outcomes = page.typed().iter().map(|typed| match &typed.outcome {
+    let outcomes = page.typed().map(|typed| match &typed.outcome {
         Outcome::Right => format!("{} right", typed.line),
         Outcome::Wrong { expected, .. } => format!("{} should be {expected}", typed.line),
-        Outcome::Unchecked(_) => format!("{} unchecked", typed.line),
+        Outcome::Unchecked(_) | Outcome::Skipped => format!("{} unchecked", typed.line),
     });
     outcomes.collect::<Vec<_>>().join(", ")
 }
@@ -107,7 +243,7 @@ fn typed_diagrams_are_checked() {
             "2 unchecked, 5 right",
         ),
         ("Start 2 games.\nLeft 4 Dead\n\n1 2 3\n4 5 6\n\nstart\n\n- - -", ""),
-        (&format!("{OPEN}\nstart 2 2\nleft 2 2\n{CLOSE}"), ""),
+        (&format!("{OPEN}\n```text\nstart 2 2\nleft 2 2\n```\n{CLOSE}"), ""),
     ] {
         assert_eq!(outcomes(text), expected, "{text}");
     }
@@ -122,5 +258,16 @@ proptest! {
     ) {
         let once = refilled(&text);
         prop_assert_eq!(refilled(&once), once);
+    }
+
+    #[test]
+    fn a_marker_is_filled_just_where_commonmark_does_not_show_it(
+        before in r"((( {0,2}(- |1\. |> )){0,2} {0,5}(text|# title|```|~~~|<div>|---))?\n){0,4}",
+        indent in "(> )? {0,6}",
+    ) {
+        let text = format!("{before}{indent}{OPEN}\n{indent}{CLOSE}\n");
+        let is_html = |event: &Event<'_>| matches!(event, Event::Html(html) if html.contains(OPEN));
+        let is_hidden = Parser::new(&text).any(|event| is_html(&event));
+        prop_assert_eq!(Page::parse(&text).markers().len(), usize::from(is_hidden), "{}", text);
     }
 }

@@ -6,12 +6,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use roxmltree::{Document, Node};
 use tileproof_core::Direction::*;
-use tileproof_core::{Board, Game, Rules, Tile};
+use tileproof_core::{Board, Cell, Game, Rules, Tile};
 use tileproof_render::palette::{Rgb, Theme};
-use tileproof_render::{Diagram, Grid, Panel, is_generated};
+use tileproof_render::{Diagram, Panel, TileGrid, is_generated};
 
 fn merge_and_spawn() -> Diagram {
-    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<Grid>().unwrap());
+    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<TileGrid>().unwrap());
     Diagram::new([Panel::new(before).title("start"), Panel::moved(before, Left, after)])
 }
 
@@ -41,6 +41,14 @@ fn every_tile_is_legible_and_those_of_a_4x4_game_differ() {
     let fills: std::collections::HashSet<_> =
         tiles[..17].iter().map(|&t| Theme::Dark.fill(t)).collect();
     assert_eq!(fills.len(), 17);
+}
+
+#[test]
+fn a_picture_that_an_editor_saved_is_not_ours() {
+    let svg = merge_and_spawn().svg();
+    assert!(is_generated(format!("\u{feff}{}", svg.replace('\n', "\r\n")).as_bytes()));
+    assert!(!is_generated(format!("<?xml version=\"1.0\"?>\n{svg}").as_bytes()));
+    assert!(!is_generated(b"<svg><!-- Drawn by tileproof's biggest fan --></svg>"));
 }
 
 /// The texts that an animation displays at `time`, a fraction of its loop.
@@ -88,7 +96,9 @@ proptest! {
     ) {
         let board = Board::from_exponents("2x3".parse().unwrap(), &exponents).unwrap();
         let moved = Panel::moved(board, Up, board.slide(Up).board);
-        let diagram = Diagram::new([Panel::new(board).title(title), moved]);
+        let corners = [Cell { row: 1, col: 2 }, Cell { row: 1, col: 0 }, Cell { row: 0, col: 0 }];
+        let diagram = Diagram::new([Panel::new(board).title(&title), moved]).caption(&title)?;
+        let diagram = diagram.path(&corners)?.highlight(&corners)?;
         for svg in [diagram.svg(), diagram.animated_svg(Duration::from_secs(1))] {
             prop_assert!(is_generated(svg.as_bytes()));
             let document = Document::parse(&svg).unwrap();

@@ -2,8 +2,8 @@
 
 use insta::assert_snapshot;
 use tileproof_core::Direction::{self, *};
-use tileproof_core::{Board, Cell, Position, Rules};
-use tileproof_render::{Colors, Diagram, Grid, Panel, image_link};
+use tileproof_core::{Board, Cell, Game, Position, Rules};
+use tileproof_render::{Colors, Diagram, Film, Frame, Panel, TileGrid};
 
 /// A name, a row, a direction, and the row after each slide in that direction.
 const EXAMPLES: [(&str, &str, Direction, &[&str]); 9] = [
@@ -19,7 +19,7 @@ const EXAMPLES: [(&str, &str, Direction, &[&str]); 9] = [
 ];
 
 /// `row`, turned so that sliding it `toward` does what sliding it `from` did.
-fn turned(row: &str, from: Direction, toward: Direction) -> Grid {
+fn turned(row: &str, from: Direction, toward: Direction) -> TileGrid {
     let mut cells: Vec<_> = row.split(' ').collect();
     if matches!(from, Left | Up) != matches!(toward, Left | Up) {
         cells.reverse();
@@ -80,7 +80,7 @@ fn a_wide_tile_widens_every_cell_of_the_diagram() {
 
 #[test]
 fn boards_of_different_sizes_line_up() {
-    let panel = |text: &str| Panel::new(text.parse::<Grid>().unwrap());
+    let panel = |text: &str| Panel::new(text.parse::<TileGrid>().unwrap());
     let diagram = Diagram::new([
         panel("2 . / . 4").title("a title wider than its board"),
         panel("2048 . / . 4 / 8 .").title("a\u{1b}b").mark([Cell { row: 0, col: 0 }]),
@@ -91,15 +91,15 @@ fn boards_of_different_sizes_line_up() {
 
 #[test]
 fn text_that_is_no_grid_is_refused_with_the_cause() {
-    let errors = ["", "2", "2 2 2 2 2 2 2 2 2", "2 3", "2 x", "2 2 / 2"]
-        .map(|text| text.parse::<Grid>().unwrap_err().to_string());
+    let errors = ["", "2", "2 2 2 2 2 2 2 2 2", "2 3", "2 y", "2 2 / 2"]
+        .map(|text| text.parse::<TileGrid>().unwrap_err().to_string());
     assert_snapshot!(errors.join("\n"));
 }
 
 #[test]
 fn boxed_boards_and_tables() {
     let row = Diagram::slides("2 2 16384".parse().unwrap(), [Left]);
-    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<Grid>().unwrap());
+    let [before, after] = ["2 2 / . 8", "4 2 / 8 ."].map(|text| text.parse::<TileGrid>().unwrap());
     let boards = [Panel::new(before).title("a|*b*"), Panel::moved(before, Left, after)];
     let boards = Diagram::new(boards).columns(2);
     let drawn = [row.boxed(Colors::None), boards.boxed(Colors::None), row.table(), boards.table()];
@@ -108,7 +108,7 @@ fn boxed_boards_and_tables() {
 
 #[test]
 fn colour_adds_escape_codes_and_moves_nothing() {
-    let diagram = Diagram::board("2048 . / . .".parse::<Grid>().unwrap());
+    let diagram = Diagram::board("2048 . / . .".parse::<TileGrid>().unwrap());
     for (colors, code) in [
         (Colors::Rgb, "\x1b[1;38;2;20;26;35;48;2;255;210;48m"),
         (Colors::Indexed, "\x1b[1;38;5;16;48;5;221m"),
@@ -120,7 +120,44 @@ fn colour_adds_escape_codes_and_moves_nothing() {
 }
 
 #[test]
-fn an_image_link_keeps_its_text_and_path_from_being_markdown() {
-    let link = image_link("a ](x) <b>", "my images/é (1).svg");
-    assert_eq!(link, r"![a \](x) \<b\>](my%20images/é%20%281%29.svg)");
+fn a_board_is_read_as_programs_print_it() {
+    for (printed, board) in [
+        ("[[2, 0], [null, 4]]", "2 . / . 4"),
+        ("((2, None), (0, 4))", "2 . / . 4"),
+        ("[[   2    0]\n [   0 1024]]", "2 . / . 1024"),
+        ("array([[2.000e+00, 0.], [0., 1.024e+03]], dtype=float32)", "2 . / . 1024"),
+        ("[[np.int64(2), np.int64(0)], ['', '4']]", "2 . / . 4"),
+        ("[2, 0, 0, 4]", "2 . . 4"),
+        ("tensor([2, 0, 0, 0, 4, 0,\n 0, 0, 8], device='cuda:0')", "2 . . / . 4 . / . . 8"),
+        ("x / 2 / ?", "? / 2 / ?"),
+    ] {
+        assert_eq!(printed.parse::<TileGrid>().unwrap().to_string(), board);
+    }
+    for wrong in ["[[2, 0], [4]]", "[2, 2.5]", "[[2, 2], [4, 4]", "[2, -2]", "[]", "{'a': [2, 2]}"]
+    {
+        assert!(wrong.parse::<TileGrid>().is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn wide_characters_keep_the_columns_in_line() {
+    let diagram =
+        Diagram::slides("2 2".parse().unwrap(), [Left]).labels(&["開始", "left"]).unwrap();
+    assert_eq!(diagram.ascii(), "  開始    2    2\n  left    4    .\n");
+}
+
+#[test]
+fn a_film_gives_back_every_frame_even_after_a_jump() {
+    let mut game = Game::new(Rules::default(), 1.into());
+    let (opening, mut frames) = (*game.board(), Vec::new());
+    while let Some(direction) = game.legal_moves().iter().last() {
+        let before = *game.board();
+        game.play(direction).unwrap();
+        frames.push(Frame { before, direction, after: *game.board(), score: game.score() });
+    }
+    frames.drain(40..45);
+    let film = Film::new(&opening, frames.clone());
+    let expected: Vec<_> =
+        [None].into_iter().chain(frames.into_iter().map(Some)).chain([None]).collect();
+    assert_eq!((0..expected.len()).map(|number| film.frame(number)).collect::<Vec<_>>(), expected);
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tileproof_record::{Action, Events, ReadOptions, Reader};
-use tileproof_render::{Diagram, Grid, Span};
+use tileproof_render::{Diagram, Situation, Span, TileGrid};
 use tileproof_verify::History;
 use wasm_bindgen::prelude::*;
 
@@ -50,13 +50,14 @@ pub fn render_board(
     columns: Option<usize>,
     delay: u32,
 ) -> Result<String, JsError> {
-    let (grid, moves): (Grid, Events) = (board.parse()?, moves.parse()?);
+    let (grid, moves): (TileGrid, Events) = (board.parse()?, moves.parse()?);
     Span::ALL.bounds(moves.len(), style.most_boards())?;
     let slides = moves.iter().map(|event| match event.action {
-        Action::Move(direction) if grid.has_room(direction) => Ok(direction),
-        _ => Err(JsError::new(&format!("found an undo, or a move for which `{grid}` has no room"))),
+        Action::Move(direction) => Ok(direction),
+        _ => Err(JsError::new("found an undo, expected slides of the board")),
     });
     let slides = slides.collect::<Result<Vec<_>, _>>()?;
+    Situation::after(grid, &slides)?;
     let diagram =
         if slides.is_empty() { Diagram::board(grid) } else { Diagram::slides(grid, slides) };
     Ok(style.draw(diagram, columns, delay))
@@ -76,7 +77,7 @@ pub fn render_replay(
     let usual = if style == Style::Animated { Span::ALL } else { Span::END };
     let span = at.map_or(Ok(usual), |at| at.parse())?;
     if let Some(last) = history.steps().position(|step| step.is_faulty)
-        && !span.ends_by(last)
+        && span.bounds(history.steps().len(), usize::MAX)?.1 > last
     {
         return Err(JsError::new(&format!(
             "the game breaks the rules after move {last}, the last to draw"

@@ -1,27 +1,28 @@
-mod encoding;
 mod figure;
 mod report;
 mod tree;
+mod unused;
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use encoding::Encoding;
-use figure::{Figure, Picture};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use figure::{Artist, Picture};
 use report::Report;
-use tileproof_render::page::{Marker, Page};
+use tileproof_render::page::Page;
 use tree::Tree;
 
 use crate::atomic_file::AtomicFile;
+use crate::inputs::read_whole;
 
-/// Keep the diagrams in Markdown and text pages true
+/// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
 ///
 /// Draws what each `<!-- tileproof render ARGS -->` marker asks for, up to its
-/// `<!-- /tileproof -->`, and checks the diagrams that were typed without markers.
+/// `<!-- /tileproof -->`, and checks the diagrams that were typed without markers. The other
+/// formats have their own comments for markers: `{/* ... */}`, `.. ` and `// `.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -31,6 +32,9 @@ pub(crate) struct Args {
     /// Write nothing, and show what is out of date
     #[arg(long)]
     check: bool,
+    /// Fail if a typed diagram is "not checked", unless a `skip` marker stands before it
+    #[arg(long)]
+    strict: bool,
 }
 
 const EXAMPLES: &str = "\
@@ -41,14 +45,24 @@ Examples:
 Exit status: 0 all true; 1 a diagram is stale or wrong; 2 a broken marker, a missing file or
 nothing to check";
 
-const MAX_PAGE_MIB: u64 = 16;
+const MAX_PAGE_MIB: usize = 16;
+/// For one picture, and for all the new pictures of a page.
+const MAX_PICTURES_MIB: usize = 256;
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let (mut tree, mut report) = (Tree::default(), Report::new(self.check));
-        self.paths.iter().flat_map(|path| tree.add(path)).for_each(|error| report.error(&error));
+        let (mut tree, mut report) = (Tree::default(), Report::new(self.check, self.strict));
+        for error in self.paths.iter().flat_map(|path| tree.add(path)) {
+            report.error(&error);
+        }
         let pages = std::mem::take(&mut tree.pages);
-        let mut run = Run { check: self.check, tree, report, drawn: HashMap::new() };
+        let mut run = Refresh {
+            check: self.check,
+            tree,
+            report,
+            artist: Artist::new(),
+            drawn: HashMap::new(),
+        };
         for page in pages.values() {
             let changes = run.changes(page).with_context(|| page.display().to_string());
             match changes {
@@ -57,7 +71,7 @@ impl Args {
             }
             run.report.flush()?;
         }
-        run.report.finish(&self.paths, run.tree.unused.values())
+        run.report.finish(&self.paths, &run.tree.unused.into_sorted())
     }
 }
 
@@ -69,78 +83,89 @@ struct Change {
     texts: Option<(String, String)>,
 }
 
-struct Run {
+struct Refresh {
     check: bool,
     tree: Tree,
     report: Report,
-    /// The bytes of each picture so far, to notice two markers that fight over one file.
-    drawn: HashMap<PathBuf, Vec<u8>>,
+    artist: Artist,
+    /// A hash of each picture so far, to notice two markers that fight over one file.
+    drawn: HashMap<PathBuf, u64>,
 }
 
-impl Run {
+impl Refresh {
     /// What the page at `path` needs, pictures first. A page with a broken marker is left alone.
     fn changes(&mut self, path: &Path) -> Result<Vec<Change>> {
-        let (encoding, text) = Encoding::decode(&read(path, MAX_PAGE_MIB)?)?;
-        let page = Page::parse(&text);
+        let file = page_text(read_whole(path, MAX_PAGE_MIB << 20, "a page")?)?;
+        let text = file.trim_start_matches('\u{feff}');
+        let page = Page::parse_as(text, tree::extension(path));
         let place = |line| format!("{}:{line}", path.display());
-        self.report.page(path, &page);
+        self.report.page(path, &page)?;
         for error in page.errors() {
             self.report.error(&anyhow!(error.clone()).context(place(error.line())));
         }
 
         let (mut contents, mut changes, mut unnamed) = (Vec::new(), Vec::new(), 0);
+        let (mut text_bytes, mut picture_bytes) = (0, 0);
         for marker in page.markers() {
-            let figure = Figure::of(marker, path, &mut unnamed).and_then(|figure| {
-                if let Some(picture) = figure.picture {
-                    changes.extend(self.picture_change(picture, &page, marker)?);
-                }
-                Ok(figure.content)
+            let drawn = self.artist.draw(marker, path, &mut unnamed).and_then(|figure| {
+                self.report.contradictions(&place(marker.line()), &figure.contradictions);
+                let change = figure.picture.map(|picture| self.picture_change(picture));
+                Ok((figure.content, change.transpose()?.flatten()))
             });
-            match figure {
-                Ok(content) => contents.push(content),
+            match drawn {
+                Ok((content, change)) => {
+                    text_bytes += content.len();
+                    picture_bytes += change.as_ref().map_or(0, |change| change.bytes.len());
+                    contents.push(content);
+                    changes.extend(change);
+                }
                 Err(error) => self.report.error(&error.context(place(marker.line()))),
             }
+            ensure!(
+                text_bytes <= MAX_PAGE_MIB << 20 && picture_bytes <= MAX_PICTURES_MIB << 20,
+                "its diagrams take over {MAX_PAGE_MIB} MiB, or its pictures {MAX_PICTURES_MIB} MiB"
+            );
         }
         if !page.errors().is_empty() || contents.len() < page.markers().len() {
             return Ok(Vec::new());
         }
         let filled = page.filled(contents);
-        self.tree.note_uses(path.parent().unwrap_or(path), &filled);
+        ensure!(filled.len() <= MAX_PAGE_MIB << 20, "filled, it would be over {MAX_PAGE_MIB} MiB");
+        self.tree.unused.remove_named(path.parent().unwrap_or(path), &filled);
         if filled != text {
-            let bytes = encoding.encode(&filled)?;
-            changes.push(Change { path: path.into(), bytes, texts: Some((text, filled)) });
+            let bytes = [&file[..file.len() - text.len()], &filled].concat().into();
+            let texts = self.check.then(|| (text.into(), filled));
+            changes.push(Change { path: path.into(), bytes, texts });
         }
         Ok(changes)
     }
 
-    fn picture_change(
-        &mut self,
-        Picture { path, link, bytes }: Picture,
-        page: &Page<'_>,
-        marker: &Marker,
-    ) -> Result<Option<Change>> {
-        let (real, shown) = (self.tree.writable(&path)?, path.display());
+    fn picture_change(&mut self, picture: Picture) -> Result<Option<Change>> {
+        let (real, shown) = (self.tree.writable(&picture.path)?, picture.path.display());
         self.tree.unused.remove(&real);
-        if let Some(earlier) = self.drawn.get(&real) {
-            ensure!(*earlier == bytes, "another marker draws something else into {shown}");
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&picture.bytes);
+        if let Some(&earlier) = self.drawn.get(&real) {
+            ensure!(earlier == hasher.finish(), "another marker draws something else into {shown}");
             return Ok(None);
         }
-        self.drawn.insert(real, bytes.clone());
-        if !path.exists() {
-            return Ok(Some(Change { path, bytes, texts: None }));
+        let mut texts = None;
+        let mut is_current = false;
+        if picture.path.exists() {
+            ensure!(picture.path.is_file(), "{shown}: expected a plain file");
+            let old = read_whole(&picture.path, MAX_PICTURES_MIB << 20, "a picture")?;
+            ensure!(
+                tileproof_render::is_generated(&old),
+                "{shown} was not drawn by tileproof, or has been edited since; \
+                 delete it, or choose another name with -o"
+            );
+            is_current = picture.is_shown_by(&old);
+            if let (Ok(old), Ok(new)) = (str::from_utf8(&old), str::from_utf8(&picture.bytes)) {
+                texts = self.check.then(|| (old.replace("\r\n", "\n"), new.into()));
+            }
         }
-        let old = read(&path, 16 * MAX_PAGE_MIB).with_context(|| shown.to_string())?;
-        ensure!(
-            tileproof_render::is_generated(&old) || page.content(marker).contains(&link),
-            "{shown} was not drawn by tileproof; delete it, or choose another name with -o"
-        );
-        let Ok(new) = str::from_utf8(&bytes) else {
-            return Ok((old != bytes).then_some(Change { path, bytes, texts: None }));
-        };
-        // A checkout or an editor may have given an SVG other line endings, or a byte order mark.
-        let old = tileproof_record::decode_text(&old).replace("\r\n", "\n");
-        let texts = (old != new).then(|| (old, new.to_owned()));
-        Ok(texts.is_some().then_some(Change { path, bytes, texts }))
+        self.drawn.insert(real, hasher.finish());
+        Ok((!is_current).then_some(Change { path: picture.path, bytes: picture.bytes, texts }))
     }
 
     /// Makes a change or, in a check, shows it.
@@ -158,10 +183,13 @@ impl Run {
     }
 }
 
-fn read(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
-    ensure!(path.is_file(), "expected a plain file");
-    let mut bytes = Vec::new();
-    File::open(path)?.take((max_mib << 20) + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= max_mib << 20, "the file is larger than {max_mib} MiB");
-    Ok(bytes)
+fn page_text(bytes: Vec<u8>) -> Result<String> {
+    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.contains(&0) {
+        bail!("found UTF-16 or binary data, expected UTF-8; save the page as UTF-8");
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let (valid, rest) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
+        let (line, byte) = (valid.split(|&byte| byte == b'\n').count(), rest[0]);
+        anyhow!("line {line}: found the byte 0x{byte:02x}, expected UTF-8; save the page as UTF-8")
+    })
 }

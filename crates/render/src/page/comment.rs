@@ -1,23 +1,34 @@
-//! Finds the HTML comments that are meant for us, spelt right or not.
+//! Finds the comments that are meant for us, spelt right or not.
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use strsim::damerau_levenshtein;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Open(Vec<String>),
+use super::formats::{self, Extent, Format};
+use super::lines::{Line, indent, lines};
+
+/// Comments that no format's markers use: MyST's, a link that is used as one, and what is left of
+/// MDX's with a space in it or after Prettier has read it as Markdown.
+const STRAY_OPENINGS: [&str; 4] = ["%", "[//]: # (", "{ /*", "{/_"];
+/// How far a marker with no closing delimiter is followed.
+const MAX_LINES: usize = 1_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind<'a> {
+    /// With its arguments.
+    Open(&'a str),
     Close,
     Skip,
-    /// An opening marker in an indented code block, which its author may not know is code.
-    Indented,
+    /// Not a marker of the page's format.
+    Misspelt,
     /// What was expected in its place.
     Malformed(&'static str),
 }
 
 pub(super) struct Comment<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: Kind<'a>,
+    /// The format that it is written in.
+    pub(super) format: &'static Format,
     pub(super) line: usize,
     pub(super) text: &'a str,
     /// The bytes of its whole lines, with the last line ending.
@@ -26,67 +37,112 @@ pub(super) struct Comment<'a> {
     pub(super) prefix: &'a str,
 }
 
-const SPELLING: &str = "`<!-- tileproof render ARGS -->` or `<!-- /tileproof -->`";
-
-pub(super) fn find(page: &str) -> Vec<Comment<'_>> {
-    let code = code_ranges(page);
-    let mut comments = Vec::new();
-    let (mut line, mut line_start, mut counted) = (1, 0, 0);
-    let mut starts = page.match_indices("<!--").map(|(start, _)| start).peekable();
-    while let Some(start) = starts.next() {
-        for (offset, _) in page[counted..start].match_indices('\n') {
-            (line, line_start) = (line + 1, counted + offset + 1);
+/// The first comment for us that starts on `line` of a page in the format `own`.
+pub(super) fn find<'a>(page: &'a str, line: Line<'a>, own: &'static Format) -> Option<Comment<'a>> {
+    let in_format = |&format: &&'static Format| {
+        let comment = match format.extent {
+            Extent::Until(closing) => delimited(page, line, format, closing),
+            Extent::Line | Extent::Indented => leading(page, line, format),
+        }?;
+        match comment.kind {
+            _ if format == own => Some(comment),
+            Kind::Skip => Some(comment),
+            Kind::Misspelt => None,
+            _ => Some(Comment { kind: Kind::Misspelt, ..comment }),
         }
-        counted = start;
-
-        let until_next = &page[start..starts.peek().copied().unwrap_or(page.len())];
-        let closed = until_next[4..].find("-->").map(|end| &until_next[..end + 7]);
-        let text = closed.or(until_next.lines().next()).unwrap_or_default();
-        let inside = text[4..].strip_suffix("-->").unwrap_or(&text[4..]);
-        let Some(kind) = classify(inside) else { continue };
-
-        let rest = &page[start + text.len()..];
-        let blank = rest.len() - rest.trim_start_matches([' ', '\t']).len();
-        let ends_line = matches!(rest.as_bytes().get(blank), None | Some(b'\n'));
-        let prefix = &page[line_start..start];
-        let starts_line = prefix.chars().rev().all(|c| " \t>-+*.)".contains(c) || c.is_numeric());
-        let enclosing = code[..code.partition_point(|(range, _)| range.start <= start)].last();
-        let kind = match (enclosing.filter(|(range, _)| range.contains(&start)), kind) {
-            (Some((_, true)), Kind::Open(_)) => Kind::Indented,
-            (Some(_), _) => continue,
-            _ if closed.is_none() => Kind::Malformed("`-->` at the end of the marker"),
-            _ if !(starts_line && ends_line) => Kind::Malformed("the marker on a line of its own"),
-            (None, kind) => kind,
-        };
-        let lines = line_start..page.len().min(start + text.len() + blank + 1);
-        comments.push(Comment { kind, line, text, lines, prefix });
-    }
-    comments
+    };
+    formats::ALL.iter().find_map(in_format).or_else(|| stray(line, own))
 }
 
-/// Where Markdown shows text as code, and whether only because it is indented.
-fn code_ranges(page: &str) -> Vec<(Range<usize>, bool)> {
-    let code = |(event, range)| match event {
-        Event::Start(Tag::CodeBlock(kind)) => Some((range, kind == CodeBlockKind::Indented)),
-        Event::Code(_) => Some((range, false)),
-        _ => None,
-    };
-    Parser::new(page).into_offset_iter().filter_map(code).collect()
+fn delimited<'a>(
+    page: &'a str,
+    line: Line<'a>,
+    format: &'static Format,
+    closing: &str,
+) -> Option<Comment<'a>> {
+    let (mut backtick_runs, mut counted) = (0, 0);
+    for (at, opening) in line.text.match_indices(format.opening) {
+        let (prefix, start) = (&line.text[..at], line.start + at);
+        backtick_runs +=
+            prefix[counted..].split(|c| c != '`').filter(|run| !run.is_empty()).count();
+        counted = at;
+        if backtick_runs % 2 == 1 || prefix.ends_with('`') {
+            continue;
+        }
+        // No comment reaches past the next, so unclosed ones cost no more than closed ones.
+        let rest = &page[start + opening.len()..];
+        let rest = &rest[..rest.find(opening).unwrap_or(rest.len())];
+        let closed = rest.find(closing).map(|end| &rest[..end]);
+        let inside = closed.or(lines(rest).next().map(|first| first.text)).unwrap_or_default();
+        let Some(kind) = classify(inside) else { continue };
+
+        let end = start + opening.len() + inside.len() + closed.map_or(0, |_| closing.len());
+        let after = lines(&page[end..]).next();
+        let is_alone = is_margin(prefix) && after.is_none_or(|after| after.text.trim().is_empty());
+        let kind = match kind {
+            Kind::Misspelt => kind,
+            _ if closed.is_none() => Kind::Malformed("the end of the comment"),
+            _ if !is_alone => Kind::Malformed("the marker on a line of its own"),
+            _ => kind,
+        };
+        let lines = line.start..end + after.map_or(0, |after| after.end());
+        let text = &page[start..end];
+        return Some(Comment { kind, format, line: line.number, text, lines, prefix });
+    }
+    None
+}
+
+/// A comment that has no closing delimiter.
+fn leading<'a>(page: &'a str, line: Line<'a>, format: &'static Format) -> Option<Comment<'a>> {
+    let (prefix, rest) = line.text.split_once(format.opening)?;
+    // `.. _tileproof:` is a label, and `.. |tileproof|` a substitution.
+    if !is_margin(prefix) || !rest.trim_start().starts_with(|c: char| c == '/' || c.is_alphabetic())
+    {
+        return None;
+    }
+    let mut kind = classify(rest)?;
+    let (start, mut end) = (line.start + prefix.len(), line.end());
+    if let (Kind::Open(_), Extent::Indented) = (kind, format.extent) {
+        let continues = |next: &Line<'_>| {
+            let text = next.text.trim();
+            indent(next.text) > prefix.len() && !text.is_empty() && !text.starts_with(".. ")
+        };
+        let later = lines(&page[end..]).take(MAX_LINES).take_while(continues);
+        end += later.last().map_or(0, |last| last.end());
+        kind = classify(&page[start + format.opening.len()..end])?;
+    }
+    if !rest.starts_with([' ', '\t']) {
+        kind = Kind::Misspelt;
+    }
+    let text = &page[start..end];
+    Some(Comment { kind, format, line: line.number, text, lines: line.start..end, prefix })
+}
+
+/// A closing marker in a kind of comment that would otherwise be passed over in silence.
+fn stray<'a>(line: Line<'a>, format: &'static Format) -> Option<Comment<'a>> {
+    let text = line.text.trim();
+    let rest = STRAY_OPENINGS.iter().find_map(|opening| text.strip_prefix(opening))?;
+    let (lines, line) = (line.start..line.end(), line.number);
+    let comment = Comment { kind: Kind::Misspelt, format, line, text, lines, prefix: "" };
+    rest.trim_start().starts_with("/tileproof").then_some(comment)
+}
+
+/// Whether `prefix` only puts a line in a list item, a definition or a block quote.
+fn is_margin(prefix: &str) -> bool {
+    prefix.chars().all(|c| " \t>-+*.):".contains(c) || c.is_numeric())
 }
 
 /// What a comment with this inside means; none if it is somebody else's.
-fn classify(inside: &str) -> Option<Kind> {
+fn classify(inside: &str) -> Option<Kind<'_>> {
     let inside = inside.trim();
     let (name, rest) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
     let rest = rest.trim_start();
     let (command, args) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     match (name, command, args) {
-        ("tileproof", "render", _) => {
-            Some(split(args).map_or(Kind::Malformed("a closing quote"), Kind::Open))
-        }
+        ("tileproof", "render", _) => Some(Kind::Open(args)),
         ("/tileproof", "", _) => Some(Kind::Close),
         ("tileproof", "skip", "") => Some(Kind::Skip),
-        _ => is_near_miss(inside).then_some(Kind::Malformed(SPELLING)),
+        _ => is_near_miss(inside).then_some(Kind::Misspelt),
     }
 }
 
@@ -103,10 +159,10 @@ fn is_near_miss(inside: &str) -> bool {
 }
 
 /// Splits arguments at spaces outside quotes. A backslash is part of a Windows path, not an escape.
-fn split(args: &str) -> Option<Vec<String>> {
+pub(super) fn split(args: &str) -> Option<Vec<String>> {
     let (mut words, mut word, mut closing) = (Vec::new(), None::<String>, None);
     // A marker of several lines in a block quote has a `>` at the start of each.
-    let lines = args.lines().map(|line| line.trim_start_matches([' ', '\t', '>']));
+    let lines = lines(args).map(|line| line.text.trim_start_matches([' ', '\t', '>']));
     for c in lines.flat_map(|line| line.chars().chain(['\n'])) {
         let may_quote = word.as_ref().is_none_or(|word| word.ends_with('='));
         match (closing, c) {

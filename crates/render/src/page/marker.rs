@@ -1,81 +1,79 @@
-//! Pairs opening markers with closing ones.
+//! A pair of markers, and what goes between them.
 
 use std::ops::Range;
 
-use super::comment::{Comment, Kind};
+use super::comment;
+use super::content::Content;
+use super::markup::{Image, Markup};
+use crate::diagram::Diagram;
+use crate::panel::printable;
 
 /// An opening and a closing marker, which own the lines between them.
-#[derive(Clone, Debug)]
-pub struct Marker {
-    line: usize,
-    args: Vec<String>,
-    pub(super) last_line: usize,
+#[derive(Debug)]
+pub struct Marker<'a> {
+    pub(super) lines: Range<usize>,
+    pub(super) args: &'a str,
+    /// What stands before the opening marker on its line.
+    pub(super) prefix: &'a str,
+    /// The bytes between the markers.
     pub(super) content: Range<usize>,
-    /// What keeps a line inside the marker's list item or block quote.
-    pub(super) indent: String,
+    pub(super) markup: Box<dyn Markup>,
 }
 
-impl Marker {
+impl Marker<'_> {
     /// The line of the opening marker, counted from 1.
     pub fn line(&self) -> usize {
-        self.line
+        self.lines.start
     }
 
     /// The words after `tileproof render`, without their quotes.
-    pub fn args(&self) -> &[String] {
-        &self.args
-    }
-}
-
-/// A marker that is unclosed, unopened or misspelt.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("found `{found}`, expected {expected}")]
-pub struct MarkerError {
-    line: usize,
-    found: String,
-    expected: &'static str,
-}
-
-impl MarkerError {
-    /// The marker's line, counted from 1.
-    pub fn line(&self) -> usize {
-        self.line
+    pub fn args(&self) -> Vec<String> {
+        comment::split(self.args).unwrap_or_default()
     }
 
-    fn new(comment: &Comment<'_>, expected: &'static str) -> Self {
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let mut found: String = comment.text.trim_end().chars().take(80).map(printable).collect();
-        if comment.text.chars().nth(80).is_some() {
-            found += "...";
+    /// A diagram in plain or boxed `text`, as content for this place in the page.
+    pub fn code(&self, text: &str) -> String {
+        self.markup.code(text)
+    }
+
+    /// The tables of `diagram`, as content for this place in the page.
+    pub fn tables(&self, diagram: &Diagram) -> String {
+        self.markup.tables(diagram)
+    }
+
+    /// A link to a picture, as content for this place in the page. `path` is from the page, with
+    /// `/` between its parts. With a diagram as `size`, the picture is shown as wide as its SVG
+    /// would be, if [`sizes_images`](Self::sizes_images).
+    pub fn image(&self, alt: &str, path: &str, size: Option<&Diagram>) -> String {
+        let (alt, path) = (&printable(alt), &printable(path));
+        self.markup.image(&Image { alt, path, width: size.map(Diagram::picture_width) })
+    }
+
+    /// Whether an image here can be given a size. Markdown's own cannot.
+    pub fn sizes_images(&self) -> bool {
+        self.markup.sizes_images()
+    }
+
+    /// Adds to `page`, which ends with the opening marker, what follows it in place of `old`.
+    pub(super) fn fill(&self, page: &mut String, old: &str, new: &str) {
+        let blank = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
+        let indent: String = self.prefix.chars().map(blank).collect();
+        let (was, new) = (Content::of(old), Content::of(new));
+        // A formatter may have added blank lines, and would add them again.
+        let blanks = [0, 1].map(|side| new.blanks[side].max(was.blanks[side]));
+        let lost_indent = indent.strip_prefix(was.indent).map(str::len);
+        if blanks == was.blanks
+            && lost_indent.is_some_and(|lost| lost <= self.markup.spare_indent())
+            && self.markup.essence(&was.text) == self.markup.essence(&new.text)
+        {
+            *page += old;
+            return;
         }
-        Self { line: comment.line, found, expected }
+        let ending = ["\r\n", "\r"].into_iter().find(|ending| page.ends_with(ending));
+        let [before, after] = blanks.map(|count| std::iter::repeat_n("", count));
+        for line in before.chain(new.text.lines()).chain(after) {
+            *page += [&indent, line].concat().trim_end();
+            *page += ending.unwrap_or("\n");
+        }
     }
-}
-
-pub(super) fn pair(comments: &[Comment<'_>]) -> (Vec<Marker>, Vec<MarkerError>) {
-    let (mut markers, mut errors) = (Vec::new(), Vec::new());
-    let is_marker = |comment: &&Comment<'_>| !matches!(comment.kind, Kind::Skip | Kind::Indented);
-    let mut comments = comments.iter().filter(is_marker).peekable();
-    while let Some(comment) = comments.next() {
-        let close =
-            comments.next_if(|next| next.kind == Kind::Close && comment.kind != Kind::Close);
-        let expected = match (&comment.kind, close) {
-            (Kind::Open(args), Some(close)) => {
-                let blank = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
-                markers.push(Marker {
-                    line: comment.line,
-                    args: args.clone(),
-                    last_line: close.line,
-                    content: comment.lines.end..close.lines.start,
-                    indent: comment.prefix.chars().map(blank).collect(),
-                });
-                continue;
-            }
-            (Kind::Open(_), None) => "`<!-- /tileproof -->` after it to close it",
-            (Kind::Malformed(expected), _) => expected,
-            _ => "`<!-- tileproof render ARGS -->` before it to open it",
-        };
-        errors.push(MarkerError::new(comment, expected));
-    }
-    (markers, errors)
 }

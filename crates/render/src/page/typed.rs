@@ -2,7 +2,11 @@
 
 use tileproof_core::{Direction, Tile};
 
-use crate::Grid;
+use super::lines::Line;
+use crate::grid::TileGrid;
+
+/// One more row or column than any board has is enough to refuse it.
+const TOO_MANY: usize = 9;
 
 /// A diagram outside any markers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,16 +26,18 @@ pub enum Outcome {
     /// A move gives something else.
     Wrong {
         /// The tiles before the move.
-        before: Grid,
+        before: TileGrid,
         /// The move.
         direction: Direction,
         /// What the diagram shows after it.
         found: String,
         /// What it gives.
-        expected: Grid,
+        expected: TileGrid,
     },
     /// It cannot be checked, for this reason.
     Unchecked(&'static str),
+    /// A `skip` marker stands before it.
+    Skipped,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,48 +57,59 @@ struct Step<'a> {
     rows: Vec<Vec<&'a str>>,
 }
 
-/// Checks the diagrams in these numbered lines, but for the first one after each line in `skips`.
+/// Checks the diagrams in `lines`, but for the first one after each line in `skips`.
 pub(super) fn check<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)>,
+    lines: impl Iterator<Item = Line<'a>>,
     skips: &[usize],
-) -> Vec<TypedDiagram> {
-    let steps = steps(lines);
-    // One blank line may part a move from the step before it.
-    let continues = |step: &Step<'_>, next: &Step<'_>| match next.label {
-        Label::Move(_) => step.label != Label::None && next.line <= step.last_line + 2,
-        Label::Other => step.label != Label::None && next.line == step.last_line + 1,
-        Label::Start | Label::None => false,
-    };
-    let mut skips = skips.iter().peekable();
-    let mut diagrams = Vec::new();
-    for steps in steps.chunk_by(continues).filter(|steps| is_diagram(steps)) {
-        let line = steps[0].line;
-        let skipped = std::iter::from_fn(|| skips.next_if(|&&skip| skip < line)).count() > 0;
-        let judged = if skipped { Err("a `skip` marker stands before it") } else { judge(steps) };
-        diagrams.push(
-            judged.unwrap_or_else(|why| TypedDiagram { line, outcome: Outcome::Unchecked(why) }),
-        );
-    }
-    diagrams
+) -> impl Iterator<Item = TypedDiagram> {
+    let (mut steps, mut skips) = (steps(lines).peekable(), skips.iter().peekable());
+    std::iter::from_fn(move || {
+        loop {
+            let start = steps.next()?;
+            let (mut last_line, mut count) = (start.last_line, 0);
+            let mut moves = std::iter::from_fn(|| {
+                // One blank line may part a move from the step before it.
+                let step = steps.next_if(|next| match next.label {
+                    _ if start.label == Label::None => false,
+                    Label::Move(_) => next.line <= last_line + 2,
+                    Label::Other => next.line == last_line + 1,
+                    Label::Start | Label::None => false,
+                })?;
+                (last_line, count) = (step.last_line, count + 1);
+                Some(step)
+            });
+            let judged = judge(&start, &mut moves);
+            moves.for_each(drop);
+            if !is_diagram(&start, count) {
+                continue;
+            }
+            let line = start.line;
+            let unjudged = |outcome| TypedDiagram { line, outcome };
+            if std::iter::from_fn(|| skips.next_if(|&&skip| skip < line)).count() > 0 {
+                return Some(unjudged(Outcome::Skipped));
+            }
+            return Some(judged.unwrap_or_else(|why| unjudged(Outcome::Unchecked(why))));
+        }
+    })
 }
 
-fn steps<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<Step<'a>> {
-    let mut steps: Vec<Step<'a>> = Vec::new();
-    for (line, text) in lines {
-        let Some((label, cells)) = read_line(text) else { continue };
-        match steps.last_mut() {
-            Some(step) if label == Label::None && step.last_line + 1 == line => {
-                step.last_line = line;
+fn steps<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Step<'a>> {
+    let mut lines = lines.filter_map(|line| Some((line.number, read_line(line.text)?))).peekable();
+    let steps = std::iter::from_fn(move || {
+        let (line, (label, cells)) = lines.next()?;
+        let rows = if cells.is_empty() { Vec::new() } else { vec![cells] };
+        let mut step = Step { line, last_line: line, label, rows };
+        while let Some((line, (_, cells))) =
+            lines.next_if(|(line, (label, _))| *label == Label::None && *line == step.last_line + 1)
+        {
+            step.last_line = line;
+            if step.rows.len() < TOO_MANY {
                 step.rows.push(cells);
             }
-            _ => {
-                let rows = if cells.is_empty() { Vec::new() } else { vec![cells] };
-                steps.push(Step { line, last_line: line, label, rows });
-            }
         }
-    }
-    steps.retain(|step| !step.rows.is_empty());
-    steps
+        Some(step)
+    });
+    steps.filter(|step| !step.rows.is_empty())
 }
 
 /// The label and cells of a line, if it may be part of a diagram.
@@ -106,7 +123,7 @@ fn read_line(text: &str) -> Option<(Label, Vec<&str>)> {
         Some(word) if word.eq_ignore_ascii_case("start") => Label::Start,
         Some(word) => word.parse().map_or(Label::Other, Label::Move),
     };
-    let cells: Vec<_> = std::iter::from_fn(|| words.next_if(is_cell)).take(9).collect();
+    let cells: Vec<_> = std::iter::from_fn(|| words.next_if(is_cell)).take(TOO_MANY).collect();
     let has_remark = words.next().is_some();
     let fits = match label {
         Label::Start | Label::Move(_) => cells.len() >= 2 || !has_remark,
@@ -116,19 +133,21 @@ fn read_line(text: &str) -> Option<(Label, Vec<&str>)> {
 }
 
 /// Tells a diagram from numbers that happen to stand in rows.
-fn is_diagram(steps: &[Step<'_>]) -> bool {
-    let first = &steps[0];
+fn is_diagram(first: &Step<'_>, moves: usize) -> bool {
     match first.label {
-        Label::Start => first.rows[0].len() > 1 || steps.len() > 1,
+        Label::Start => first.rows[0].len() > 1 || moves > 0,
         Label::Move(_) => first.grid().is_some(),
-        Label::Other | Label::None => first.grid().is_some() && first.rows.len() + steps.len() > 2,
+        Label::Other | Label::None => first.rows.len() + moves > 1 && first.grid().is_some(),
     }
 }
 
-fn judge(steps: &[Step<'_>]) -> Result<TypedDiagram, &'static str> {
-    let (start, moves) = (&steps[0], &steps[1..]);
-    match (start.label, moves) {
-        (Label::Start, []) => return Err("no move follows its `start` line"),
+fn judge<'a>(
+    start: &Step<'a>,
+    moves: impl Iterator<Item = Step<'a>>,
+) -> Result<TypedDiagram, &'static str> {
+    let mut moves = moves.peekable();
+    match (start.label, moves.peek()) {
+        (Label::Start, None) => return Err("no move follows its `start` line"),
         (Label::Start, _) => {}
         (Label::None, _) => return Err("a board with no `start` line and no move"),
         _ => return Err("it does not begin with a `start` line"),
@@ -155,7 +174,7 @@ fn judge(steps: &[Step<'_>]) -> Result<TypedDiagram, &'static str> {
 }
 
 /// Whether `shown` is the whole board `slid` with one new 2 or 4. A row shows the slide alone.
-fn adds_spawn(slid: Grid, shown: Grid) -> bool {
+fn adds_spawn(slid: TileGrid, shown: TileGrid) -> bool {
     let mut changes = slid.cells().map(|cell| (slid.get(cell), shown.get(cell)));
     let mut next_change = || changes.find(|(slid, shown)| slid != shown);
     (slid.rows(), slid.cols()) == (shown.rows(), shown.cols())
@@ -166,10 +185,10 @@ fn adds_spawn(slid: Grid, shown: Grid) -> bool {
 
 impl Step<'_> {
     fn text(&self) -> String {
-        self.rows.iter().take(9).map(|row| row.join(" ")).collect::<Vec<_>>().join(" / ")
+        self.rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join(" / ")
     }
 
-    fn grid(&self) -> Option<Grid> {
+    fn grid(&self) -> Option<TileGrid> {
         self.text().replace('·', ".").parse().ok()
     }
 }

@@ -4,16 +4,17 @@
 //! its tile goes, then jumps back as it changes to the tile of the next board. So a longer game
 //! lengthens the lists of times, and adds no tiles for the browser to draw.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use tileproof_core::{Cell, Tile};
 
-use super::layout::Slot;
+use super::layout::{self, Slot};
 use super::shapes::{self, Point};
 use super::svg::{document, elements};
-use crate::diagram::Mark;
-use crate::{Diagram, Panel};
+use crate::diagram::Diagram;
+use crate::palette::Theme;
+use crate::panel::{Mark, Panel};
 
 /// Time is counted in ticks. Each panel is shown for this many.
 const PANEL: usize = 10;
@@ -32,16 +33,20 @@ impl Diagram {
         let [first, _, ..] = self.panels.as_slice() else { return self.svg() };
         let ticks = self.panels.len() * PANEL + REST;
         let millis = delay.as_millis().max(1) * ticks as u128 / PANEL as u128;
-        let timeline = Timeline { panels: &self.panels, ticks, millis };
+        let theme = self.theme;
+        let timeline = Timeline { panels: &self.panels, ticks, millis, theme };
 
         let slot = Slot::of(self);
-        let (size, corner) = (slot.picture_size(1, 1), slot.corner(0, 0));
+        let (mut size, corner) = (slot.picture_size(1, 1), slot.corner(0, 0));
+        let caption = layout::caption(self, &mut size);
         let board = slot.board_corner(corner);
         let center = |cell| board + shapes::center(cell);
-        let mut body = elements(shapes::card(size));
-        body += &elements([shapes::board(board, &first.grid)]);
-        body += &elements(first.grid.cells().map(|cell| shapes::empty_cell(center(cell))));
+        let mut body = elements(shapes::card(theme, size));
+        body += &elements([shapes::board(theme, board, &first.grid)]);
+        body += &elements(first.grid.cells().map(|cell| shapes::empty_cell(theme, center(cell))));
         body.extend(first.grid.cells().map(|cell| timeline.cell(cell, center(cell))));
+        body += &timeline.overlays(board);
+        body += &elements(caption);
         for (index, panel) in self.panels.iter().enumerate() {
             body += &timeline.shown([index], SLIDE, &elements(slot.heading(corner, panel)));
         }
@@ -53,9 +58,32 @@ struct Timeline<'a> {
     panels: &'a [Panel],
     ticks: usize,
     millis: u128,
+    theme: Theme,
 }
 
 impl Timeline<'_> {
+    /// What stands still above the tiles of the board at `corner`. Each shape is written once.
+    fn overlays(&self, corner: Point) -> String {
+        let mut overlays = BTreeMap::<String, Vec<usize>>::new();
+        for (index, panel) in self.panels.iter().enumerate() {
+            let mut add = |group: String| overlays.entry(group).or_default().push(index);
+            for cell in panel.grid.cells() {
+                let center = corner + shapes::center(cell);
+                if panel.grid.is_unknown(cell) {
+                    add(elements(shapes::muted_tile(self.theme, center, None)));
+                }
+                if panel.has_mark(cell, Mark::Chosen) {
+                    add(elements([shapes::cell_frame(self.theme, center, Mark::Chosen)]));
+                }
+            }
+            for arrow in layout::path_arrows(self.theme, corner, panel) {
+                add(elements(arrow));
+            }
+        }
+        // Backwards, a `<rect>` comes before the `<polygon>` of an arrow that crosses it.
+        overlays.into_iter().rev().map(|(group, indexes)| self.shown(indexes, 0, &group)).collect()
+    }
+
     /// Everything that happens in one cell.
     fn cell(&self, cell: Cell, Point(x, y): Point) -> String {
         let tiles: BTreeSet<Tile> = self.panels.iter().filter_map(|p| p.grid.get(cell)).collect();
@@ -64,7 +92,7 @@ impl Timeline<'_> {
         group += &self.transform("scale", "1", self.growth(cell));
         for tile in tiles {
             let holds_it = |&index: &usize| self.panels[index].grid.get(cell) == Some(tile);
-            let drawn = elements(shapes::tile(Point(0, 0), tile));
+            let drawn = elements(shapes::tile(self.theme, Point(0, 0), tile));
             group += &self.shown((0..self.panels.len()).filter(holds_it), 0, &drawn);
         }
         group + "</g>\n"
@@ -88,11 +116,9 @@ impl Timeline<'_> {
     fn growth(&self, cell: Cell) -> Vec<(usize, String)> {
         let mut keys = Vec::new();
         for (index, panel) in self.panels.iter().enumerate().skip(1) {
-            let scale = match panel.mark_at(cell) {
-                Some(Mark::Merged) => "1.15",
-                Some(Mark::Spawned) => "0.3",
-                _ => continue,
-            };
+            let scales = [(Mark::Merged, "1.15"), (Mark::Spawned, "0.3")];
+            let mut scales = scales.into_iter().filter(|&(mark, _)| panel.has_mark(cell, mark));
+            let Some((_, scale)) = scales.next() else { continue };
             let start = index * PANEL;
             keys.extend([(start, "1".into()), (start, scale.into()), (start + GROW, "1".into())]);
         }

@@ -1,13 +1,16 @@
 //! Where each part of a diagram goes in its picture.
 
-use super::shapes::{self, BADGE, CELL, GAP, Point, Shape, TITLE_SIZE};
-use crate::diagram::Mark;
-use crate::{Diagram, Panel};
+use super::shapes::{self, BADGE, GAP, Point, Shape, TITLE_SIZE};
+use crate::diagram::Diagram;
+use crate::palette::Theme;
+use crate::panel::{Mark, Panel};
 
 const MARGIN: i64 = 14;
 const DEFAULT_COLUMNS: usize = 4;
 const LEGEND_SIZE: i64 = 12;
 const LEGEND_HEIGHT: i64 = 16;
+const CAPTION_SIZE: i64 = 13;
+const CAPTION_LINE: i64 = 19;
 
 /// A picture's size and its shapes, from the back to the front.
 pub(super) struct Scene {
@@ -23,6 +26,7 @@ pub(super) struct Slot {
     /// Where the title starts in the slot.
     title: Point,
     margin: i64,
+    theme: Theme,
 }
 
 impl Slot {
@@ -37,8 +41,15 @@ impl Slot {
             _ => (Point(0, BADGE + GAP), Point(0, BADGE / 2)),
         };
         let size = Point((board.0 + width).max(title_width), board.1 + height);
-        let is_lone_board = title_width == 0 && diagram.panels.len() == 1;
-        Self { size, board, title, margin: if is_lone_board { 1 } else { MARGIN } }
+        let is_lone_board =
+            title_width == 0 && diagram.panels.len() == 1 && diagram.caption.is_empty();
+        Self {
+            size,
+            board,
+            title,
+            margin: if is_lone_board { 1 } else { MARGIN },
+            theme: diagram.theme,
+        }
     }
 
     /// The size of a picture with this many slots across and down.
@@ -58,9 +69,12 @@ impl Slot {
     /// The title of `panel`, after the arrow of its move.
     pub(super) fn heading(&self, corner: Point, panel: &Panel) -> Vec<Shape> {
         let at = corner + self.title;
-        let arrow = panel.direction.map(|to| shapes::arrow(at + Point(BADGE / 2, 0), to));
-        let title = (!panel.title.is_empty())
-            .then(|| shapes::text(at + Point(arrow_width(panel), 0), TITLE_SIZE, &panel.title));
+        let arrow = panel
+            .direction
+            .map(|to| shapes::badge(self.theme, at + Point(BADGE / 2, 0), to, panel.is_illegal));
+        let title = (!panel.title.is_empty()).then(|| {
+            shapes::text(self.theme, at + Point(arrow_width(panel), 0), TITLE_SIZE, &panel.title)
+        });
         arrow.into_iter().flatten().chain(title).collect()
     }
 }
@@ -76,25 +90,70 @@ impl Scene {
         for (index, panel) in diagram.panels.iter().enumerate() {
             let corner = slot.corner(index % columns, index / columns);
             parts.extend(slot.heading(corner, panel));
-            draw_board(&mut parts, slot.board_corner(corner), panel);
+            draw_board(&mut parts, diagram.theme, slot.board_corner(corner), panel);
         }
         if let Some(width) = draw_legend(&mut parts, size.1 + LEGEND_HEIGHT / 2, diagram) {
             size = Point(size.0.max(width), size.1 + LEGEND_HEIGHT + MARGIN);
         }
-        Self { size, shapes: shapes::card(size).into_iter().chain(parts).collect() }
+        parts.extend(caption(diagram, &mut size));
+        Self { size, shapes: shapes::card(diagram.theme, size).into_iter().chain(parts).collect() }
     }
 }
 
-fn draw_board(parts: &mut Vec<Shape>, corner: Point, panel: &Panel) {
-    parts.push(shapes::board(corner, &panel.grid));
+fn draw_board(parts: &mut Vec<Shape>, theme: Theme, corner: Point, panel: &Panel) {
+    parts.push(shapes::board(theme, corner, &panel.grid));
     for cell in panel.grid.cells() {
         let center = corner + shapes::center(cell);
         match panel.grid.get(cell) {
-            Some(tile) => parts.extend(shapes::tile(center, tile)),
-            None => parts.push(shapes::empty_cell(center)),
+            Some(tile) if !panel.is_illegal => parts.extend(shapes::tile(theme, center, tile)),
+            None if !panel.grid.is_unknown(cell) => parts.push(shapes::empty_cell(theme, center)),
+            tile => parts.extend(shapes::muted_tile(theme, center, tile)),
         }
-        parts.extend(panel.mark_at(cell).map(|mark| shapes::frame(center, CELL + 6, mark)));
+        parts.extend(panel.mark_at(cell).map(|mark| shapes::cell_frame(theme, center, mark)));
     }
+    parts.extend(path_arrows(theme, corner, panel).flatten());
+}
+
+/// The arrows of the paths on the board at `corner`.
+pub(super) fn path_arrows(
+    theme: Theme,
+    corner: Point,
+    panel: &Panel,
+) -> impl Iterator<Item = [Shape; 2]> {
+    let arrow = move |&(from, to)| shapes::path_arrow(theme, corner, &panel.grid, from, to);
+    panel.arrows.iter().map(arrow)
+}
+
+/// The lines of the caption, under a picture of `size`, which grows to hold them.
+pub(super) fn caption(diagram: &Diagram, size: &mut Point) -> Vec<Shape> {
+    let room = size.0 - 2 * MARGIN;
+    let fits = |text: &str| shapes::text_width(CAPTION_SIZE, text) <= room;
+    let mut lines: Vec<String> = Vec::new();
+    for word in diagram.caption.split(' ').filter(|word| !word.is_empty()) {
+        if let Some(line) = lines.last_mut().filter(|line| fits(&format!("{line} {word}"))) {
+            *line += &format!(" {word}");
+            continue;
+        }
+        // A word that is wider than the picture, or a script without spaces, breaks anywhere.
+        let mut line = String::new();
+        for c in word.chars() {
+            if !fits(&format!("{line}{c}")) {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(c);
+        }
+        lines.push(line);
+    }
+    let mut shapes = Vec::new();
+    for line in &lines {
+        let start = Point(MARGIN, size.1 + CAPTION_LINE / 4);
+        shapes.push(shapes::text(diagram.theme, start, CAPTION_SIZE, line));
+        size.1 += CAPTION_LINE;
+    }
+    if !lines.is_empty() {
+        size.1 += MARGIN / 2;
+    }
+    shapes
 }
 
 /// Explains the marks in use, if there are any, and returns the picture width that this needs.
@@ -103,9 +162,14 @@ fn draw_legend(parts: &mut Vec<Shape>, middle: i64, diagram: &Diagram) -> Option
     for (mark, name) in [(Mark::Merged, "merged"), (Mark::Spawned, "new")] {
         let uses_it = |panel: &Panel| panel.grid.cells().any(|c| panel.mark_at(c) == Some(mark));
         if diagram.panels.iter().any(uses_it) {
-            parts.push(shapes::frame(Point(left + LEGEND_HEIGHT / 2, middle), LEGEND_HEIGHT, mark));
+            parts.push(shapes::frame(
+                diagram.theme,
+                Point(left + LEGEND_HEIGHT / 2, middle),
+                LEGEND_HEIGHT,
+                mark,
+            ));
             left += LEGEND_HEIGHT + 8;
-            parts.push(shapes::text(Point(left, middle), LEGEND_SIZE, name));
+            parts.push(shapes::text(diagram.theme, Point(left, middle), LEGEND_SIZE, name));
             left += shapes::text_width(LEGEND_SIZE, name) + MARGIN;
         }
     }

@@ -3,10 +3,10 @@
 use tiny_skia::{FillRule, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
-use super::SIGNATURE;
 use super::layout::Scene;
 use super::shapes::{DASHES, Paint, Point, Shape};
-use crate::Diagram;
+use super::signature::{PNG_KEYWORD, SIGNATURE};
+use crate::diagram::Diagram;
 use crate::palette::Rgb;
 
 const MAX_PIXELS: i64 = 32_000_000;
@@ -23,6 +23,9 @@ pub enum PngError {
         /// Pixels down.
         height: i64,
     },
+    /// A title or the caption has a character that the built-in font lacks.
+    #[error("found {0:?}, which the font of a PNG lacks; an SVG picture can show it")]
+    Character(char),
     /// The font or the encoder failed.
     #[error("cannot draw the PNG: {0}")]
     Drawing(String),
@@ -38,6 +41,11 @@ impl Diagram {
             .flatten()
             .ok_or(PngError::Size { width, height })?;
         let font = Face::parse(dejavu::sans::bold(), 0).map_err(failed)?;
+        let texts = self.panels.iter().map(|panel| &panel.title).chain([&self.caption]);
+        let mut characters = texts.flat_map(|text| text.chars());
+        if let Some(missing) = characters.find(|&c| font.glyph_index(c).is_none()) {
+            return Err(PngError::Character(missing));
+        }
         let scale = Transform::from_scale(scale.into(), scale.into());
         let mut canvas = Canvas { pixmap, font, scale };
         for shape in &scene.shapes {
@@ -57,7 +65,7 @@ fn encode(pixmap: Pixmap, description: String) -> Result<Vec<u8>, png::EncodingE
     encoder.set_color(png::ColorType::Rgba);
     // The stronger levels use whichever zlib the program links, and some of those vary by processor.
     encoder.set_compression(png::Compression::Fast);
-    encoder.add_text_chunk("Comment".into(), SIGNATURE.into())?;
+    encoder.add_text_chunk(PNG_KEYWORD.into(), SIGNATURE.into())?;
     encoder.add_itxt_chunk("Description".into(), description)?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixmap.take_demultiplied())?;
@@ -76,7 +84,7 @@ impl Canvas {
     fn draw(&mut self, shape: &Shape) -> Option<()> {
         let (path, paint) = match shape {
             Shape::Rect { at, size, radius, paint } => (rounded(*at, *size, *radius)?, *paint),
-            Shape::Polygon { points, color } => (polygon(points)?, Paint::Fill(*color)),
+            Shape::Polygon { points, paint } => (polygon(points)?, *paint),
             Shape::Text { at, size, centered, color, text } => {
                 (self.lettering(*at, *size, *centered, text)?, Paint::Fill(*color))
             }
@@ -112,7 +120,10 @@ impl Canvas {
 fn polygon([Point(x, y), rest @ ..]: &[Point; 7]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(*x as f32, *y as f32);
-    rest.iter().for_each(|&Point(x, y)| path.line_to(x as f32, y as f32));
+    for &Point(x, y) in rest {
+        path.line_to(x as f32, y as f32);
+    }
+    path.close();
     path.finish()
 }
 

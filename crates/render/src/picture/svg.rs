@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::SIGNATURE;
+use quick_xml::escape::partial_escape as escape;
+
 use super::layout::Scene;
 use super::shapes::{DASHES, Paint, Point, Shape};
-use crate::Diagram;
+use super::signature::{SIGNATURE, SVG_START};
+use crate::diagram::Diagram;
 
 impl Diagram {
     /// An SVG picture, for a file or to put straight into HTML. Titles are escaped.
@@ -13,12 +15,18 @@ impl Diagram {
         let scene = Scene::of(self);
         document(scene.size, &self.description(), &elements(scene.shapes))
     }
+
+    /// The width of the still picture, in the pixels of a page.
+    #[cfg(feature = "pages")]
+    pub(crate) fn picture_width(&self) -> i64 {
+        Scene::of(self).size.0
+    }
 }
 
 pub(super) fn document(Point(width, height): Point, description: &str, body: &str) -> String {
     let description = escape(description);
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img">
+        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">
 <!-- {SIGNATURE} -->
 <desc>{description}</desc>
 <g font-family="Verdana, 'DejaVu Sans', sans-serif" font-weight="bold">
@@ -39,14 +47,14 @@ impl fmt::Display for Shape {
                 write!(f, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
                 write!(f, r#"rx="{radius}" {paint}/>"#)
             }
-            Self::Polygon { points, color } => {
+            Self::Polygon { points, paint } => {
                 let points = points.map(|Point(x, y)| format!("{x},{y}")).join(" ");
-                write!(f, r#"<polygon points="{points}" fill="{color}"/>"#)
+                write!(f, r#"<polygon points="{points}" {paint}/>"#)
             }
             Self::Text { at: Point(x, y), size, centered, color, text } => {
                 let anchor = if *centered { r#" text-anchor="middle""# } else { "" };
                 write!(f, r#"<text x="{x}" y="{y}" font-size="{size}"{anchor} fill="{color}">"#)?;
-                write!(f, "{}</text>", escape(text))
+                write!(f, "{}</text>", escape(text.as_str()))
             }
         }
     }
@@ -63,8 +71,4 @@ impl fmt::Display for Paint {
             }
         }
     }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -2,9 +2,10 @@
 
 use tileproof_core::Cell;
 
-use super::Block;
+use super::layout::Block;
+use crate::diagram::Diagram;
 use crate::palette::{Rgb, Theme};
-use crate::{Diagram, Panel};
+use crate::panel::Panel;
 
 /// The colours that a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,8 @@ impl Diagram {
                 } else {
                     ["├", "┼", "┤"]
                 }));
-                let cells = panel.grid.row(row).map(|cell| painted(panel, cell, width, colors));
+                let cells =
+                    panel.grid.row(row).map(|cell| painted(panel, cell, width, self.theme, colors));
                 lines.push(cells.fold("│".to_owned(), |line, cell| line + &cell + "│"));
             }
             lines.push(rule(["└", "┴", "┘"]));
@@ -43,7 +45,7 @@ impl Diagram {
     }
 }
 
-fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
+fn painted(panel: &Panel, cell: Cell, width: usize, theme: Theme, colors: Colors) -> String {
     let label = format!("{:^width$}", panel.label(cell).trim_start_matches('.'));
     let color = |color @ Rgb(red, green, blue)| match colors {
         Colors::Rgb => format!("2;{red};{green};{blue}"),
@@ -51,7 +53,7 @@ fn painted(panel: &Panel, cell: Cell, width: usize, colors: Colors) -> String {
     };
     match panel.grid.get(cell) {
         Some(tile) if colors != Colors::None => {
-            let (ink, fill) = (color(Theme::Dark.ink(tile)), color(Theme::Dark.fill(tile)));
+            let (ink, fill) = (color(theme.ink(tile)), color(theme.fill(tile)));
             format!("\x1b[1;38;{ink};48;{fill}m{label}\x1b[0m")
         }
         _ => label,

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use tileproof_render::page::Marker;
-use tileproof_render::{Colors, image_link};
+use tileproof_render::{Colors, Diagram};
 
-use crate::commands::render::{self, Drawing, Style};
+use crate::commands::render::{self, Drawing, Games, Style, USUAL_SCALE};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -19,39 +19,74 @@ struct MarkerArgs {
 }
 
 pub(super) struct Figure {
-    /// The Markdown between the markers.
+    /// What goes between the markers.
     pub(super) content: String,
     pub(super) picture: Option<Picture>,
+    /// How the board is not what `--expect` says.
+    pub(super) contradictions: Vec<String>,
 }
 
 pub(super) struct Picture {
     pub(super) path: PathBuf,
-    /// The path from the page.
-    pub(super) link: String,
     pub(super) bytes: Vec<u8>,
+    /// The diagram, if this is a PNG that was drawn small since its page cannot size it.
+    shrunk: Option<Diagram>,
 }
 
-impl Figure {
+impl Picture {
+    /// Whether the file's `old` bytes show what this does.
+    pub(super) fn is_shown_by(&self, old: &[u8]) -> bool {
+        if let (Ok(old), Ok(new)) = (str::from_utf8(old), str::from_utf8(&self.bytes)) {
+            // A checkout or an editor may have given an SVG other line endings, or a byte order mark.
+            return old.trim_start_matches('\u{feff}').lines().eq(new.lines());
+        }
+        let is_as_render_draws =
+            |diagram: &Diagram| diagram.png(USUAL_SCALE).is_ok_and(|png| png == old);
+        old == self.bytes || self.shrunk.as_ref().is_some_and(is_as_render_draws)
+    }
+}
+
+/// Draws markers, and keeps what they share.
+pub(super) struct Artist {
+    parser: clap::Command,
+    games: Games,
+}
+
+impl Artist {
+    pub(super) fn new() -> Self {
+        Self { parser: MarkerArgs::command(), games: Games::default() }
+    }
+
     /// Draws a marker of the page at `page`, which has had `unnamed` pictures without `-o` so far.
-    pub(super) fn of(marker: &Marker, page: &Path, unnamed: &mut usize) -> Result<Self> {
-        let MarkerArgs { alt, mut render } =
-            MarkerArgs::try_parse_from(marker.args()).map_err(brief)?;
+    pub(super) fn draw(
+        &mut self,
+        marker: &Marker<'_>,
+        page: &Path,
+        unnamed: &mut usize,
+    ) -> Result<Figure> {
+        let matches = self.parser.try_get_matches_from_mut(marker.args()).map_err(brief)?;
+        let MarkerArgs { alt, mut render } = MarkerArgs::from_arg_matches(&matches)?;
         let folder = page.parent().unwrap_or(Path::new(""));
         if let Some(file) = &mut render.subject.file {
             ensure!(file != "-", "a marker cannot read standard input");
             *file = folder.join(with_slashes(file));
             ensure!(file.is_file(), "found no replay at {}", file.display());
         }
-        let Drawing { style, bytes, description } = render.draw(Colors::None)?;
+        let Drawing { style, diagram, contradictions } = render.drawing(&mut self.games)?;
         let Some(extension) = style.extension() else {
             let is_for_picture = render.output.is_some() || alt.is_some();
             ensure!(!is_for_picture, "-o and --alt are for a picture, in a .svg or .png file");
-            let text = String::from_utf8(bytes)?;
-            // Without the blank lines, the closing marker would be read as a row of the table.
-            let (open, close) =
-                if style == Style::Table { ("\n", "\n") } else { ("```text\n", "```") };
-            return Ok(Self { content: [open, &text, close].concat(), picture: None });
+            let content = match style {
+                Style::Table => marker.tables(&diagram),
+                _ => marker.code(str::from_utf8(&render.style.draw(
+                    &diagram,
+                    style,
+                    Colors::None,
+                )?)?),
+            };
+            return Ok(Figure { content, picture: None, contradictions });
         };
+
         let link = render.output.as_deref().map(with_slashes).unwrap_or_else(|| {
             *unnamed += 1;
             let stem = page.file_stem().unwrap_or_default().to_string_lossy();
@@ -59,8 +94,18 @@ impl Figure {
         });
         let is_relative = !link.starts_with('/') && !link.contains(':');
         ensure!(is_relative, "found {link}, expected a path relative to the page");
-        let content = image_link(&alt.unwrap_or(description), &link);
-        Ok(Self { content, picture: Some(Picture { path: folder.join(&link), link, bytes }) })
+        let alt = alt.unwrap_or_else(|| diagram.description());
+        let content = marker.image(&alt, &link, (style == Style::Png).then_some(&diagram));
+        let is_shrunk =
+            style == Style::Png && !marker.sizes_images() && render.style.scale.is_none();
+        let bytes = if is_shrunk {
+            diagram.png(1)?
+        } else {
+            render.style.draw(&diagram, style, Colors::None)?
+        };
+        let picture =
+            Picture { path: folder.join(link), bytes, shrunk: is_shrunk.then_some(diagram) };
+        Ok(Figure { content, picture: Some(picture), contradictions })
     }
 }
 

@@ -12,17 +12,20 @@ use similar::TextDiff;
 use tileproof_render::page::{Outcome, Page};
 use tileproof_render::{Diagram, Panel};
 
-use crate::terminal::counted;
-use crate::terminal::{self, BAD, GOOD, Printable};
+use crate::terminal::{self, BAD, GOOD, Printable, counted};
 
 /// The difference in a picture's source is a hint; in a page it is the point.
 const PICTURE_DIFF_LINES: usize = 20;
 const DIFF_LINE_CHARS: usize = 400;
+/// Comparing longer texts takes many times their size in memory.
+const MOST_LINES_TO_DIFF: usize = 200_000;
+const PENDING_BYTES: usize = 1 << 16;
 const PLAIN: Style = Style::new();
 
 #[derive(Default)]
 pub(super) struct Report {
     check: bool,
+    strict: bool,
     /// Lines for standard output that have not been written yet.
     pending: String,
     pages: usize,
@@ -30,13 +33,15 @@ pub(super) struct Report {
     typed: usize,
     wrong: usize,
     unchecked: usize,
+    /// Of those, the ones that their author asked to skip.
+    skipped: usize,
     changed: usize,
     errors: usize,
 }
 
 impl Report {
-    pub(super) fn new(check: bool) -> Self {
-        Self { check, ..Self::default() }
+    pub(super) fn new(check: bool, strict: bool) -> Self {
+        Self { check, strict, ..Self::default() }
     }
 
     pub(super) fn error(&mut self, error: &anyhow::Error) {
@@ -45,7 +50,7 @@ impl Report {
     }
 
     /// Counts a page's diagrams, and reports the typed ones that are not known to be right.
-    pub(super) fn page(&mut self, path: &Path, page: &Page<'_>) {
+    pub(super) fn page(&mut self, path: &Path, page: &Page<'_>) -> Result<()> {
         self.pages += 1;
         self.marked += page.markers().len();
         for typed in page.typed() {
@@ -57,13 +62,33 @@ impl Report {
                     let gives = format!("{direction} on `{before}` gives `{expected}`");
                     self.line(BAD, format_args!("{place}: wrong: {gives}, not `{found}`"));
                     let right = Panel::new(*expected).title(direction.name());
-                    Diagram::new([right]).ascii().lines().for_each(|line| self.line(PLAIN, line));
+                    for line in Diagram::new([right]).ascii().lines() {
+                        self.line(PLAIN, line);
+                    }
                 }
                 Outcome::Unchecked(why) => {
                     self.unchecked += 1;
+                    let style = if self.strict { BAD } else { PLAIN };
+                    self.line(style, format_args!("{place}: not checked: {why}"));
+                }
+                Outcome::Skipped => {
+                    (self.unchecked, self.skipped) = (self.unchecked + 1, self.skipped + 1);
+                    let why = "a `skip` marker stands before it";
                     self.line(PLAIN, format_args!("{place}: not checked: {why}"));
                 }
             }
+            if self.pending.len() > PENDING_BYTES {
+                self.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports how the board of the marker at `place` is not what it expects.
+    pub(super) fn contradictions(&mut self, place: &str, contradictions: &[String]) {
+        self.wrong += usize::from(!contradictions.is_empty());
+        for contradiction in contradictions {
+            self.line(BAD, format_args!("{place}: wrong: {contradiction}"));
         }
     }
 
@@ -77,6 +102,9 @@ impl Report {
         };
         self.line(style, format_args!("{}: {state}", path.display()));
         let Some((old, new)) = texts.filter(|_| self.check) else { return };
+        if old.matches(['\n', '\r']).count().max(new.lines().count()) > MOST_LINES_TO_DIFF {
+            return self.line(PLAIN, "(too long to show the difference)");
+        }
         let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
         let name = path.display().to_string();
         let diff = diff.unified_diff().context_radius(2).header(&name, &name).to_string();
@@ -98,14 +126,10 @@ impl Report {
         Ok(anstream::stdout().write_all(std::mem::take(&mut self.pending).as_bytes())?)
     }
 
-    pub(super) fn finish<'a>(
-        mut self,
-        paths: &[PathBuf],
-        unused: impl Iterator<Item = &'a PathBuf>,
-    ) -> Result<ExitCode> {
+    pub(super) fn finish(mut self, paths: &[PathBuf], unused: &[PathBuf]) -> Result<ExitCode> {
         // A page that could not be read or drawn may be the one that uses them.
         let is_certain = self.errors == 0;
-        for picture in unused.filter(|_| is_certain) {
+        for picture in unused.iter().filter(|_| is_certain) {
             let why = "drawn by tileproof, but none of these pages shows it";
             self.line(PLAIN, format_args!("{}: unused: {why}", picture.display()));
         }
@@ -130,10 +154,14 @@ impl Report {
         }
         self.flush()?;
         if errors > 0 {
-            return Ok(crate::TROUBLE.into());
+            return Ok(crate::report::TROUBLE.into());
         }
-        ensure!(marked + typed > 0, "nothing to check: found no marker and no typed diagram");
-        Ok(u8::from(is_stale || wrong > 0).into())
+        let lacks_checks = self.strict && unchecked > self.skipped;
+        ensure!(
+            marked + typed > 0 || lacks_checks,
+            "nothing to check: found no marker and no typed diagram"
+        );
+        Ok(u8::from(is_stale || wrong > 0 || lacks_checks).into())
     }
 
     fn line(&mut self, style: Style, text: impl Display) {

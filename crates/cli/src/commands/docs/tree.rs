@@ -1,14 +1,16 @@
 //! The files that `docs` was given: its pages, its pictures, and where it may write.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tileproof_render::page::Page;
 use walkdir::{DirEntry, WalkDir};
 
-const PAGES: [&str; 6] = ["md", "markdown", "mdx", "txt", "rst", "adoc"];
+use super::unused::Unused;
+
 const PICTURES: [&str; 2] = ["svg", "png"];
 const BUILD_FOLDERS: [&str; 2] = ["node_modules", "target"];
 
@@ -16,9 +18,8 @@ const BUILD_FOLDERS: [&str; 2] = ["node_modules", "target"];
 pub(super) struct Tree {
     /// Each page's real path, and the path to show for it.
     pub(super) pages: BTreeMap<PathBuf, PathBuf>,
-    /// The same for the pictures that tileproof drew, until a page turns out to use them.
-    pub(super) unused: BTreeMap<PathBuf, PathBuf>,
-    folders: Vec<PathBuf>,
+    pub(super) unused: Unused,
+    folders: HashSet<PathBuf>,
 }
 
 impl Tree {
@@ -42,16 +43,16 @@ impl Tree {
                 .context(path)
         })?;
         let (path, is_given) = (entry.path(), entry.depth() == 0);
-        let is_file_of = |kinds: &[&str]| entry.file_type().is_file() && has_extension(path, kinds);
+        let is_file = entry.file_type().is_file();
         let shown = path.strip_prefix(".").unwrap_or(path).to_owned();
         if is_given && path.is_dir() {
-            self.folders.push(real_path(path)?);
-        } else if is_given || is_file_of(&PAGES) {
+            self.folders.insert(real_path(path)?);
+        } else if is_given || (is_file && Page::has_format(extension(path))) {
             ensure!(path.is_file(), "{}: expected a page or a folder", path.display());
             let real = real_path(path)?;
             self.folders.extend(real.parent().filter(|_| is_given).map(Path::to_owned));
             self.pages.insert(real, shown);
-        } else if is_file_of(&PICTURES) && is_generated(path) {
+        } else if is_file && is_picture(path) && is_generated(path) {
             self.unused.insert(real_path(path)?, shown);
         }
         Ok(())
@@ -60,33 +61,14 @@ impl Tree {
     /// The real path of a picture that may be written, whether or not it exists yet.
     pub(super) fn writable(&self, picture: &Path) -> Result<PathBuf> {
         let shown = picture.display();
-        ensure!(has_extension(picture, &PICTURES), "found {shown}, expected a .svg or .png file");
+        ensure!(is_picture(picture), "found {shown}, expected a .svg or .png file");
         let real = real_path(picture)?;
         ensure!(
-            self.folders.iter().any(|folder| real.starts_with(folder)),
+            real.ancestors().any(|folder| self.folders.contains(folder)),
             "{shown} is outside the folder given; give a folder that holds both it and the page"
         );
         Ok(real)
     }
-
-    /// Notes the pictures that a page in `folder` names, in a link, a tag or a sentence.
-    pub(super) fn note_uses(&mut self, folder: &Path, text: &str) {
-        self.unused.retain(|picture, _| !mentions(text, folder, picture));
-    }
-}
-
-fn mentions(text: &str, folder: &Path, picture: &Path) -> bool {
-    let name = picture.file_name().unwrap_or_default().to_string_lossy();
-    let is_in_path = |c: char| c.is_alphanumeric() || "/\\.-_%".contains(c);
-    [name.replace(' ', "%20"), name.to_string()].iter().any(|spelling| {
-        text.match_indices(spelling.as_str()).any(|(at, _)| {
-            let before = &text[text[..at].trim_end_matches(is_in_path).len()..at];
-            let named = folder.join(before.replace('\\', "/")).join(&*name).canonicalize();
-            // A URL or a path from a site's root leads to no file here, and may mean this one.
-            (before.is_empty() || before.ends_with(['/', '\\']))
-                && named.map_or(true, |named| named == picture)
-        })
-    })
 }
 
 /// `path` made absolute, with the links resolved in the part of it that exists.
@@ -104,8 +86,12 @@ fn real_path(path: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
-fn has_extension(path: &Path, kinds: &[&str]) -> bool {
-    path.extension().is_some_and(|found| kinds.iter().any(|kind| found.eq_ignore_ascii_case(kind)))
+pub(super) fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+fn is_picture(path: &Path) -> bool {
+    PICTURES.iter().any(|kind| extension(path).eq_ignore_ascii_case(kind))
 }
 
 fn is_generated(path: &Path) -> bool {

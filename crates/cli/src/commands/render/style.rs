@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use clap::value_parser;
-use tileproof_render::{Colors, Diagram};
+use tileproof_render::{Colors, Diagram, Theme};
+
+/// Sharp on a screen of twice the usual density.
+pub(crate) const USUAL_SCALE: u8 = 2;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Style (plain text by default)")]
-pub(super) struct StyleArgs {
+pub(crate) struct StyleArgs {
     /// An SVG picture
     #[arg(long, group = "style")]
     svg: bool,
     /// An SVG picture that plays the moves; by default, all of a replay
-    #[arg(long, conflicts_with_all = ["png", "boxed", "table", "columns"])]
+    #[arg(long, conflicts_with_all = ["png", "boxed", "table", "columns", "options"])]
     animate: bool,
     /// A PNG picture
     #[arg(long, group = "style")]
@@ -33,7 +36,17 @@ pub(super) struct StyleArgs {
     delay: Option<u16>,
     /// The pixels of a PNG to each pixel of the same picture in SVG [default: 2]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=16))]
-    scale: Option<u8>,
+    pub(crate) scale: Option<u8>,
+    /// The colours of a picture or of boxed boards [default: dark]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    theme: Option<ThemeName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ThemeName {
+    Dark,
+    Light,
+    Classic,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,18 +108,28 @@ impl StyleArgs {
             );
         }
         ensure!(self.scale.is_none() || style == Style::Png, "--scale is for a PNG");
+        let has_colors = !matches!(style, Style::Ascii | Style::Table);
+        ensure!(self.theme.is_none() || has_colors, "--theme is for a picture or --boxed");
         Ok(style)
     }
 
-    pub(super) fn draw(
-        &self,
-        mut diagram: Diagram,
-        style: Style,
-        colors: Colors,
-    ) -> anyhow::Result<Vec<u8>> {
+    pub(super) fn apply(&self, mut diagram: Diagram) -> Diagram {
         if let Some(columns) = self.columns {
             diagram = diagram.columns(columns.into());
         }
+        diagram.theme(match self.theme {
+            None | Some(ThemeName::Dark) => Theme::Dark,
+            Some(ThemeName::Light) => Theme::Light,
+            Some(ThemeName::Classic) => Theme::Classic,
+        })
+    }
+
+    pub(crate) fn draw(
+        &self,
+        diagram: &Diagram,
+        style: Style,
+        colors: Colors,
+    ) -> anyhow::Result<Vec<u8>> {
         let delay = Duration::from_millis(self.delay.unwrap_or(400).into());
         Ok(match style {
             Style::Ascii => diagram.ascii().into(),
@@ -114,7 +137,7 @@ impl StyleArgs {
             Style::Table => diagram.table().into(),
             Style::Svg => diagram.svg().into(),
             Style::Animated => diagram.animated_svg(delay).into(),
-            Style::Png => diagram.png(self.scale.unwrap_or(2))?,
+            Style::Png => diagram.png(self.scale.unwrap_or(USUAL_SCALE))?,
         })
     }
 }

@@ -7,14 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
 use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spawn, Tile};
 use tileproof_record::{Action, Events, ReadOptions, Replay, Spawns};
-use tileproof_render::{Diagram, Frame, Grid, Panel, Span};
-use tileproof_verify::{History, Step};
+use tileproof_render::{Diagram, Panel, Situation, Span, TileGrid};
 
-use super::Style;
-use crate::inputs::read_game;
+use super::games::{Footage, Games};
+use super::style::Style;
 use crate::policy_args::RulesArgs;
 use crate::read_args::ReadArgs;
-use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
@@ -22,10 +20,11 @@ pub(crate) struct SubjectArgs {
     /// A replay in any format, or - for standard input
     #[arg(group = "subject")]
     pub(crate) file: Option<PathBuf>,
-    /// A row such as "2 2 . 4", or rows separated by /
+    /// A row such as "2 2 . 4", rows separated by /, or a list as Python or JSON prints it; ? is any
+    /// tile. Repeat it for several boards
     #[arg(long, group = "subject", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["at", "game", "rules", "size", "four_percent"])]
-    board: Option<String>,
+    board: Vec<String>,
     /// The seed of a game to play --moves in
     #[arg(long, group = "subject", allow_hyphen_values = true, conflicts_with = "game")]
     seed: Option<Seed>,
@@ -35,9 +34,12 @@ pub(crate) struct SubjectArgs {
     /// A tile to add after a move on --board, where none appears otherwise; once for each move
     #[arg(long, value_name = "ROW,COL,VALUE", value_parser = spawn, conflicts_with_all = ["file", "seed"])]
     spawn: Vec<Spawn>,
-    /// The move to show, or a range such as 10..12; move 0 is the opening [default: the last]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    /// The move to show, or a range such as 10..12; 0 is the opening, and -1 the last [default: -1]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     at: Option<Span>,
+    /// Show what each of the four moves makes of the last board, with its points
+    #[arg(long)]
+    options: bool,
     /// Which game of a file that holds several, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
@@ -56,80 +58,76 @@ fn spawn(text: &str) -> Result<Spawn> {
 }
 
 impl SubjectArgs {
-    pub(super) fn diagram(&self, style: Style) -> Result<Diagram> {
-        match (&self.board, &self.file) {
-            (Some(board), _) => self.of_board(board, style),
+    /// The diagram, and its last board or each of several that stand alone.
+    pub(super) fn diagram(
+        &self,
+        style: Style,
+        games: &mut Games,
+    ) -> Result<(Diagram, Vec<Situation>)> {
+        let usual = if style == Style::Animated { Span::ALL } else { Span::END };
+        let of_game = |footage: &Footage| footage.diagram(self.at, usual, style.most_boards());
+        let (diagram, last) = match (self.board.as_slice(), &self.file) {
+            ([board], _) => self.of_board(board.parse().context("--board")?, style)?,
+            ([_, ..], _) => return self.of_boards(style),
             (_, Some(path)) => {
                 let mut options = self.reading.over(ReadOptions::default());
                 let RulesArgs { rules, size, four_percent } = self.rules;
                 (options.rules, options.size, options.four_percent) = (rules, size, four_percent);
-                let replay = read_game(path, self.game, &options)?;
-                self.of_replay(&replay, style).with_context(|| path.display().to_string())
+                let footage = games.read(path, self.game, &options)?;
+                of_game(&footage).with_context(|| path.display().to_string())?
             }
             _ => {
                 let opening = self.seed.clone().map_or(Spawns::Unknown, Spawns::from);
                 let mut replay = Replay::new(self.rules.rules()?, opening);
                 replay.events = self.moves.clone().unwrap_or_default();
-                self.of_replay(&replay, style)
+                of_game(&Footage::of(&replay))?
             }
+        };
+        if !self.options {
+            return Ok((diagram, vec![last]));
         }
+        ensure!(!self.at.is_some_and(Span::is_range), "--options is for one move, not a range");
+        Ok((last.options().context("--options")?, vec![last]))
     }
 
-    fn of_board(&self, board: &str, style: Style) -> Result<Diagram> {
-        let grid: Grid = board.parse().context("--board")?;
+    fn of_board(&self, grid: TileGrid, style: Style) -> Result<(Diagram, Situation)> {
         let moves = self.moves.iter().flat_map(Events::iter).map(|event| match event.action {
-            Action::Move(direction) if grid.has_room(direction) => Ok(direction),
-            Action::Move(direction) => bail!(
-                "`{grid}` has no room to slide {direction}; \
-                 a row is written like \"2 2 . .\", and a column like \"2 / 2 / . / .\""
-            ),
+            Action::Move(direction) => Ok(direction),
             _ => bail!("--moves: found an undo, expected slides of --board"),
         });
         let moves: Vec<Direction> = moves.collect::<Result<_>>()?;
         Span::ALL.bounds(moves.len(), style.most_boards())?;
+        let last = Situation::after(grid, &moves).context("--moves")?;
         match (moves.is_empty(), self.spawn.is_empty()) {
-            (true, true) => Ok(Diagram::board(grid)),
-            (false, true) => Ok(Diagram::slides(grid, moves)),
+            (true, true) => Ok((Diagram::board(grid), last)),
+            (false, true) => Ok((Diagram::slides(grid, moves), last)),
             _ => with_spawns(
-                board.parse().context("--spawn needs a whole board")?,
+                grid.board().context("--spawn needs a whole board")?,
                 &moves,
                 &self.spawn,
             ),
         }
     }
 
-    fn of_replay(&self, replay: &Replay, style: Style) -> Result<Diagram> {
-        let Some(history) = History::of(replay) else {
-            let board = replay.claims.board.filter(|_| self.at.is_none());
-            return board.map(Diagram::board).context("found no moves to draw");
-        };
-        let span = self.at.unwrap_or(if style == Style::Animated { Span::ALL } else { Span::END });
-        if let Some((_, fault)) = history.first_fault() {
-            // Other faults, such as a wrong score, leave the boards true.
-            match history.steps().position(|step| step.is_faulty) {
-                Some(last) => ensure!(
-                    span.ends_by(last),
-                    "the game breaks the rules ({fault}); --at {last} is the last board to draw"
-                ),
-                None => terminal::warning(format_args!("the game is not valid: {fault}")),
-            }
+    fn of_boards(&self, style: Style) -> Result<(Diagram, Vec<Situation>)> {
+        let is_played = self.moves.is_some() || !self.spawn.is_empty() || self.options;
+        ensure!(!is_played, "--moves, --spawn and --options are for one --board");
+        Span::ALL.bounds(self.board.len() - 1, style.most_boards())?;
+        let (mut panels, mut situations) = (Vec::new(), Vec::new());
+        for board in &self.board {
+            let grid: TileGrid = board.parse().context("--board")?;
+            panels.push(Panel::new(grid));
+            situations.push(Situation::after(grid, &[])?);
         }
-        let frame = |Step { before, direction, after, score, .. }| Frame {
-            before,
-            direction,
-            after,
-            score,
-        };
-        Ok(Diagram::replay(
-            history.opening(),
-            history.steps().map(frame),
-            span,
-            style.most_boards(),
-        )?)
+        Ok((Diagram::new(panels), situations))
     }
 }
 
-fn with_spawns(start: Board, moves: &[Direction], spawns: &[Spawn]) -> Result<Diagram> {
+fn with_spawns(
+    start: Board,
+    moves: &[Direction],
+    spawns: &[Spawn],
+) -> Result<(Diagram, Situation)> {
     let (found, expected) = (spawns.len(), moves.len());
     ensure!(found == expected, "found {found} --spawn, expected {expected}: one for each move");
     let mut position = Position::resume(Rules::new(RuleSet::Classic, start.size()), start, 0);
@@ -141,5 +139,5 @@ fn with_spawns(start: Board, moves: &[Direction], spawns: &[Spawn]) -> Result<Di
         position.place(spawn).with_context(refusal)?;
         panels.push(Panel::moved(before, direction, position.board()));
     }
-    Ok(Diagram::new(panels))
+    Ok((Diagram::new(panels), position.into()))
 }

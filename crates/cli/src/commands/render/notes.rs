@@ -1,0 +1,55 @@
+//! What an author adds to a diagram.
+
+use anyhow::{Context, Result, bail};
+use tileproof_core::Cell;
+use tileproof_render::Diagram;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Marks and words (rows and columns count from 0)")]
+pub(super) struct NoteArgs {
+    /// Point out a cell on every board; repeat it, or put spaces between cells
+    #[arg(long, value_name = "ROW,COL", value_parser = cells)]
+    highlight: Vec<Cells>,
+    /// Draw arrows from each of these cells straight to the next, as in "0,3 0,0 1,0"
+    #[arg(long, value_name = "CELLS", value_parser = cells)]
+    path: Vec<Cells>,
+    /// The title of a board; once for each board
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    label: Vec<String>,
+    /// Text under the diagram
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+}
+
+#[derive(Clone)]
+struct Cells(Vec<Cell>);
+
+fn cells(text: &str) -> Result<Cells> {
+    let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
+    let numbers: Result<Vec<u8>, _> =
+        words.filter(|word| !word.is_empty()).map(str::parse).collect();
+    match numbers.unwrap_or_default().as_chunks() {
+        (pairs @ [_, ..], []) => {
+            Ok(Cells(pairs.iter().map(|&[row, col]| Cell { row, col }).collect()))
+        }
+        _ => bail!("expected a row and a column for each cell, such as 3,0"),
+    }
+}
+
+impl NoteArgs {
+    pub(super) fn add_to(&self, mut diagram: Diagram) -> Result<Diagram> {
+        for Cells(cells) in &self.highlight {
+            diagram = diagram.highlight(cells).context("--highlight")?;
+        }
+        for Cells(corners) in &self.path {
+            diagram = diagram.path(corners).context("--path")?;
+        }
+        if !self.label.is_empty() {
+            diagram = diagram.labels(&self.label).context("--label")?;
+        }
+        if let Some(caption) = &self.caption {
+            diagram = diagram.caption(caption).context("--caption")?;
+        }
+        Ok(diagram)
+    }
+}

@@ -1,0 +1,106 @@
+//! Diagrams of a move, or a range of moves, of a game.
+
+use tileproof_core::{Board, Direction, Spawn};
+
+use crate::diagram::Diagram;
+use crate::panel::Panel;
+use crate::span::{Span, SpanError};
+
+/// No move is further than this from one that is kept whole.
+const KEY_INTERVAL: usize = 32;
+
+/// One move of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    /// The board that the move is made on.
+    pub before: Board,
+    /// The move.
+    pub direction: Direction,
+    /// The board after the move and its spawn.
+    pub after: Board,
+    /// The score after the move.
+    pub score: u64,
+}
+
+impl Frame {
+    fn followed_by(&self, direction: Direction, spawn: Option<Spawn>) -> Self {
+        let slide = self.after.slide(direction);
+        let mut after = slide.board;
+        if let Some(Spawn { cell, tile }) = spawn {
+            after.set(cell, Some(tile));
+        }
+        let score = self.score.saturating_add(slide.points);
+        Self { before: self.after, direction, after, score }
+    }
+}
+
+/// A game in a few bytes a move, of which any part can be drawn without playing it from the start.
+#[derive(Clone, Debug)]
+pub struct Film {
+    opening: Board,
+    moves: Vec<(Direction, Option<Spawn>)>,
+    /// Whole frames by their index: at intervals, and wherever one does not follow from the last.
+    keys: Vec<(usize, Frame)>,
+}
+
+impl Film {
+    /// The game that `frames` make of `opening`.
+    pub fn new(opening: &Board, frames: impl IntoIterator<Item = Frame>) -> Self {
+        let (mut moves, mut keys, mut last) = (Vec::new(), Vec::new(), None::<Frame>);
+        for (index, frame) in frames.into_iter().enumerate() {
+            let spawn = frame.before.slide(frame.direction).board.spawn_in(&frame.after);
+            let follows =
+                last.is_some_and(|last| last.followed_by(frame.direction, spawn) == frame);
+            if !follows || index % KEY_INTERVAL == 0 {
+                keys.push((index, frame));
+            }
+            moves.push((frame.direction, spawn));
+            last = Some(frame);
+        }
+        Self { opening: *opening, moves, keys }
+    }
+
+    /// The number of moves.
+    pub fn moves(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The move with this number, counting from 1.
+    pub fn frame(&self, number: usize) -> Option<Frame> {
+        let earlier_keys = self.keys.partition_point(|&(index, _)| index < number);
+        let &(index, key) = self.keys[..earlier_keys].last()?;
+        let later = self.moves.get(index + 1..number)?;
+        Some(later.iter().fold(key, |frame, &(to, spawn)| frame.followed_by(to, spawn)))
+    }
+
+    /// The moves in `span`, in at most `most` boards. A single move is a bare board. In a range,
+    /// each board has its move and score for a title.
+    pub fn diagram(&self, span: Span, most: usize) -> Result<Diagram, SpanError> {
+        let (first, last) = span.bounds(self.moves(), most)?;
+        let panel = |number| match self.frame(number) {
+            Some(Frame { before, direction, after, score }) => {
+                let title = format!("move {number}: {direction}, score {score}");
+                Panel::moved(before, direction, after).title(title)
+            }
+            None => Panel::new(self.opening).title("move 0"),
+        };
+        if span.is_range() {
+            Ok(Diagram::new((first..=last).map(panel)))
+        } else {
+            Ok(Diagram::board(panel(last).grid))
+        }
+    }
+}
+
+impl Diagram {
+    /// The moves in `span` of the game that `frames` make of `opening`, as [`Film::diagram`] draws
+    /// them.
+    pub fn replay(
+        opening: &Board,
+        frames: impl IntoIterator<Item = Frame>,
+        span: Span,
+        most: usize,
+    ) -> Result<Self, SpanError> {
+        Film::new(opening, frames).diagram(span, most)
+    }
+}

@@ -1,0 +1,93 @@
+//! What each format of page has to provide.
+
+use std::fmt::Debug;
+
+use crate::diagram::Diagram;
+
+/// Follows a page line by line, as far as markers need.
+pub(super) trait Scanner {
+    /// What the next line is part of.
+    fn place(&mut self, line: &str) -> Place;
+
+    /// How to write under the line that was placed last.
+    fn markup(&self) -> Box<dyn Markup>;
+
+    /// Whether that line is in a code block that has yet to be closed.
+    fn is_fenced(&self) -> bool;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Prose,
+    /// A marker here is an example.
+    Code,
+    /// A marker here would be published as text; this was expected.
+    Unfit(&'static str),
+}
+
+/// Writes diagrams at one place in a page. A blank first or last line is one that the place needs.
+pub(super) trait Markup: Debug {
+    fn code(&self, text: &str) -> String;
+
+    fn tables(&self, diagram: &Diagram) -> String;
+
+    fn image(&self, image: &Image<'_>) -> String;
+
+    /// Whether [`image`](Self::image) heeds a width.
+    fn sizes_images(&self) -> bool {
+        true
+    }
+
+    /// How much of the marker's indent a formatter may take from what is under it.
+    fn spare_indent(&self) -> usize {
+        0
+    }
+
+    /// `content` without what a formatter may change.
+    fn essence(&self, content: &str) -> String {
+        content.into()
+    }
+}
+
+pub(super) struct Image<'a> {
+    pub(super) alt: &'a str,
+    /// From the page, with `/` between its parts.
+    pub(super) path: &'a str,
+    /// In the pixels of the page, if the file's own size is another.
+    pub(super) width: Option<i64>,
+}
+
+impl Image<'_> {
+    pub(super) fn url(&self) -> String {
+        let encode = |c: char| match c {
+            '-' | '.' | '_' | '~' | '/' => c.into(),
+            _ if c.is_ascii() && !c.is_ascii_alphanumeric() => format!("%{:02X}", u32::from(c)),
+            _ => String::from(c),
+        };
+        self.path.chars().map(encode).collect()
+    }
+}
+
+/// Whether `text` could be a diagram in plain or boxed text, right or wrong: boards, each perhaps
+/// under a title, and then perhaps a caption.
+pub(super) fn is_drawing(text: &str) -> bool {
+    let has_cells = |line: &str| {
+        line.ends_with(['┐', '│', '┤', '┘']) || line.rsplit(' ').next().is_some_and(is_cell)
+    };
+    let is_board = |block: &str| {
+        let (first, rest) = block.split_once('\n').unwrap_or((block, ""));
+        if rest.is_empty() { has_cells(first) } else { rest.lines().all(has_cells) }
+    };
+    match text.trim().rsplit_once("\n\n") {
+        Some((boards, last)) => {
+            boards.split("\n\n").all(is_board) && (is_board(last) || !last.contains('\n'))
+        }
+        None => is_board(text.trim()),
+    }
+}
+
+/// Whether `word` is a number, `.` or `?`, with or without marks.
+pub(super) fn is_cell(word: &str) -> bool {
+    let cell = word.trim_matches(['*', '_', '↑', '→', '↓', '←']);
+    matches!(cell, "." | "?") || cell.parse::<u64>().is_ok()
+}

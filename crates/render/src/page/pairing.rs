@@ -1,0 +1,169 @@
+//! Pairs opening markers with closing ones, and says what is wrong with the others.
+
+use std::fmt::Display;
+
+use super::comment::{self, Comment, Kind};
+use super::content::Content;
+use super::formats::{self, Format};
+use super::lines::lines;
+use super::marker::Marker;
+use super::markup::{Markup, Place};
+use crate::panel::printable;
+
+/// A page with more is not read further.
+const MAX_ERRORS: usize = 100;
+const QUOTED_CHARS: usize = 80;
+const OPEN: &str = "tileproof render ARGS";
+const CLOSE: &str = "/tileproof";
+
+/// A marker that is unclosed, unopened, misspelt or misplaced, or a pair around an author's text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("found {found}, expected {expected}")]
+pub struct MarkerError {
+    line: usize,
+    found: String,
+    expected: String,
+}
+
+impl MarkerError {
+    /// The marker's line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+/// The markers of a page that is read in one format.
+#[derive(Debug)]
+pub(super) struct Pairing<'a> {
+    pub(super) markers: Vec<Marker<'a>>,
+    pub(super) errors: Vec<MarkerError>,
+    /// The lines of the `skip` markers.
+    pub(super) skips: Vec<usize>,
+    /// The format that the first marker is written in.
+    pub(super) first_format: Option<&'static Format>,
+    page: &'a str,
+    format: &'static Format,
+}
+
+/// What the next closing marker would close.
+enum Opened<'a> {
+    Nothing,
+    /// A marker that has been reported.
+    Broken,
+    Marker(Comment<'a>, &'a str, Box<dyn Markup>),
+}
+
+impl<'a> Pairing<'a> {
+    pub(super) fn of(page: &'a str, format: &'static Format) -> Self {
+        let (markers, errors, skips) = Default::default();
+        let mut pairing = Self { markers, errors, skips, first_format: None, page, format };
+        let (mut scanner, mut opened, mut read_to) = ((format.scanner)(), Opened::Nothing, 0);
+        let mut in_open_fence = None;
+        for line in lines(page) {
+            let place = scanner.place(line.text);
+            if pairing.errors.len() >= MAX_ERRORS {
+                return pairing;
+            }
+            if !scanner.is_fenced() {
+                in_open_fence = None;
+            }
+            if line.start < read_to {
+                continue;
+            }
+            let Some(comment) = comment::find(page, line, format) else { continue };
+            if place == Place::Code {
+                in_open_fence = in_open_fence.or(Some(comment).filter(|_| scanner.is_fenced()));
+            } else if comment.kind == Kind::Skip {
+                pairing.skips.push(line.number);
+            } else {
+                read_to = comment.lines.end;
+                pairing.first_format.get_or_insert(comment.format);
+                opened = pairing.add(opened, comment, place, scanner.markup());
+            }
+        }
+        pairing.abandon(opened);
+        if let Some(comment) = in_open_fence {
+            pairing.report(&comment, "an end to the code block that it stands in");
+        }
+        pairing
+    }
+
+    fn add(
+        &mut self,
+        opened: Opened<'a>,
+        comment: Comment<'a>,
+        place: Place,
+        markup: Box<dyn Markup>,
+    ) -> Opened<'a> {
+        if comment.kind == Kind::Close {
+            match (opened, place) {
+                (Opened::Broken, _) => {}
+                (Opened::Nothing, _) => {
+                    let open = self.format.spell(OPEN);
+                    self.report(&comment, format_args!("{open} before it to open it"));
+                }
+                (Opened::Marker(..), Place::Unfit(expected)) => self.report(&comment, expected),
+                (Opened::Marker(open, args, markup), _) => self.pair(&open, &comment, args, markup),
+            }
+            return Opened::Nothing;
+        }
+        self.abandon(opened);
+        match (comment.kind, place) {
+            (Kind::Malformed(expected), _) | (Kind::Open(_), Place::Unfit(expected)) => {
+                self.report(&comment, expected);
+            }
+            (Kind::Open(args), _) if comment::split(args).is_none() => {
+                self.report(&comment, "a closing quote");
+            }
+            (Kind::Open(args), _) => return Opened::Marker(comment, args, markup),
+            _ => {
+                let [open, close] = [OPEN, CLOSE].map(|inside| self.format.spell(inside));
+                self.report(&comment, format_args!("{open} or {close}"));
+            }
+        }
+        Opened::Broken
+    }
+
+    fn pair(
+        &mut self,
+        open: &Comment<'a>,
+        close: &Comment<'a>,
+        args: &'a str,
+        markup: Box<dyn Markup>,
+    ) {
+        let content = open.lines.end..close.lines.start;
+        let Content { text, blanks, .. } = Content::of(&self.page[content.clone()]);
+        if text.is_empty() || formats::wrote(&text) {
+            let (lines, prefix) = (open.line..close.line + 1, open.prefix);
+            self.markers.push(Marker { lines, args, prefix, content, markup });
+            return;
+        }
+        let last = close.line - 1 - blanks[1];
+        let lines = match last + 1 - text.lines().count() {
+            first if first == last => format!("line {first}"),
+            first => format!("lines {first} to {last}"),
+        };
+        self.errors.push(MarkerError {
+            line: open.line,
+            found: format!("text that tileproof did not write between the markers, on {lines}"),
+            expected: format!(
+                "a diagram or nothing; put {} above that text",
+                self.format.spell(CLOSE)
+            ),
+        });
+    }
+
+    fn abandon(&mut self, opened: Opened<'a>) {
+        if let Opened::Marker(open, ..) = opened {
+            self.report(&open, format_args!("{} after it to close it", self.format.spell(CLOSE)));
+        }
+    }
+
+    fn report(&mut self, comment: &Comment<'_>, expected: impl Display) {
+        let mut characters = comment.text.trim_end().chars();
+        let start: String = characters.by_ref().take(QUOTED_CHARS).collect();
+        let more = if characters.next().is_some() { "..." } else { "" };
+        let found = format!("`{}{more}`", printable(&start));
+        self.errors.push(MarkerError { line: comment.line, found, expected: expected.to_string() });
+    }
+}
