@@ -43,7 +43,10 @@ fn seeded_games_are_valid_with_and_without_their_spawns_in_every_format() {
             );
         }
         for target in ["json", "token", "binary"] {
-            assert_eq!(sandbox.pipe(&["convert", "--to", target, "-o", "games"], &text).status, 0);
+            assert_eq!(
+                sandbox.pipe(&["convert", "--lossy", "--to", target, "-o", "games"], &text).status,
+                0
+            );
             let facts = |verdicts: &[Value]| {
                 Vec::from_iter(verdicts.iter().map(|v| (v["id"].clone(), v["checked"].clone())))
             };

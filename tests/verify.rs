@@ -201,12 +201,11 @@ fn converting_launders_nothing() {
         faulty.status == 2 && faulty.stdout.is_empty() && faulty.stderr.contains("merged twice")
     );
 
-    let lossy = sandbox
-        .pipe(&["convert", "--to", "token"], r#"{"seed": 1, "moves": "", "meta": 1, "x": 2}"#);
-    assert_eq!(
-        lossy.stderr,
-        "warning: stdin: left out the unknown keys [\"x\"]\nwarning: stdin: left out meta\n"
-    );
+    let miscounted = r#"{"seed": "42", "moves": "DLDR", "score": 8, "move_count": 3000}"#;
+    for target in ["token", "binary"] {
+        let run = sandbox.pipe(&["convert", "--lossy", "--to", target], miscounted);
+        assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains("3000"), "{run:?}");
+    }
 }
 
 #[test]

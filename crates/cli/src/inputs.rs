@@ -14,7 +14,7 @@ use tileproof_record::{Batch, Entry, ReadOptions, Reader, Replay};
 use tileproof_verify::Run;
 use walkdir::WalkDir;
 
-use crate::{parallel, terminal};
+use crate::{parallel, streams, terminal};
 
 /// How many threads work.
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ impl JobsArg {
 
 /// What a folder holds beside its logs.
 const NEVER_LOGS: &str = "md rst html css pdf png jpg jpeg gif svg mp4 toml yaml yml ini lock py pyc \
-    ipynb js ts rs sh pt pth ckpt h5 onnx safetensors";
+    ipynb js ts rs sh pt pth ckpt h5 onnx safetensors key";
 
 /// A file smaller than this is one thread's work; a larger one is shared out in batches.
 const SHARED_FROM: u64 = 1 << 20;
@@ -42,6 +42,8 @@ struct Input {
     path: PathBuf,
     /// None for a stream.
     size: Option<u64>,
+    /// Whether it is a file that was found in a folder, and not named.
+    is_found: bool,
     /// Why it could not be listed.
     failure: Option<io::Error>,
 }
@@ -72,7 +74,7 @@ impl Inputs {
             if path == "-" || !path.is_dir() {
                 let size =
                     path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
-                list.push(Input { path: path.clone(), size, failure: None });
+                list.push(Input { path: path.clone(), size, is_found: false, failure: None });
                 continue;
             }
             let listed = list.len();
@@ -87,10 +89,12 @@ impl Inputs {
             {
                 match entry {
                     Ok(entry) if !entry.file_type().is_file() => {}
+                    Ok(entry) if streams::is_written(entry.path()) => {}
                     Ok(entry) if is_never_a_log(entry.path()) => passed_over += 1,
                     Ok(entry) => list.push(Input {
                         size: entry.metadata().ok().map(|found| found.len()),
                         path: entry.into_path(),
+                        is_found: true,
                         failure: None,
                     }),
                     Err(error) => {
@@ -98,6 +102,7 @@ impl Inputs {
                         list.push(Input {
                             path,
                             size: Some(0),
+                            is_found: false,
                             failure: Some(io::Error::other(error.to_string())),
                         });
                     }
@@ -107,11 +112,21 @@ impl Inputs {
         }
         if passed_over > 0 {
             terminal::remark(format_args!(
-                "passed over {} named as a page, picture, program or model",
+                "passed over {} named as a page, picture, program, model or key",
                 terminal::counted(passed_over, "file")
             ));
         }
         Ok(Self { list, options, is_work_slow: false })
+    }
+
+    /// Drops the file at `output` if it was found in a folder, and returns whether it was.
+    pub(crate) fn leave_out(&mut self, output: &Path) -> bool {
+        let (before, size) = (self.list.len(), output.metadata().ok().map(|found| found.len()));
+        self.list.retain(|input| {
+            let may_be_output = input.is_found && input.size == size;
+            !(may_be_output && same_file::is_same_file(&input.path, output).unwrap_or(false))
+        });
+        self.list.len() < before
     }
 
     /// The same inputs, for work that costs so much more than reading that even one small file is
@@ -201,11 +216,16 @@ impl Input {
             Ok(stream) => stream,
             Err(error) => Box::new(Failed(Some(error))),
         };
+        // A program further down the pipe may be writing our own output into the folder.
+        let stream = stream.take(self.size.filter(|_| self.is_found).unwrap_or(u64::MAX));
         Reader::new(bar.wrap_read(stream), &name_of(&self.path), options)
     }
 }
 
 fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    if streams::is_written(path) {
+        return Err(io::Error::other("this run's own output goes to it"));
+    }
     Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 

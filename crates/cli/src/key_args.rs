@@ -1,15 +1,16 @@
 //! The operator's keys, for the commands that sign or check tickets.
 
 use std::env;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use tileproof_record::decode_text;
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey};
 use tileproof_verify::{Run, Verifier};
 
+use crate::atomic_file::{AtomicFile, Lock};
+use crate::guard::Content;
 use crate::inputs::read_whole;
 
 const VARIABLE: &str = "TILEPROOF_KEY";
@@ -17,6 +18,7 @@ const NO_KEY: &str =
     "no key: give --key-file or set TILEPROOF_KEY; `tileproof ticket new-key` makes one";
 /// Far more than any key file takes.
 const MOST_KEY_BYTES: usize = 1 << 16;
+const KEY_DIGITS: usize = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct KeySource {
@@ -29,7 +31,7 @@ impl KeySource {
     /// None if neither the flag nor the variable is given. One that is given must hold a key.
     pub(crate) fn keys(&self) -> anyhow::Result<Option<Keys>> {
         match (&self.key_file, env::var_os(VARIABLE)) {
-            (Some(path), _) => Ok(Some(read_key_file(path)?.0)),
+            (Some(path), _) => Ok(Some(read_key_file(path)?)),
             (None, Some(text)) => Ok(Some(text.to_string_lossy().parse().context(VARIABLE)?)),
             (None, None) => Ok(None),
         }
@@ -45,34 +47,45 @@ impl KeySource {
     }
 }
 
-/// The keys in a file, and its text.
-pub(crate) fn read_key_file(path: &Path) -> anyhow::Result<(Keys, String)> {
-    let name = path.to_string_lossy();
-    // The errors below quote the path.
+/// The keys in a file.
+pub(crate) fn read_key_file(path: &Path) -> anyhow::Result<Keys> {
+    let name = name_of_key_file(path)?;
+    decode_text(&read_whole(path, MOST_KEY_BYTES, "a key file")?).parse().context(name)
+}
+
+/// The path as errors quote it, unless it is the digits of a key.
+fn name_of_key_file(path: &Path) -> anyhow::Result<String> {
+    let name = path.display().to_string();
+    let has_digits =
+        name.split(|c: char| !c.is_ascii_hexdigit()).any(|run| run.len() >= KEY_DIGITS / 2);
     ensure!(
-        path.exists() || !name.contains("tpkey_"),
+        path.exists() || !has_digits,
         "found a key, expected a key file; a key itself goes in {VARIABLE}"
     );
-    let text = decode_text(&read_whole(path, MOST_KEY_BYTES, "a key file")?);
-    Ok((text.parse().with_context(|| name.to_string())?, text))
+    Ok(name)
 }
 
 /// Writes a new key to a new file that only its owner can read.
 pub(crate) fn create_key_file(path: &Path) -> anyhow::Result<Keys> {
+    ensure!(!path.exists(), "{} exists; --rotate adds a key to it", path.display());
     let keys = Keys::new(random()?);
-    let create = || {
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        writeln!(draft, "{}", keys.reveal_newest())?;
-        draft.as_file().sync_all()?;
-        Ok::<_, std::io::Error>(draft.persist_noclobber(path)?)
-    };
-    match create().map_err(|error| error.kind()) {
-        Ok(_) => Ok(keys),
-        Err(ErrorKind::AlreadyExists) => {
-            bail!("{} exists; --rotate adds a key to it", path.display())
-        }
-        Err(kind) => bail!("cannot write {}: {kind}", path.display()),
-    }
+    AtomicFile::replace(path, Content::NewSecret, keys.reveal_newest() + "\n")?;
+    Ok(keys)
+}
+
+/// Puts a new key first in a key file.
+pub(crate) fn rotate_key_file(path: &Path) -> anyhow::Result<()> {
+    let name = name_of_key_file(path)?;
+    ensure!(path.is_file(), "found no key file at {name}");
+    let lock = Lock::wait_for(path).with_context(|| format!("cannot read {name}"))?;
+    let older = lock.read(MOST_KEY_BYTES)?;
+    let keys = format!("{}\n{}", Keys::new(random()?).reveal_newest(), decode_text(&older));
+    ensure!(
+        older.len().max(keys.len()) < MOST_KEY_BYTES,
+        "{name} is too large to take another key"
+    );
+    decode_text(&older).parse::<Keys>().context(name)?;
+    AtomicFile::replace(path, Content::SecretUpdate, keys)
 }
 
 pub(crate) fn random() -> anyhow::Result<[u8; 32]> {

@@ -2,6 +2,8 @@ use std::fmt::Display;
 
 use tileproof_core::ValueError;
 
+use crate::secret::without_keys;
+
 /// Why a game cannot be read. None of these says that the game is false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -49,7 +51,8 @@ impl ReadError {
 
     #[cold]
     pub(crate) fn new(kind: ReadErrorKind, message: impl Display) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), line: None, field: None }))
+        let message = without_keys(&message.to_string()).into_owned();
+        Self(Box::new(Details { kind, message, line: None, field: None }))
     }
 
     pub(crate) fn malformed(message: impl Display) -> Self {
@@ -107,6 +110,7 @@ pub struct WriteError(pub(crate) &'static str);
 pub fn quote(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     let start = String::from_utf8_lossy(&text[..text.len().min(160)]);
+    let start = without_keys(&start);
     let shown: String = start.chars().take(40).collect();
     match shown.len() {
         0 => "nothing".into(),

@@ -5,7 +5,8 @@ use serde_json::value::RawValue;
 use tileproof_core::{Rules, Size};
 
 use crate::fields::{Field, Fields};
-use crate::value::each_member;
+use crate::replay::UnknownMembers;
+use crate::value::{Value, each_member};
 use crate::{Action, ReadError, Replay, Spawns, WriteError, encoding, usual_json};
 
 pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
@@ -14,11 +15,33 @@ pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
 
 pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
     let mut fields = Fields::new();
-    each_member(encoding::text(object)?, |key, value| fields.set(key, Field::named(key), value))?;
-    fields.finish()
+    let mut unknown = String::new();
+    each_member(encoding::text(object)?, |key, value| {
+        let field = Field::named(key);
+        if field.is_none() {
+            let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
+            let json = match &value {
+                Value::Text(text) => quoted(text),
+                Value::Json(source) => source.replace(['\r', '\n'], " "),
+            };
+            unknown.extend([",", &quoted(key), ":", &json]);
+        }
+        fields.set(key, field, value)
+    })?;
+    let mut replay = fields.finish()?;
+    if let named @ 1.. = replay.unknown_keys.len() {
+        replay.unknown_members = Some(Box::new(UnknownMembers { named, text: unknown }));
+    }
+    Ok(replay)
 }
 
 impl Replay {
+    /// Whether [`to_json`](Self::to_json) writes every one of `unknown_keys` with its value.
+    #[doc(hidden)]
+    pub fn has_unknown_values(&self) -> bool {
+        self.unknown_members.as_ref().map_or(0, |members| members.named) == self.unknown_keys.len()
+    }
+
     /// The replay as one line of JSON. Rules that are the default are left out.
     ///
     /// A log of boards has to be replayed first, to find its spawns.
@@ -70,7 +93,8 @@ impl Replay {
         object.put("ticket", self.ticket.as_ref());
         object.put("receipt", self.receipt.as_ref());
         object.put("meta", meta);
-        Ok(object.0 + "}")
+        let unknown = self.unknown_members.as_ref().filter(|_| !self.unknown_keys.is_empty());
+        Ok(object.0 + unknown.map_or("", |members| &members.text) + "}")
     }
 }
 

@@ -33,6 +33,7 @@ mod paid_break;
 mod read;
 mod replay;
 mod scalar;
+mod secret;
 #[doc(hidden)]
 pub mod settings;
 mod token;
@@ -47,5 +48,6 @@ pub use note::Note;
 pub use options::{BoardTiming, Cells, Numbering, ReadOptions, Reading};
 pub use read::{Batch, Entry, Reader, Source};
 pub use replay::{Claims, Replay, Spawns};
+pub use secret::{holds_key, without_keys};
 #[doc(hidden)]
 pub use {encoding::decode_text, error::quote, events::Seen, paid_break::PaidBreak};

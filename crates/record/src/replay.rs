@@ -126,6 +126,16 @@ pub struct Replay {
     pub unknown_keys: Vec<String>,
     /// Remarks on how the log was read.
     pub notes: Vec<Note>,
+    pub(crate) unknown_members: Option<Box<UnknownMembers>>,
+}
+
+/// The unknown keys of a JSON object with their values, to be written again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct UnknownMembers {
+    /// How many of the replay's `unknown_keys` these account for.
+    pub named: usize,
+    /// As JSON, each after a comma.
+    pub text: String,
 }
 
 impl Replay {
@@ -146,6 +156,7 @@ impl Replay {
             receipt: None,
             unknown_keys: Vec::new(),
             notes: Vec::new(),
+            unknown_members: None,
         }
     }
 

@@ -61,7 +61,7 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
     }
     if !verdict.unchecked().is_empty() {
         let fields = Vec::from_iter(verdict.unchecked().iter().map(quote));
-        lines.push(format!("not checked: {}", fields.join(", ")));
+        lines.push(format!("not checked: {}", Printable(fields.join(", "))));
     }
     lines.extend(verdict.ticket_id().map(|id| format!("ticket {id}")));
     for problem in verdict.problems() {

@@ -2,21 +2,37 @@
 
 use std::fmt::{self, Display, Write};
 
-/// Someone else's text, with the characters that could drive a terminal or forge a line escaped.
+use tileproof_record::without_keys;
+
+/// Someone else's text, without secret keys, and with the characters escaped that could drive a
+/// terminal, forge a line or give a command to a CI runner.
 pub struct Printable<T>(pub T);
 
 impl<T: Display> Display for Printable<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.to_string().chars().try_for_each(|c| match c {
-            '\u{202a}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{2028}'
-            | '\u{2029}'
-            | '\u{fffe}'
-            | '\u{ffff}' => c.escape_unicode().fmt(f),
-            _ if c.is_control() => c.escape_default().fmt(f),
-            _ => f.write_char(c),
-        })
+        let text = self.0.to_string();
+        let text = without_keys(&text);
+        let start = text.len() - text.trim_start().len();
+        for (at, c) in text.char_indices() {
+            // GitHub obeys `::` at the start of a line, and `##[` anywhere; Azure obeys `##vso[`.
+            let is_command = match c {
+                ':' => at == start && text[at..].starts_with("::"),
+                '#' => text[at..].starts_with("##[") || text[at..].starts_with("##vso["),
+                _ => false,
+            };
+            match c {
+                '\u{202a}'..='\u{202e}'
+                | '\u{2066}'..='\u{2069}'
+                | '\u{2028}'
+                | '\u{2029}'
+                | '\u{fffe}'
+                | '\u{ffff}' => c.escape_unicode().fmt(f)?,
+                _ if is_command => c.escape_unicode().fmt(f)?,
+                _ if c.is_control() => c.escape_default().fmt(f)?,
+                _ => f.write_char(c)?,
+            }
+        }
+        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@ use tileproof_record::Entry;
 use tileproof_verify::{Code, Run, Verifier};
 
 use crate::atomic_file::AtomicFile;
+use crate::guard::{Content, ForceArg};
 use crate::inputs::{Inputs, JobsArg};
 use crate::key_args::KeyArgs;
 use crate::policy_args::PolicyArgs;
@@ -40,8 +41,10 @@ pub(crate) struct Args {
     #[arg(long)]
     json: bool,
     /// Also write a report as one web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(id = "output", long = "html", value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     /// Print the summary alone
     #[arg(short, long, conflicts_with = "json")]
     quiet: bool,
@@ -86,8 +89,13 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let blank = self.keys.run_of(Verifier::new(self.policy.policy()?))?;
         let options = self.read.over(blank.verifier().policy().read_options());
-        let inputs = Inputs::new(&self.paths, options)?.for_slow_work();
-        let page = self.html.as_deref().map(AtomicFile::create).transpose()?;
+        let content = Content::View(&self.paths, self.force);
+        let page =
+            self.html.as_deref().map(|path| AtomicFile::create(path, content)).transpose()?;
+        let mut inputs = Inputs::new(&self.paths, options)?.for_slow_work();
+        if let Some(page) = &self.html {
+            inputs.leave_out(page);
+        }
         let examine = |entries: Vec<Entry>| {
             let mut part = blank.clone();
             let games = part.verify_batch(&entries).into_iter().zip(entries);

@@ -1,33 +1,44 @@
+mod target;
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use tileproof_record::{Entry, ReadOptions, Replay, Spawns};
-use tileproof_verify::History;
+use tileproof_record::{Entry, ReadOptions, Reader};
 
-use crate::atomic_file::AtomicFile;
+use self::target::{Converted, Target};
+use crate::atomic_file::{AtomicFile, Lock};
+use crate::guard::{Content, ForceArg};
 use crate::inputs::{Inputs, JobsArg};
 use crate::read_args::ReadArgs;
-use crate::terminal;
-use crate::writing::skipped_moves;
+use crate::writing::{holds_our_games_alone, names_binary};
+use crate::{streams, terminal};
 
 /// Write games in one of tileproof's formats
 ///
-/// Claims are carried over as they are, true or false. A game that breaks the rules is refused,
-/// and whatever the target cannot hold gets a warning.
+/// Claims are carried over as they are, true or false. A game is refused if it breaks the rules, if
+/// it would turn valid, or if the format cannot hold all of it.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The format to write
-    #[arg(long, value_enum)]
-    to: Target,
+    /// The format to write [default: that of the output's name]
+    #[arg(long, value_enum, required_unless_present = "output")]
+    to: Option<Target>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Leave out what the format cannot hold, such as meta, unknown keys and undone moves
+    #[arg(long)]
+    lossy: bool,
+    #[command(flatten)]
+    force: ForceArg,
     #[command(flatten)]
     jobs: JobsArg,
     #[command(flatten)]
@@ -37,36 +48,35 @@ pub(crate) struct Args {
 const EXAMPLES: &str = "\
 Examples:
   tileproof convert game.vrs --to json
-  tileproof convert games.jsonl --to binary -o archive.2048";
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Target {
-    /// One object on each line
-    Json,
-    /// A .2048 file
-    Binary,
-    /// One token on each line
-    Token,
-}
-
-/// A game in the target format, and what it lost on the way.
-struct Converted {
-    bytes: Vec<u8>,
-    losses: Vec<String>,
-}
+  tileproof convert games.jsonl -o archive.2048";
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let is_shown = self.output.is_none() && io::stdout().is_terminal();
-        ensure!(self.to != Target::Binary || !is_shown, "binary output needs -o FILE or a pipe");
-        let inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?;
-        let mut file = self.output.as_deref().map(AtomicFile::create).transpose()?;
-        let (mut written, mut refused) = (0, 0);
+        let target = self.target()?;
+        let mut inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?;
+        let output = self.output.as_deref();
+        let mut file =
+            output.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
+        let in_place = output.filter(|path| self.is_input(path));
+        // On Windows the lock would keep our own reader out.
+        let _lock = in_place.filter(|_| cfg!(unix)).map(Lock::wait_for).transpose()?;
+        // In a folder that is read, the output is most likely that of the last run.
+        let in_folder = output.filter(|path| in_place.is_none() && inputs.leave_out(path));
+        let guarded = in_place.or(in_folder).filter(|_| !self.force.force);
+        if let Some(path) = guarded {
+            ensure!(
+                holds_our_games_alone(path),
+                "{} holds more than games in tileproof's formats, which replacing it would lose; {ELSEWHERE}",
+                path.display()
+            );
+        }
+        let may_lose = self.lossy || (in_place.is_some() && self.force.force);
+
+        let (mut written, mut refused, mut has_lost) = (0, 0, false);
+        let mut hashes = HashSet::new();
         let convert = |entry: Entry| {
-            (
-                entry.replay.map_err(Into::into).and_then(|replay| self.to.convert(&replay)),
-                entry.source,
-            )
+            let game = entry.replay.map_err(Into::into).and_then(|replay| target.convert(&replay));
+            (game.and_then(|game| accept(game, target, may_lose)), entry.source)
         };
         let convert_all = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(convert));
         let empty = inputs.process(self.jobs.threads(), convert_all, |games| {
@@ -74,9 +84,11 @@ impl Args {
             for (game, source) in games {
                 match game {
                     Ok(game) => {
-                        game.losses
-                            .iter()
-                            .for_each(|loss| terminal::warning(format_args!("{source}: {loss}")));
+                        for loss in game.losses.iter().chain(&game.unread_fields) {
+                            terminal::warning(format_args!("{source}: left out {loss}"));
+                            has_lost = true;
+                        }
+                        hashes.extend(in_folder.map(|_| hash(&game.bytes)));
                         bytes.extend(game.bytes);
                         written += 1;
                     }
@@ -86,52 +98,79 @@ impl Args {
                     }
                 }
             }
-            Ok(file
-                .as_mut()
-                .map_or_else(|| io::stdout().write_all(&bytes), |file| file.write_all(&bytes))?)
+            Ok(match &mut file {
+                Some(file) => file.write_all(&bytes),
+                None => io::stdout().write_all(&bytes),
+            }?)
         })?;
         io::stdout().flush()?;
 
         let is_whole = !empty.report() && refused == 0;
-        if let Some((file, path)) = file.zip(self.output) {
+        if let Some((file, path)) = file.zip(output) {
             // The file may be the only copy of the games that were refused.
+            let name = path.display();
             let is_safe = is_whole || (written > 0 && !path.is_file());
-            ensure!(
-                is_safe,
-                "{} was not written, since not every game could be converted",
-                path.display()
-            );
+            ensure!(is_safe, "{name} was not written, since not every game could be converted");
+            if guarded.is_some() {
+                let loses =
+                    if in_place.is_some() { has_lost } else { !is_among(path, target, &hashes)? };
+                ensure!(
+                    !loses,
+                    "{name} was not replaced, since some of it would be lost; {ELSEWHERE}"
+                );
+            }
             file.commit()?;
         }
         Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
     }
+
+    fn target(&self) -> anyhow::Result<Target> {
+        let target = match (self.to, &self.output) {
+            (Some(target), _) => target,
+            (None, Some(path)) if names_binary(path).context("without --to")? => Target::Binary,
+            (None, _) => Target::Json,
+        };
+        let is_shown = self.output.is_none() && io::stdout().is_terminal();
+        ensure!(target != Target::Binary || !is_shown, "binary output needs -o FILE or a pipe");
+        Ok(target)
+    }
+
+    /// Whether `output` is one of the files that were named to be read, or is standard input.
+    fn is_input(&self, output: &Path) -> bool {
+        let Some(output) = streams::plain_file(output).filter(|_| output != "-") else {
+            return false;
+        };
+        let stdin = self.paths.is_empty().then_some(Path::new("-"));
+        let mut inputs = self.paths.iter().map(PathBuf::as_path).chain(stdin);
+        inputs.any(|input| streams::plain_file(input).is_some_and(|input| input == output))
+    }
 }
 
-impl Target {
-    fn convert(self, replay: &Replay) -> anyhow::Result<Converted> {
-        let is_json = self == Self::Json;
-        let compact = if is_json && replay.spawns == Spawns::Unknown {
-            replay.clone()
-        } else {
-            History::compact(replay).context("cannot convert this game")?
-        };
-        // JSON holds undos and skipped moves as they are.
-        let as_it_is = is_json.then(|| replay.to_json().ok()).flatten();
-        let losses = [
-            skipped_moves(replay, &compact).filter(|_| as_it_is.is_none()),
-            (!replay.unknown_keys.is_empty())
-                .then(|| format!("left out the unknown keys {:?}", replay.unknown_keys)),
-            (!is_json && replay.meta.is_some()).then(|| "left out meta".into()),
-            (!is_json && replay.claims.moves.is_some())
-                .then(|| "left out the claimed number of moves".into()),
-            matches!(replay.spawns, Spawns::Generated { .. })
-                .then(|| "replaced the other program's seed with its spawns".into()),
-        ];
-        let bytes = match self {
-            Self::Json => (as_it_is.map_or_else(|| compact.to_json(), Ok)? + "\n").into(),
-            Self::Token => (compact.to_token()? + "\n").into(),
-            Self::Binary => compact.to_binary()?,
-        };
-        Ok(Converted { bytes, losses: losses.into_iter().flatten().collect() })
-    }
+const ELSEWHERE: &str = "name another file to write, or replace it with --force";
+
+fn accept(game: Converted, target: Target, may_lose: bool) -> anyhow::Result<Converted> {
+    // JSON is the fullest form that a game has, so refusing that would leave no way to convert it.
+    let unread = game.unread_fields.iter().filter(|_| target != Target::Json);
+    let losses = Vec::from_iter(game.losses.iter().chain(unread).map(String::as_str));
+    ensure!(
+        may_lose || losses.is_empty(),
+        "this format cannot hold {}; --lossy drops that",
+        losses.join(", nor ")
+    );
+    Ok(game)
+}
+
+/// Whether each game in the file at `path` is, whole, among those with these hashes.
+fn is_among(path: &Path, target: Target, hashes: &HashSet<u64>) -> io::Result<bool> {
+    let is_written = |entry: Entry| {
+        let game = entry.replay.ok().and_then(|replay| target.convert(&replay).ok());
+        game.is_some_and(|game| game.losses.is_empty() && hashes.contains(&hash(&game.bytes)))
+    };
+    Ok(Reader::new(File::open(path)?, "", &ReadOptions::default()).entries().all(is_written))
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    hasher.finish()
 }

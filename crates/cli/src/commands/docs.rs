@@ -16,6 +16,7 @@ use tileproof_render::page::Page;
 use tree::Tree;
 
 use crate::atomic_file::AtomicFile;
+use crate::guard::Content;
 use crate::inputs::read_whole;
 
 /// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
@@ -174,7 +175,7 @@ impl Refresh {
             let folder = change.path.parent().unwrap_or(Path::new(""));
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
-            AtomicFile::replace(&change.path, &change.bytes)
+            AtomicFile::replace(&change.path, Content::Update, &change.bytes)
         };
         match if self.check { Ok(()) } else { write() } {
             Ok(()) => self.report.change(&change.path, change.texts.as_ref()),

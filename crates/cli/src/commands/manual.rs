@@ -1,10 +1,13 @@
 //! The command line's description of itself, for shells and for `man`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
+
+use crate::atomic_file::AtomicFile;
+use crate::guard::{Content, ForceArg};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -31,16 +34,31 @@ pub(crate) struct Man {
     /// Write it to this folder instead, with a page for each command
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
 }
 
 impl Man {
     pub(crate) fn run(self, command: clap::Command) -> anyhow::Result<ExitCode> {
         match &self.output {
             None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
-            Some(folder) => std::fs::create_dir_all(folder)
-                .and_then(|()| clap_mangen::generate_to(command, folder))
-                .with_context(|| format!("cannot write to {}", folder.display()))?,
+            Some(folder) => {
+                std::fs::create_dir_all(folder)
+                    .with_context(|| format!("cannot write to {}", folder.display()))?;
+                let mut command = command.disable_help_subcommand(true);
+                command.build();
+                self.write_pages(&command, folder)?;
+            }
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn write_pages(&self, command: &clap::Command, folder: &Path) -> anyhow::Result<()> {
+        let page = clap_mangen::Man::new(command.clone());
+        let mut file =
+            AtomicFile::create(&folder.join(page.get_filename()), Content::View(&[], self.force))?;
+        page.render(&mut file)?;
+        file.commit()?;
+        command.get_subcommands().try_for_each(|command| self.write_pages(command, folder))
     }
 }

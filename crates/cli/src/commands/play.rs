@@ -1,5 +1,6 @@
 mod folder;
 
+use std::fs;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,11 +14,12 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 
 use self::folder::{Folder, Start};
+use crate::guard::{Content, ForceArg};
 use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
-use crate::terminal::counted;
-use crate::terminal::{self, Printable};
-use crate::writing::names_binary;
+use crate::signals;
+use crate::terminal::{self, Printable, counted};
+use crate::writing::{holds_our_games_alone, names_binary};
 
 /// Play 2048 in the terminal, and keep the replay
 ///
@@ -37,9 +39,11 @@ pub(crate) struct Args {
     /// Go on with this seeded replay, or with the game last saved in the home folder
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
     resume: Option<Option<PathBuf>>,
-    /// Save to this .json or .2048 file, and further games beside it [default: in the home folder]
+    /// Save to this .json or .2048 file, and an earlier and further games beside it [default: in the home folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     /// The folder for games and best scores [default: tileproof in the user's data folder]
     #[arg(long, value_name = "DIR", env = "TILEPROOF_HOME")]
     home: Option<PathBuf>,
@@ -67,23 +71,34 @@ impl Args {
             "--player takes at most {} bytes",
             Replay::MAX_PLAYER_BYTES
         );
-        self.output.as_deref().map(names_binary).transpose()?;
+        if let Some(output) = &self.output {
+            names_binary(output)?;
+            Content::Games(self.force).check(output)?;
+        }
         let home = self.home.map_or_else(default_home, Ok)?;
         let (mut session, mut folder) = match self.resume {
             Some(file) => {
                 let file = file.map_or_else(|| folder::latest_game(&home), Ok)?;
+                // Read first, so that a change by another process shows at the next save.
+                let bytes = (file.is_file() && holds_our_games_alone(&file))
+                    .then(|| fs::read(&file).ok())
+                    .flatten();
                 let (session, fits_back) = resume(&file)?;
-                let start = Start::like(&session);
-                let mut folder = Folder::open(home, self.output.clone(), start);
-                if fits_back && self.output.is_none() {
-                    folder.continue_in(file);
+                let is_it = |output| same_file::is_same_file(output, &file).unwrap_or(false);
+                let stays = self.output.as_ref().is_none_or(is_it);
+                let mut folder = Folder::open(home, self.output, self.force, Start::like(&session));
+                if stays {
+                    folder.continue_from(
+                        &session,
+                        bytes.filter(|_| fits_back).map(|bytes| (file, bytes)),
+                    );
                 }
                 (session, folder)
             }
             None => {
                 let start =
                     Start { rules: self.rules.rules()?, seed: self.seed, player: self.player };
-                (start.session()?, Folder::open(home, self.output, start))
+                (start.session()?, Folder::open(home, self.output, self.force, start))
             }
         };
 
@@ -115,15 +130,19 @@ fn default_home() -> anyhow::Result<PathBuf> {
     Ok(user.data_dir().join("tileproof"))
 }
 
-/// The game in `file`, and whether saving it there again loses nothing.
+/// The game in `file`, and whether a file of that name holds all of it.
 fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
-    let replay = read_game(file, None, &ReadOptions::default())?;
+    let mut replay = read_game(file, None, &ReadOptions::default())?;
     let refusal = format!("cannot resume {}", file.display());
     if let Some(problem) = Verifier::default().verify(&replay).problems().first() {
         bail!("{refusal}: {problem}");
     }
     ensure!(replay.receipt.is_none(), "{refusal}: a referee has signed it as it is");
-    let fits_back = file.is_file() && names_binary(file).is_ok() && replay.unknown_keys.is_empty();
+    let is_compact = replay.meta.is_none() && replay.to_binary().is_ok();
+    // What unknown keys say may not hold after further moves, so they stay behind in the file.
+    let unknown_keys = std::mem::take(&mut replay.unknown_keys);
+    let fits_back = unknown_keys.is_empty()
+        && names_binary(file).is_ok_and(|is_binary| !is_binary || is_compact);
     let session = Session::resume(replay)
         .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
     Ok((session, fits_back))
@@ -132,6 +151,6 @@ fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
 /// A flag that an interrupt, a request to end or a hang-up sets, so that there is time to tidy up.
 pub(super) fn stop_on_signal() -> anyhow::Result<&'static AtomicBool> {
     static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    signals::on_request_to_end(|| STOP.store(true, Ordering::Relaxed))?;
     Ok(&STOP)
 }

@@ -8,6 +8,7 @@ use tileproof_record::{Claims, ReadOptions, Replay, decode_text};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
+use crate::guard::{Content, ForceArg};
 use crate::inputs::read_whole;
 use crate::policy_args::RulesArgs;
 use crate::terminal;
@@ -29,6 +30,8 @@ pub(crate) struct Args {
     /// Write a binary .2048 file instead of printing a token
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     /// The player's name
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
@@ -54,9 +57,13 @@ impl Args {
         let mut replay = History::compact(&typed).context("cannot record this game")?;
         replay.claims =
             History::of(&replay).map(|history| Claims::of(history.end())).unwrap_or_default();
-        skipped_moves(&typed, &replay).into_iter().for_each(terminal::warning);
+        if let Some(skipped) = skipped_moves(&typed, &replay) {
+            terminal::warning(format_args!("left out {skipped}"));
+        }
         match self.output {
-            Some(path) => AtomicFile::replace(&path, replay.to_binary()?)?,
+            Some(path) => {
+                AtomicFile::replace(&path, Content::Games(self.force), replay.to_binary()?)?
+            }
             None => writeln!(io::stdout(), "{}", replay.to_token()?)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -16,6 +16,7 @@ use subject::SubjectArgs;
 use tileproof_render::{Colors, Diagram, Expectation};
 
 use crate::atomic_file::AtomicFile;
+use crate::guard::{Content, ForceArg};
 use crate::terminal;
 
 /// Draw a board, a slide or the moves of a replay, as text or as a picture
@@ -25,6 +26,8 @@ pub(crate) struct Args {
     /// Write to a file; a name that ends in .svg or .png chooses that style
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) force: ForceArg,
     /// Exit with 1 unless the last board is so: over, not-over, won, not-won or score=N
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     expect: Vec<Expectation>,
@@ -60,7 +63,11 @@ impl Args {
         let colors = if self.output.is_some() { Colors::None } else { terminal::colors() };
         let bytes = self.style.draw(&diagram, style, colors)?;
         match (&self.output, style) {
-            (Some(path), _) => AtomicFile::replace(path, bytes)?,
+            (Some(path), _) => AtomicFile::replace(
+                path,
+                Content::View(self.subject.file.as_slice(), self.force),
+                bytes,
+            )?,
             (None, Style::Boxed) => anstream::stdout().write_all(&bytes)?,
             (None, _) => {
                 let is_garbage = style == Style::Png && io::stdout().is_terminal();

@@ -166,7 +166,7 @@ impl Args {
     fn keys_beside_database(&self) -> anyhow::Result<Keys> {
         let path = self.database.with_extension("key");
         if path.exists() {
-            let (keys, _) = read_key_file(&path)?;
+            let keys = read_key_file(&path)?;
             make_private(&path);
             return Ok(keys);
         }

@@ -8,6 +8,7 @@ use tileproof_core::Rules;
 use tileproof_record::{Events, Replay};
 
 use crate::atomic_file::AtomicFile;
+use crate::guard::{Content, ForceArg};
 use crate::inputs::JobsArg;
 use crate::policy_args::RulesArgs;
 use crate::terminal::counted;
@@ -29,6 +30,8 @@ pub(crate) struct Args {
     /// Write to a .jsonl or .2048 file instead of piping JSON Lines
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceArg,
     /// How many spawns expectimax looks ahead
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=5))]
     depth: u8,
@@ -71,7 +74,8 @@ impl Args {
         let rules = self.rules.rules()?;
         let path = self.output.as_deref().filter(|&path| path != "-");
         let is_binary = path.map_or(Ok(false), names_binary)?;
-        let mut file = path.map(AtomicFile::create).transpose()?;
+        let mut file =
+            path.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
         let is_unwanted = self.output.is_none() && io::stdout().is_terminal();
         let out: &mut dyn Write = match &mut file {
             Some(file) => file,

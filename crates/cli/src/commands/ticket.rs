@@ -10,11 +10,10 @@ use tileproof_record::ReadOptions;
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{Run, Verifier};
 
-use crate::atomic_file::AtomicFile;
 use crate::inputs::read_game;
 use crate::key_args::{self, KeySource, parse_seconds, parse_time, random, time_or_now};
 use crate::policy_args::RulesArgs;
-use crate::{report, terminal};
+use crate::{report, streams, terminal};
 
 /// Issue tickets that bind a game to a player, a seed and a time
 ///
@@ -91,14 +90,11 @@ impl Args {
         let mut out = io::stdout();
         match self.action {
             Action::NewKey { output: Some(path), .. } => drop(key_args::create_key_file(&path)?),
-            Action::NewKey { rotate: Some(path), .. } => {
-                let (_, older) = key_args::read_key_file(&path)?;
-                AtomicFile::replace(
-                    &path,
-                    format!("{}\n{older}", Keys::new(random()?).reveal_newest()),
-                )?;
+            Action::NewKey { rotate: Some(path), .. } => key_args::rotate_key_file(&path)?,
+            Action::NewKey { .. } => {
+                streams::make_output_private().context("cannot keep the key from other users")?;
+                writeln!(out, "{}", Keys::new(random()?).reveal_newest())?;
             }
-            Action::NewKey { .. } => writeln!(out, "{}", Keys::new(random()?).reveal_newest())?,
             Action::Issue { player, expires_in, seed, rules, json, keys } => {
                 let ticket =
                     Ticket::new(&player, rules.rules()?, time_or_now(None), expires_in, random()?)?;

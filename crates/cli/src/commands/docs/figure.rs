@@ -66,6 +66,10 @@ impl Artist {
     ) -> Result<Figure> {
         let matches = self.parser.try_get_matches_from_mut(marker.args()).map_err(brief)?;
         let MarkerArgs { alt, mut render } = MarkerArgs::from_arg_matches(&matches)?;
+        ensure!(
+            !render.force.force,
+            "a marker takes no --force; delete the file that it is to replace"
+        );
         let folder = page.parent().unwrap_or(Path::new(""));
         if let Some(file) = &mut render.subject.file {
             ensure!(file != "-", "a marker cannot read standard input");

@@ -7,16 +7,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use tileproof_core::{Rules, Seed};
-use tileproof_record::decode_text;
+use tileproof_record::{ReadOptions, decode_text};
 use tileproof_tui::{Session, Store};
 use tileproof_verify::History;
 
-use crate::atomic_file::AtomicFile;
+use crate::atomic_file::{AtomicFile, Lock};
+use crate::guard::{Content, ForceArg};
 use crate::terminal::{self, Printable};
 use crate::writing::names_binary;
 
 const GAMES: &str = "games";
 const BEST_SCORES: &str = "best.json";
+/// Far more than a score for each of the rules takes.
+const MOST_SCORE_BYTES: usize = 1 << 20;
 
 /// How each new game begins.
 pub(super) struct Start {
@@ -46,21 +49,35 @@ pub(super) struct Folder {
     output: Option<PathBuf>,
     /// The file of the game in play, once it has one.
     file: Option<PathBuf>,
-    saved: Vec<PathBuf>,
+    /// What that file held when this run last read or wrote it; none if it has done neither.
+    file_bytes: Option<Vec<u8>>,
+    /// The number of the game's moves and undos that are in some file.
+    entries_kept: usize,
+    force: ForceArg,
+    /// What became of each file, in words.
+    news: Vec<String>,
     best_score: u64,
     /// Why the best score could not be kept, which must not keep a game from being saved.
     best_score_error: Option<anyhow::Error>,
 }
 
 impl Folder {
-    pub(super) fn open(home: PathBuf, output: Option<PathBuf>, start: Start) -> Self {
+    pub(super) fn open(
+        home: PathBuf,
+        output: Option<PathBuf>,
+        force: ForceArg,
+        start: Start,
+    ) -> Self {
         let file = output.clone();
         let mut folder = Self {
             home,
             start,
             output,
             file,
-            saved: Vec::new(),
+            file_bytes: None,
+            entries_kept: 0,
+            force,
+            news: Vec::new(),
             best_score: 0,
             best_score_error: None,
         };
@@ -68,8 +85,12 @@ impl Folder {
         folder
     }
 
-    pub(super) fn continue_in(&mut self, file: PathBuf) {
-        self.file = Some(file);
+    /// Notes that `session` is in a file already, with the file and its bytes if it goes back there.
+    pub(super) fn continue_from(&mut self, session: &Session, file: Option<(PathBuf, Vec<u8>)>) {
+        self.entries_kept = session.replay().events.len();
+        if let Some((file, bytes)) = file {
+            (self.file, self.file_bytes) = (Some(file), Some(bytes));
+        }
     }
 
     /// Tells the user where the games are.
@@ -77,8 +98,8 @@ impl Folder {
         if let Some(error) = &self.best_score_error {
             terminal::warning(format_args!("the best score was not kept: {error:#}"));
         }
-        for file in &self.saved {
-            terminal::remark(format_args!("saved {}", Printable(file.display())));
+        for news in &self.news {
+            terminal::remark(Printable(news));
         }
     }
 
@@ -86,18 +107,25 @@ impl Folder {
     fn raise_best_score(&mut self, score: u64) -> anyhow::Result<()> {
         self.best_score = self.best_score.max(score);
         let path = self.home.join(BEST_SCORES);
-        let read = || -> anyhow::Result<BTreeMap<String, u64>> {
-            match fs::read(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => Ok(BTreeMap::new()),
-                bytes => Ok(serde_json::from_str(&decode_text(&bytes?))?),
-            }
-        };
-        let mut scores = read().with_context(|| format!("cannot read {}", path.display()))?;
+        if self.best_score == 0 && !path.exists() {
+            return Ok(());
+        }
+        create_folder(&self.home)?;
+        let cannot_read = || format!("cannot read {}", path.display());
+        let lock = lock_or_create(&path).with_context(cannot_read)?;
+        let mut scores: BTreeMap<String, u64> =
+            match decode_text(&lock.read(MOST_SCORE_BYTES)?).as_str() {
+                "" => BTreeMap::new(),
+                text => serde_json::from_str(text).with_context(cannot_read)?,
+            };
         let stored = scores.entry(self.start.rules.to_string()).or_default();
         self.best_score = self.best_score.max(*stored);
         if std::mem::replace(stored, self.best_score) < self.best_score {
-            create_folder(&self.home)?;
-            AtomicFile::replace(&path, serde_json::to_string_pretty(&scores)? + "\n")?;
+            AtomicFile::replace(
+                &path,
+                Content::Update,
+                serde_json::to_string_pretty(&scores)? + "\n",
+            )?;
         }
         Ok(())
     }
@@ -126,24 +154,72 @@ impl Folder {
     }
 
     fn write(&mut self, session: &Session) -> anyhow::Result<()> {
-        let replay = session.replay();
-        // A game without a move is only worth a file that was asked for, and is not there yet.
-        if replay.events.is_empty() && self.file.as_ref().is_none_or(|file| file.exists()) {
+        let entries = session.replay().events.len();
+        // A game without a new move is only worth a file that was asked for, and is not there yet.
+        if entries == self.entries_kept && self.file.as_ref().is_none_or(|file| file.exists()) {
             return Ok(());
         }
-        let file = self.file.clone().map_or_else(|| self.reserve_file(), Ok)?;
-        self.file = Some(file.clone());
-        if names_binary(&file)? {
-            AtomicFile::replace(&file, History::compact(&replay)?.to_binary()?)?;
+        let (file, _lock) = self.claim_file()?;
+        let bytes = if names_binary(&file)? {
+            History::compact(&session.replay())?.to_binary()?
         } else {
-            AtomicFile::replace(&file, replay.to_json()? + "\n")?;
+            (session.replay().to_json()? + "\n").into()
+        };
+        if let Err(error) = AtomicFile::replace(&file, Content::Update, &bytes) {
+            if file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() == 0) {
+                fs::remove_file(&file)?;
+            }
+            return Err(error);
         }
-        if self.saved.last() != Some(&file) {
-            self.saved.push(file);
+        let news = format!("saved {}", file.display());
+        if self.news.last() != Some(&news) {
+            self.news.push(news);
         }
+        (self.file, self.file_bytes, self.entries_kept) = (Some(file), Some(bytes), entries);
         self.best_score_error = self.raise_best_score(session.best_score()).err();
         Ok(())
     }
+
+    /// The file for the game in play, which holds nothing that a save would lose while the lock lasts.
+    fn claim_file(&mut self) -> anyhow::Result<(PathBuf, Option<Lock>)> {
+        let Some(file) = self.file.clone() else { return Ok((self.reserve_file()?, None)) };
+        if file.exists() && !file.is_file() {
+            return Ok((file, None));
+        }
+        let lock =
+            lock_or_create(&file).with_context(|| format!("cannot write {}", file.display()))?;
+        let most = ReadOptions::default().max_size;
+        let found = lock.read(most)?;
+        match &self.file_bytes {
+            _ if found.is_empty() => {}
+            Some(ours) if *ours == found => {}
+            None if self.force.force => {}
+            None if found.len() < most => {
+                let earlier = self.reserve_file()?;
+                AtomicFile::replace(&earlier, Content::Update, found)?;
+                self.news.push(format!(
+                    "kept the earlier {} as {}",
+                    file.display(),
+                    earlier.display()
+                ));
+            }
+            _ => {
+                self.news.push(format!(
+                    "left {} as it is, since it holds something else",
+                    file.display()
+                ));
+                return Ok((self.reserve_file()?, None));
+            }
+        }
+        Ok((file, Some(lock)))
+    }
+}
+
+fn lock_or_create(path: &Path) -> io::Result<Lock> {
+    if !path.exists() {
+        File::options().append(true).create(true).open(path)?;
+    }
+    Lock::wait_for(path)
 }
 
 impl Store for Folder {
@@ -157,9 +233,9 @@ impl Store for Folder {
 
     fn start_over(&mut self, session: &mut Session) -> io::Result<()> {
         let next = self.start.session().map_err(io::Error::other)?;
-        if !session.replay().events.is_empty() {
+        if !session.replay().events.is_empty() || self.file_bytes.is_some() {
             self.save(session)?;
-            self.file = None;
+            (self.file, self.file_bytes, self.entries_kept) = (None, None, 0);
         }
         *session = next;
         Ok(())

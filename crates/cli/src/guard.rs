@@ -1,0 +1,86 @@
+//! What an output may replace. Every file that a command writes is asked about here.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use tileproof_record::{ReadOptions, Reader, decode_text, holds_key};
+
+/// Enough of a file to tell what it is.
+const HEAD_BYTES: u64 = 1 << 18;
+/// A file of games may start with a few damaged ones.
+const GAMES_TRIED: usize = 16;
+/// The names of files that hold games even if we cannot read them.
+const GAME_EXTENSIONS: &str = "2048 json jsonl ndjson csv tsv vrs gz npy npz parquet";
+
+/// The flag that lets an output replace anything. It goes with the argument called `output`.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub(crate) struct ForceArg {
+    /// Replace the output file even if that loses what it holds
+    #[arg(long, requires = "output")]
+    pub(crate) force: bool,
+}
+
+/// What is to be written.
+#[derive(Clone, Copy)]
+pub(crate) enum Content<'a> {
+    /// Games, which may replace earlier ones.
+    Games(ForceArg),
+    /// A picture, report or page that is made from these files, and replaces no games.
+    View(&'a [PathBuf], ForceArg),
+    /// The next state of a file that the caller has read, or that is tileproof's own.
+    Update,
+    /// The same for a file that only its owner may read.
+    SecretUpdate,
+    /// A file that only its owner may read, and that replaces nothing.
+    NewSecret,
+}
+
+impl Content<'_> {
+    /// Fails if writing this to `path` would destroy something that cannot be made again.
+    pub(crate) fn check(self, path: &Path) -> anyhow::Result<()> {
+        let (Self::Games(flag) | Self::View(_, flag)) = self else { return Ok(()) };
+        let mut head = Vec::new();
+        if flag.force || !path.is_file() {
+            return Ok(());
+        }
+        if let Err(error) =
+            File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
+        {
+            bail!("cannot see what {} holds: {error}; --force replaces it", path.display());
+        }
+        let is_input = |input| same_file::is_same_file(input, path).unwrap_or(false);
+        let found = match self {
+            _ if holds_key(&decode_text(&head)) => "holds a secret key",
+            _ if head.starts_with(b"SQLite format 3\0") => "is a database",
+            Self::View(..) if holds_games(path, &head) => "holds games",
+            Self::View(inputs, _)
+                if inputs.iter().filter(|input| input.is_file()).any(is_input) =>
+            {
+                "is an input"
+            }
+            _ => return Ok(()),
+        };
+        bail!("{} {found}; name another file to write, or replace it with --force", path.display())
+    }
+
+    pub(crate) fn is_secret(self) -> bool {
+        matches!(self, Self::SecretUpdate | Self::NewSecret)
+    }
+}
+
+fn holds_games(path: &Path, head: &[u8]) -> bool {
+    // A diagram in text or tables would read as a log of boards.
+    let is_drawn =
+        |line: &str| line.is_empty() || line.starts_with("  ") || line.starts_with(['|', '*', '_']);
+    let text = String::from_utf8_lossy(head);
+    let is_diagram = text.lines().all(is_drawn) && !text.trim_start().starts_with(['{', '[']);
+    if is_diagram || head.starts_with(b"<") || head.starts_with(b"\x89PNG") {
+        return false;
+    }
+    let extension = path.extension().unwrap_or_default();
+    let entries = Reader::new(head, "", &ReadOptions::default()).entries();
+    GAME_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+        || entries.take(GAMES_TRIED).any(|entry| entry.replay.is_ok())
+}

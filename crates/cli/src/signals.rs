@@ -1,0 +1,38 @@
+//! Requests to end the program.
+
+/// Calls `handler`, on another thread, on an interrupt, a request to terminate or a hang-up. A
+/// hang-up that is ignored stays so, and a write past a limit on the size of files merely fails.
+#[cfg(unix)]
+pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    let hang_up = (!is_hang_up_ignored()).then_some(SIGHUP);
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))?;
+    std::thread::Builder::new().spawn(move || {
+        for signal in signals.forever() {
+            if signal != SIGXFSZ {
+                handler();
+            }
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(handler)?)
+}
+
+/// Only Linux tells this without `unsafe`. Elsewhere, `nohup` shows by leaving no terminal.
+#[cfg(unix)]
+fn is_hang_up_ignored() -> bool {
+    use std::io::IsTerminal;
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(ignored) => ignored >> (signal_hook::consts::SIGHUP - 1) & 1 == 1,
+        None => !std::io::stderr().is_terminal(),
+    }
+}
