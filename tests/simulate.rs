@@ -85,7 +85,10 @@ fn one_game_shows_when_each_tile_was_first_made() {
 fn a_name_in_csv_is_no_formula() {
     let sandbox = Sandbox::new();
     let rows = sandbox.pipe(&["stats", "--csv", "--per-game"], TIMED).stdout;
-    assert_eq!(rows.lines().nth(1), Some("stdin,'=1+1,4,8,4,false,0,6,0,2"));
+    assert_eq!(
+        rows.lines().nth(1),
+        Some("stdin,'=1+1,4,8,4,false,0,6,0,2,61360,0.0651890482398957")
+    );
     assert!(
         sandbox
             .pipe(&["stats", "--csv", "--by-player"], TIMED)

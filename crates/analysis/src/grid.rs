@@ -137,6 +137,16 @@ fn pack(board: &Board) -> u64 {
     board.exponents().iter().rev().fold(0, |bits, &exponent| bits << 4 | u64::from(exponent))
 }
 
+/// Swaps the rows and columns of four rows of 16 bits.
+#[inline]
+pub(crate) fn transposed(bits: u64) -> u64 {
+    let swap = |bits: u64, mask: u64, distance: u32| {
+        let differences = (bits ^ bits >> distance) & mask;
+        bits ^ differences ^ differences << distance
+    };
+    swap(swap(bits, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24)
+}
+
 /// A 4x4 board of four bits a cell, with the first cell lowest.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed {
@@ -161,12 +171,7 @@ impl Packed {
 
     #[inline]
     pub(crate) fn transposed(self) -> Self {
-        let swap = |bits: u64, mask: u64, distance: u32| {
-            let differences = (bits ^ bits >> distance) & mask;
-            bits ^ differences ^ differences << distance
-        };
-        let blocks_transposed = swap(self.bits, 0x0000_f0f0_0000_f0f0, 12);
-        Self { bits: swap(blocks_transposed, 0x0000_0000_ff00_ff00, 24), ..self }
+        Self { bits: transposed(self.bits), ..self }
     }
 
     #[inline]

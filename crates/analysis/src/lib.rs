@@ -1,4 +1,5 @@
-//! What is likely in 2048: simulated players, statistics, a luck audit and a search for copies.
+//! What is likely in 2048: simulated players, statistics, a luck audit, a search for copies, and
+//! exact values on small boards.
 //!
 //! Nothing here changes a verdict. A legal game stays legal however lucky it was.
 //!
@@ -20,17 +21,22 @@
 #[doc(hidden)]
 pub mod audit;
 mod copies;
+mod exact;
 mod fairness;
 mod grid;
 mod luck;
 mod odds;
 mod pace;
+mod review;
+mod risk;
 mod stats;
 mod strategy;
 
 pub use copies::{Comparison, Copies, Fingerprint, Repeats, Symmetry};
+pub use exact::{Puzzle, Solution, Worth};
 pub use fairness::{CellBias, Fairness, FourRate, SpawnTally};
 pub use luck::{KeyMove, Luck, LuckMeter, Pool, Signal};
 pub use pace::Pace;
-pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount};
+pub use review::{BoardReview, GameReview, Measure, Mistake, Options, ReviewError, Split};
+pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount, Time};
 pub use strategy::Strategy;

@@ -4,6 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Board, Direction, Game, Rules, Seed};
 
+use crate::exact::Solution;
 use crate::grid::{Grid, Packed, tile_chances};
 use crate::odds::four_chance;
 
@@ -29,15 +30,7 @@ impl Strategy {
         // Spawns come from stream 0 of the same key.
         let mut random = ChaCha8Rng::from_seed(seed.key());
         random.set_stream(1);
-        let mut game = Game::new(rules, seed);
-        while game.moves().len() < max_moves {
-            // On a stuck board, a tutorial game still needs a move to end it.
-            let direction = self.choose(rules, game.board(), &mut random);
-            if game.play(direction.unwrap_or(Direction::Down)).is_err() {
-                break;
-            }
-        }
-        game
+        play(rules, seed, max_moves, |board| self.choose(rules, board, &mut random))
     }
 
     fn choose(self, rules: Rules, board: &Board, random: &mut ChaCha8Rng) -> Option<Direction> {
@@ -59,6 +52,34 @@ impl Strategy {
             }
         }
     }
+}
+
+impl Solution {
+    /// Plays as [`Strategy::play`] does, with the moves that have the best expected score. `rules` are
+    /// those that the puzzle was made of.
+    pub fn play(&self, rules: Rules, seed: Seed, max_moves: usize) -> Game {
+        play(rules, seed, max_moves, |board| {
+            let moves = Direction::ALL.into_iter().zip(self.moves(board)?);
+            let valued = moves.filter_map(|(direction, worth)| Some((direction, worth?.score())));
+            valued.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(direction, _)| direction)
+        })
+    }
+}
+
+fn play(
+    rules: Rules,
+    seed: Seed,
+    max_moves: usize,
+    mut choose: impl FnMut(&Board) -> Option<Direction>,
+) -> Game {
+    let mut game = Game::new(rules, seed);
+    while game.moves().len() < max_moves {
+        // On a stuck board, a tutorial game still needs a move to end it.
+        if game.play(choose(game.board()).unwrap_or(Direction::Down)).is_err() {
+            break;
+        }
+    }
+    game
 }
 
 struct Search {

@@ -1,4 +1,4 @@
-//! The games in files, folders and standard input.
+//! The games in files, folders, standard input and pasted tokens.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -59,6 +59,8 @@ pub(crate) struct Inputs {
     list: Vec<Input>,
     options: ReadOptions,
     is_work_slow: bool,
+    /// The one game of the one input that is wanted.
+    game: Option<NonZeroUsize>,
 }
 
 impl Inputs {
@@ -116,7 +118,7 @@ impl Inputs {
                 terminal::counted(passed_over, "file")
             ));
         }
-        Ok(Self { list, options, is_work_slow: false })
+        Ok(Self { list, options, is_work_slow: false, game: None })
     }
 
     /// Drops the file at `output` if it was found in a folder, and returns whether it was.
@@ -135,6 +137,13 @@ impl Inputs {
         Self { is_work_slow: true, ..self }
     }
 
+    /// The same, but with a number only that game, counting from 1.
+    pub(crate) fn only_game(self, game: Option<NonZeroUsize>) -> anyhow::Result<Self> {
+        let inputs = self.list.len();
+        ensure!(game.is_none() || inputs == 1, "found {inputs} inputs, expected one with --game");
+        Ok(Self { game, ..self })
+    }
+
     /// Runs `work` on batches of games on `threads` threads, and hands its results to `sink` in
     /// order, with a progress bar.
     pub(crate) fn process<R: Send>(
@@ -143,6 +152,10 @@ impl Inputs {
         work: impl Fn(Vec<Entry>) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()>,
     ) -> anyhow::Result<EmptyInputs> {
+        if let (Some(_), [input]) = (self.game, &self.list[..]) {
+            sink(work(vec![read_entry(&input.path, self.game, &self.options)?]))?;
+            return Ok(EmptyInputs(BTreeSet::new()));
+        }
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
         let (empty, emptied) = mpsc::channel();
         let batches = |input: Input| {
@@ -205,8 +218,18 @@ fn is_never_a_log(path: &Path) -> bool {
     })
 }
 
-fn name_of(path: &Path) -> String {
-    if path == "-" { "stdin".into() } else { path.display().to_string() }
+/// The token that was given in place of a file's name, unless a file has that name.
+fn pasted_token(path: &Path) -> Option<&[u8]> {
+    let name = path.file_name()?.as_encoded_bytes();
+    (Replay::looks_like_token(name) && !path.exists()).then_some(name)
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    match pasted_token(path) {
+        Some(_) => "token".into(),
+        None if path == "-" => "stdin".into(),
+        None => path.display().to_string(),
+    }
 }
 
 impl Input {
@@ -226,7 +249,11 @@ fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     if streams::is_written(path) {
         return Err(io::Error::other("this run's own output goes to it"));
     }
-    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+    Ok(match pasted_token(path) {
+        Some(token) => Box::new(io::Cursor::new(token.to_vec())),
+        None if path == "-" => Box::new(io::stdin()),
+        None => Box::new(File::open(path)?),
+    })
 }
 
 /// An input that could not be opened, which is reported in its place among the others.
@@ -258,17 +285,25 @@ pub(crate) fn read_game(
     game: Option<NonZeroUsize>,
     options: &ReadOptions,
 ) -> anyhow::Result<Replay> {
+    let entry = read_entry(path, game, options)?;
+    entry.replay.with_context(|| entry.source.to_string())
+}
+
+fn read_entry(
+    path: &Path,
+    game: Option<NonZeroUsize>,
+    options: &ReadOptions,
+) -> anyhow::Result<Entry> {
     let name = name_of(path);
     let mut entries =
         Reader::new(open(path).with_context(|| format!("cannot read {name}"))?, &name, options)
             .entries();
-    let entry = match (entries.nth(game.map_or(0, |game| game.get() - 1)), game) {
+    match (entries.nth(game.map_or(0, |game| game.get() - 1)), game) {
         (Some(entry), None) if !entry.source.is_only() => {
             bail!("{name} holds several games; choose one with --game")
         }
-        (Some(entry), _) => entry,
+        (Some(entry), _) => Ok(entry),
         (None, None) => bail!("no game found in {name}"),
         (None, Some(game)) => bail!("{name} has no game {game}"),
-    };
-    entry.replay.with_context(|| entry.source.to_string())
+    }
 }

@@ -1,6 +1,7 @@
 //! The `tileproof` command.
 
 mod atomic_file;
+mod columns;
 mod commands;
 mod guard;
 mod inputs;
@@ -11,6 +12,7 @@ mod read_args;
 mod report;
 mod setting_flags;
 mod signals;
+mod solutions;
 mod streams;
 mod terminal;
 mod writing;

@@ -10,6 +10,12 @@ impl Replay {
     pub fn to_token(&self) -> Result<String, WriteError> {
         Ok(URL_SAFE_NO_PAD.encode(self.to_binary()?))
     }
+
+    /// Whether `text` is spelt as a token, be it a sound one or not.
+    #[doc(hidden)]
+    pub fn looks_like_token(text: &[u8]) -> bool {
+        recognises(text) && text.trim_ascii().iter().all(|&byte| is_digit(byte))
+    }
 }
 
 /// A token without what chats, forms and spreadsheets put around it.

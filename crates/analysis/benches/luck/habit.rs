@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
+use tileproof_analysis::Solution;
 use tileproof_core::{Board, Cell, Direction, Rules, Seed, Spawn, Tile};
 
 use crate::snake::{self, pack};
@@ -11,7 +12,42 @@ use crate::snake::{self, pack};
 /// A move as the audit takes it: the board after the slide, and the spawn.
 pub(crate) type Step = (Board, Spawn);
 
-/// What a player does besides a search one spawn deep.
+/// How a player judges moves.
+#[derive(Clone, Copy)]
+pub(crate) enum Player<'a> {
+    /// On 4x4, by a search one spawn deep.
+    Snake,
+    /// On a solved board, by each move's value with a relative error. The error is this times a
+    /// Gumbel variable, so that the player picks by a softmax.
+    Blurred(&'a Solution, f64),
+}
+
+impl Player<'_> {
+    pub(crate) fn rules(self) -> Rules {
+        match self {
+            Self::Snake => Rules::default(),
+            Self::Blurred(solution, _) => solution.puzzle().rules(),
+        }
+    }
+}
+
+/// The moves of `board`, best first as they look through the error.
+fn blurred(
+    solution: &Solution,
+    error: f64,
+    board: &Board,
+    whims: &mut ChaCha8Rng,
+) -> Vec<Direction> {
+    let mut uniform = || (f64::from(whims.next_u32()) + 0.5) / 2_f64.powi(32);
+    let worths = solution.moves(board).expect("a game reaches the board");
+    let seen = worths.map(|worth| Some(worth?.score() * (1.0 - error * (-uniform().ln()).ln())));
+    let mut moves =
+        Vec::from_iter(Direction::ALL.into_iter().zip(seen).filter_map(|(d, v)| Some((d, v?))));
+    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    moves.into_iter().map(|(direction, _)| direction).collect()
+}
+
+/// What a player does besides judging moves.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Habit {
     Nothing,
@@ -28,6 +64,9 @@ pub(crate) enum Habit {
     Reroll(u32),
     /// On losing, this many times, takes back a few moves and plays another. The seed stays.
     Rescues(usize),
+    /// On losing, this many times, takes back a few moves, on an engine whose undo deals new tiles.
+    /// Hands in the longest line.
+    RescuesWithNewTiles(usize),
     /// Plays this many seeds and hands in the longest game.
     BestOf(usize),
 }
@@ -54,22 +93,23 @@ fn spawned(&(mut board, spawn): &Step) -> Board {
 
 impl Habit {
     /// The game that this player hands in.
-    pub(crate) fn play(self, seed: &str) -> Vec<Step> {
+    pub(crate) fn play(self, player: Player, seed: &str) -> Vec<Step> {
         if let Self::BestOf(seeds) = self {
-            let games = (0..seeds).map(|attempt| Self::Nothing.play(&format!("{seed}/{attempt}")));
+            let games =
+                (0..seeds).map(|attempt| Self::Nothing.play(player, &format!("{seed}/{attempt}")));
             return games.max_by_key(Vec::len).unwrap_or_default();
         }
         let key = seed.parse::<Seed>().expect("a short ASCII seed").key();
         let mut words = Words { source: ChaCha8Rng::from_seed(key), drawn: Vec::new() };
         let mut whims = ChaCha8Rng::from_seed(key);
         whims.set_stream(1);
-        let empty = Board::empty(Rules::default().size());
+        let empty = Board::empty(player.rules().size());
         let opening = (0..2).fold(empty, |board, n| spawned(&self.deal(board, words.get(n))));
 
         let mut steps: Vec<Step> = Vec::new();
         let mut directions: Vec<Direction> = Vec::new();
         let mut regretted = HashSet::new();
-        let mut rescues = 0;
+        let (mut rescues, mut longest) = (0, Vec::new());
         loop {
             if self == Self::Peek && steps.len() == 2000 {
                 return steps;
@@ -77,15 +117,22 @@ impl Habit {
             let board = steps.last().map_or(opening, spawned);
             let word = words.get(steps.len() + 2);
             let step_for = |direction| self.deal(board.slide(direction).board, word);
-            let ranked = snake::ranked(&board, |direction, slid| match self {
-                Self::Peek => snake::searched(pack(&spawned(&step_for(direction)))),
-                Self::PeekOnly => snake::value(pack(&spawned(&step_for(direction)))),
-                _ => snake::expected(slid),
-            });
+            let ranked = match player {
+                Player::Blurred(solution, error) => blurred(solution, error, &board, &mut whims),
+                Player::Snake => snake::ranked(&board, |direction, slid| match self {
+                    Self::Peek => snake::searched(pack(&spawned(&step_for(direction)))),
+                    Self::PeekOnly => snake::value(pack(&spawned(&step_for(direction)))),
+                    _ => snake::expected(slid),
+                }),
+            };
             let mut moves_back = 1;
             if ranked.is_empty() {
-                if !matches!(self, Self::Rescues(allowed) if rescues < allowed) {
-                    return steps;
+                if steps.len() > longest.len() || !matches!(self, Self::RescuesWithNewTiles(_)) {
+                    longest.clone_from(&steps);
+                }
+                if !matches!(self, Self::Rescues(allowed) | Self::RescuesWithNewTiles(allowed) if rescues < allowed)
+                {
+                    return longest;
                 }
                 rescues += 1;
                 moves_back += whims.next_u32() as usize % 5;
@@ -94,9 +141,13 @@ impl Habit {
                 steps.push(self.rerolled(step_for(direction), &mut whims));
                 directions.push(direction);
             } else {
-                let kept = steps.len() - moves_back;
+                let kept = steps.len().saturating_sub(moves_back);
                 steps.truncate(kept);
-                regretted.insert((steps.last().map_or(opening, spawned), directions[kept]));
+                if let Self::RescuesWithNewTiles(_) = self {
+                    words.drawn.truncate(kept + 2);
+                } else {
+                    regretted.insert((steps.last().map_or(opening, spawned), directions[kept]));
+                }
                 directions.truncate(kept);
             }
         }

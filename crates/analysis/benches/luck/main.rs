@@ -1,8 +1,9 @@
 //! Measures the luck audit's false alarms, power and cost on simulated players.
 //!
-//! `cargo bench -p tileproof-analysis -- [false-alarms] [power] [cost] [quick]`. It fails if a
+//! `cargo bench -p tileproof-analysis -- [false-alarms] [power] [exact] [cost] [quick]`. It fails if a
 //! target is missed. `quick` plays a tenth of the games, and only reports.
 
+mod exact;
 #[allow(unused, reason = "the players borrow the fast board, and not the audit's judges")]
 #[path = "../../src/grid.rs"]
 mod grid;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 use tileproof_analysis::{Luck, LuckMeter, Pool, Strategy};
 use tileproof_core::{Game, Rules};
 
-use crate::habit::{Habit, Step};
+use crate::habit::{Habit, Player, Step};
 
 /// The columns of the power table.
 #[derive(Clone, Copy)]
@@ -93,7 +94,7 @@ fn false_alarms(divisor: usize) -> bool {
         let games = games / divisor;
         let (moves, [a, b, c, d]) = trial(name, games, |seed| match strategy {
             Some(strategy) => steps_of(strategy, Rules::default(), seed),
-            None => Habit::Nothing.play(seed),
+            None => Habit::Nothing.play(Player::Snake, seed),
         });
         println!("| {name} | {games} | {moves} | {a} | {b} | {c} | {d} |");
         flagged += a;
@@ -107,7 +108,7 @@ fn power(divisor: usize) -> bool {
     let games = 1000 / divisor;
     let mut all_met = true;
     for (name, habit, target) in CASES {
-        let (moves, flags) = trial(name, games, |seed| habit.play(seed));
+        let (moves, flags) = trial(name, games, |seed| habit.play(Player::Snake, seed));
         let tried = [games, games, games / 10, games / 10];
         let percents = [0, 1, 2, 3].map(|level| 100.0 * flags[level] as f64 / tried[level] as f64);
         let met = target.map(|(level, least)| percents[level as usize] >= least);
@@ -134,7 +135,7 @@ fn cost() {
         times.sort_by(f64::total_cmp);
         println!("| {name} | {:.2} µs |", times[2]);
     };
-    let snakes = (0..100).map(|seed| Habit::Nothing.play(&seed.to_string()));
+    let snakes = (0..100).map(|seed| Habit::Nothing.play(Player::Snake, &seed.to_string()));
     report("4x4, snake", Rules::default(), snakes.collect());
     for (size, games) in [("4x4", 1000), ("3x3", 500), ("5x5", 20), ("8x8", 10)] {
         let rules = Rules::new(Default::default(), size.parse().expect("a size"));
@@ -149,10 +150,12 @@ fn main() -> ExitCode {
     if !given("--bench") {
         return ExitCode::SUCCESS;
     }
-    let wanted = |part| given(part) || !["false-alarms", "power", "cost"].into_iter().any(given);
+    let wanted =
+        |part| given(part) || !["false-alarms", "power", "exact", "cost"].into_iter().any(given);
     let divisor = if given("quick") { 10 } else { 1 };
     let mut met = !wanted("false-alarms") || false_alarms(divisor);
     met &= !wanted("power") || power(divisor);
+    met &= !wanted("exact") || exact::run(divisor);
     if wanted("cost") {
         cost();
     }

@@ -3,7 +3,7 @@
 use tileproof_record::Replay;
 use tileproof_verify::{History, Step, Verdict};
 
-use crate::{Fingerprint, Luck, Pace, SpawnTally};
+use crate::{Fingerprint, Luck, Pace, Solution, SpawnTally};
 
 /// About one for every two pixels of a drawn curve.
 const CURVE_POINTS: usize = 400;
@@ -31,30 +31,36 @@ pub struct Exhibit {
 }
 
 impl Finding {
-    pub fn of(verdict: Verdict, replay: Option<Replay>, wants_exhibit: bool) -> Self {
+    pub fn of(
+        verdict: Verdict,
+        replay: Option<Replay>,
+        solution: Option<&Solution>,
+        wants_exhibit: bool,
+    ) -> Self {
         let Some((replay, history)) =
             replay.and_then(|replay| History::of(&replay).map(|history| (replay, history)))
         else {
             return Self { luck: Luck::of_claim(&verdict), verdict, play: None, exhibit: None };
         };
-        let luck = Luck::of(&history);
+        let luck = Luck::with_solution(&history, solution);
         let play = Play {
             fingerprint: Fingerprint::of(&replay, &history),
             spawns: SpawnTally::of(&history),
             pace: Pace::of(&history),
             is_faulty: history.first_fault().is_some(),
         };
-        let exhibit = (wants_exhibit && luck.is_flagged()).then(|| Exhibit::of(&history, &luck));
+        let exhibit =
+            (wants_exhibit && luck.is_flagged()).then(|| Exhibit::of(&history, solution, &luck));
         Self { verdict, luck: Some(luck), play: Some(play), exhibit }
     }
 }
 
 impl Exhibit {
-    fn of(history: &History, luck: &Luck) -> Self {
+    fn of(history: &History, solution: Option<&Solution>, luck: &Luck) -> Self {
         // Each stretch is drawn by its highest point, so that the peak is never lost.
         let stretch = history.steps().len().div_ceil(CURVE_POINTS).max(1);
         let mut curve = vec![(0, 0.0)];
-        for (index, wealth) in Luck::curve(history).enumerate() {
+        for (index, wealth) in Luck::curve_with_solution(history, solution).enumerate() {
             match curve.last_mut().filter(|_| index % stretch != 0) {
                 Some(highest) if highest.1 < wealth => *highest = (index + 1, wealth),
                 Some(_) => {}

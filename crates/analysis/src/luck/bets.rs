@@ -4,15 +4,18 @@
 
 use tileproof_core::{Board, Rules, Spawn, Tile};
 
+use crate::exact::Solution;
 use crate::grid::{Grid, Packed, tile_chances};
 use crate::odds::{Spot, find_spots, four_chance};
+use crate::risk::risk;
 
 /// The families, in order: fours, cells, risk, value, value on crowded boards, and rank by the
-/// lines and corner judges.
-pub(super) const FAMILIES: usize = 7;
+/// lines and corner judges. Last come the bets on exact values, which need a solution.
+pub(super) const FAMILIES: usize = 8;
 pub(super) const FOURS: usize = 0;
 pub(super) const CELLS: usize = 1;
 pub(super) const RISK: usize = 2;
+pub(super) const EXACT: usize = 7;
 
 /// A number for each bet of a family.
 pub(super) type Family = [f64; 6];
@@ -28,6 +31,11 @@ pub(super) const FOUR_ODDS: Family = [0.0, 3.0 / 13.0, 9.0 / 19.0, 21.0 / 31.0, 
 const CELL_PRIORS: [f64; 2] = [2.0, 30.0];
 const RISK_STAKES: Family = [0.2, 0.4, 0.6, 0.8, 0.95, 1.0];
 const RANK_STAKES: Family = [0.03, 0.06, 0.12, 0.25, 0.5, 0.9];
+/// The powers to which each exact bet raises a spawn's value, and its chance of surviving.
+const EXACT_POWERS: [(f64, f64); 6] =
+    [(0.2, 0.5), (0.25, 0.75), (0.45, 1.1), (0.6, 0.4), (0.9, 0.1), (1.2, 0.0)];
+/// The share of the mean that the exact bets add to both, so that no one spawn ruins them.
+const EXACT_FLOOR: f64 = 0.02;
 /// The moves that the risk bets look ahead.
 const RISK_HORIZON: usize = 3;
 /// The value bets count a spawn as at most this much worse than the best one.
@@ -55,12 +63,15 @@ struct Outcome {
     risk: f64,
     /// The best next slide's value to the lines judge and to the corner judge.
     values: [f32; 2],
+    /// What the exact bets stake on it, in proportion.
+    exact: Family,
 }
 
 /// The bets on one game's next spawn.
 #[derive(Clone, Debug)]
 pub(super) struct Bets {
     rules: Rules,
+    solution: Option<Solution>,
     spots: Vec<Spot>,
     outcomes: Vec<Outcome>,
     /// The board of the last bets, with its spawn once they are settled.
@@ -73,10 +84,19 @@ pub(super) struct Bets {
 }
 
 impl Bets {
-    pub(super) fn new(rules: Rules) -> Self {
+    pub(super) fn new(rules: Rules, solution: Option<Solution>) -> Self {
         let (seen, due) = ([0.0; CLASSES], [0.0; CLASSES]);
         let board = Board::empty(rules.size());
-        Self { rules, spots: Vec::new(), outcomes: Vec::new(), board, regret: 0.0, seen, due }
+        Self {
+            rules,
+            solution,
+            spots: Vec::new(),
+            outcomes: Vec::new(),
+            board,
+            regret: 0.0,
+            seen,
+            due,
+        }
     }
 
     /// Places the bets on the spawn that follows a slide to `slid`. It is not told that spawn.
@@ -89,6 +109,22 @@ impl Bets {
         }
         self.regret = before.zip(packed).map_or(0.0, |(before, slid)| self.regret_of(before, slid));
         self.board = *slid;
+        self.weigh_exactly();
+    }
+
+    /// Bets on spawns that keep the game alive and worth much. None is placed without a solution, or
+    /// on a board that it lacks.
+    fn weigh_exactly(&mut self) -> Option<()> {
+        let solution = self.solution.as_ref()?;
+        let value =
+            |o: &Outcome| Some(solution.best(&self.board.with(o.spot.cell, o.tile))?.score());
+        let values: Vec<f64> = self.outcomes.iter().map(value).collect::<Option<_>>()?;
+        let mean: f64 = self.outcomes.iter().zip(&values).map(|(o, value)| o.chance * value).sum();
+        for (outcome, value) in self.outcomes.iter_mut().zip(values) {
+            let (worth, safety) = (value + EXACT_FLOOR * mean, 1.0 - outcome.risk + EXACT_FLOOR);
+            outcome.exact = EXACT_POWERS.map(|(a, b)| worth.powf(a) * safety.powf(b));
+        }
+        Some(())
     }
 
     fn list_outcomes<G: Grid>(&mut self, slid: G) {
@@ -104,6 +140,7 @@ impl Bets {
                     chance: chance * spot.chance,
                     risk: risk(grid, RISK_HORIZON, four_chance),
                     values: if judged { best_values(grid) } else { [0.0; 2] },
+                    exact: NO_BET,
                 });
             }
         }
@@ -153,6 +190,10 @@ impl Bets {
             if self.spots.len() <= CROWDED { value } else { NO_BET },
             self.rank_factors(dealt, 0),
             self.rank_factors(dealt, 1),
+            match self.solution {
+                Some(_) => self.in_proportion(dealt, |outcome| outcome.exact),
+                None => NO_BET,
+            },
         ]
     }
 
@@ -239,37 +280,12 @@ fn expected_value(slid: Packed) -> f32 {
     slid.empty_cells().map(best_after).sum::<f32>() / slid.empties() as f32
 }
 
-/// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
-fn risk<G: Grid>(grid: G, horizon: usize, four_chance: f64) -> f64 {
-    // A move fills at most one more cell.
-    if grid.empties() > horizon {
-        return 0.0;
-    }
-    if grid.moves().any(|(_, slid)| slid.empties() > horizon) {
-        return 0.0;
-    }
-    let mut lowest = 1.0_f64;
-    for (_, slid) in grid.moves() {
-        let mut total = 0.0;
-        for cell in slid.empty_cells() {
-            for (tile, chance) in tile_chances(four_chance) {
-                total += chance * risk(slid.with(cell, tile), horizon - 1, four_chance);
-            }
-        }
-        lowest = lowest.min(total / slid.empties() as f64);
-        if lowest == 0.0 {
-            break;
-        }
-    }
-    lowest
-}
-
 #[cfg(test)]
 mod tests {
     use tileproof_core::{Game, Position, RuleSet};
 
     use super::*;
-    use crate::Strategy;
+    use crate::{Puzzle, Strategy};
 
     /// Every spawn after a slide to `slid` with its chance, from the rules' own statement.
     fn all_spawns(rules: Rules, slid: &Board) -> Vec<(Spawn, f64)> {
@@ -293,27 +309,29 @@ mod tests {
     #[test]
     fn every_bet_has_mean_1() {
         let mut positions = 0;
-        let mut bets_that_varied = [false; 42];
+        let mut bets_that_varied = [false; 48];
         for (set, size, percent) in [
             (RuleSet::Classic, "4x4", 10),
             (RuleSet::Classic, "4x4", 0),
             (RuleSet::Classic, "4x4", 100),
             (RuleSet::Classic, "2x2", 10),
+            (RuleSet::Classic, "3x2", 30),
             (RuleSet::Classic, "3x5", 25),
             (RuleSet::Classic, "8x8", 10),
             (RuleSet::Tutorial, "4x4", 0),
         ] {
             let rules = Rules::new(set, size.parse().unwrap()).with_four_percent(percent).unwrap();
+            let solution = Puzzle::of(rules).map(|puzzle| puzzle.solve(|_| {}));
             for seed in 1..=5 {
                 let played = Strategy::Routine.play(rules, seed.into(), 300);
                 let mut game = Game::new(rules, seed.into());
-                let mut bets = Bets::new(rules);
+                let mut bets = Bets::new(rules, solution.clone());
                 for &direction in played.moves() {
                     let slid = game.board().slide(direction).board;
                     let Some(dealt) = game.play(direction).unwrap().spawn else { break };
                     bets.place(&slid);
                     let least = bets.least_factors();
-                    let mut means = [0.0; 42];
+                    let mut means = [0.0; 48];
                     for (spawn, chance) in all_spawns(rules, &slid) {
                         let factors = bets.clone().settle(spawn).unwrap();
                         for (bet, &factor) in factors.as_flattened().iter().enumerate() {
@@ -329,16 +347,6 @@ mod tests {
             }
         }
         assert!(positions > 5000);
-        assert_eq!(bets_that_varied, [true; 42]);
-    }
-
-    #[test]
-    fn risk_is_the_chance_of_losing_under_best_play() {
-        let risk_of = |text: &str, horizon| risk(text.parse::<Board>().unwrap(), horizon, 0.1);
-        assert_eq!(risk_of("2 4 / 4 2", 0), 1.0);
-        assert_eq!(risk_of(". 4 / 8 16", 0), 0.0);
-        // Left, and then only a 4 saves the game.
-        assert_eq!(risk_of(". 4 / 8 16", 1), 0.9);
-        assert_eq!(risk_of("2 . . / . . 2", 3), 0.0);
+        assert_eq!(bets_that_varied, [true; 48]);
     }
 }

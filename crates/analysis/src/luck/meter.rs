@@ -3,9 +3,10 @@
 use tileproof_core::{Board, Rules, Spawn, Tile};
 use tileproof_verify::Step;
 
-use super::bets::{Bets, FAMILIES, PerBet};
-use super::wealth::Wealth;
+use super::bets::{Bets, EXACT, FAMILIES, PerBet};
+use super::wealth::{Wealth, stakes};
 use super::{FourCount, KeyMove, Luck};
+use crate::exact::Solution;
 
 /// The moves that paid a family most, best first.
 type BestMoves = [KeyMove; 3];
@@ -17,6 +18,9 @@ pub struct LuckMeter {
     /// Each bet's wealth, divided by `exp(log_scale)` to keep it in range.
     wealth: PerBet,
     log_scale: f64,
+    has_exact: bool,
+    /// Each bet's share of the whole stake, by family.
+    stakes: [f64; FAMILIES],
     total: f64,
     /// The highest total so far, on the same scale.
     peak_total: f64,
@@ -28,18 +32,24 @@ pub struct LuckMeter {
 }
 
 impl LuckMeter {
-    const BETS: f64 = (FAMILIES * 6) as f64;
-
     /// A meter for a game under `rules`, before its first move.
     pub fn new(rules: Rules) -> Self {
+        Self::with_solution(rules, None)
+    }
+
+    /// The same, and if there is a `solution` of the game's size, with bets on its exact values. The
+    /// guarantee holds whatever rate of 4s it was solved for.
+    pub fn with_solution(rules: Rules, solution: Option<&Solution>) -> Self {
         let wealth = [[1.0; 6]; FAMILIES];
         let best_moves = [[KeyMove { number: 0, factor: 1.0 }; 3]; FAMILIES];
         Self {
-            bets: Bets::new(rules),
+            bets: Bets::new(rules, solution.cloned()),
+            has_exact: solution.is_some(),
+            stakes: stakes(solution.is_some()).map(|stake| stake / 6.0),
             wealth,
             log_scale: 0.0,
-            total: Self::BETS,
-            peak_total: Self::BETS,
+            total: 1.0,
+            peak_total: 1.0,
             peak: (wealth, 0.0, best_moves),
             best_moves,
             moves: 0,
@@ -87,14 +97,15 @@ impl LuckMeter {
 
     fn pay(&mut self, factors: &PerBet) {
         self.total = 0.0;
-        for (family, factors) in factors.iter().enumerate() {
+        let placed = if self.has_exact { FAMILIES } else { EXACT };
+        for (family, factors) in factors[..placed].iter().enumerate() {
             let before: f64 = self.wealth[family].iter().sum();
             for (wealth, factor) in self.wealth[family].iter_mut().zip(factors) {
                 // Writing off a ruined bet is safe, and avoids slow subnormal numbers.
                 *wealth = if *wealth < 1e-250 { 0.0 } else { *wealth * factor };
             }
             let after: f64 = self.wealth[family].iter().sum();
-            self.total += after;
+            self.total += after * self.stakes[family];
             let best = &mut self.best_moves[family];
             // The margin keeps rounding from preferring a later move to an equal one.
             if after > before * best[2].factor * (1.0 + 1e-9) {
@@ -114,17 +125,17 @@ impl LuckMeter {
     }
 
     pub(super) fn log10_wealth(&self) -> f64 {
-        ((self.total / Self::BETS).ln() + self.log_scale) / std::f64::consts::LN_10
+        (self.total.ln() + self.log_scale) / std::f64::consts::LN_10
     }
 
     /// The luck of the moves so far.
     pub fn luck(&self) -> Luck {
         let (wealth, log_scale, best_moves) = &self.peak;
-        let peak = Wealth::from_scaled(wealth, *log_scale);
+        let peak = Wealth::from_scaled(wealth, *log_scale, self.has_exact);
         let paid = best_moves[peak.leading_family()].into_iter().filter(|key| key.number > 0);
         Luck {
             key_moves: paid.collect(),
-            end: Wealth::from_scaled(&self.wealth, self.log_scale),
+            end: Wealth::from_scaled(&self.wealth, self.log_scale, self.has_exact),
             lacks_spawn: self.lacks_spawn,
             ..Luck::at_peak(peak, self.count)
         }

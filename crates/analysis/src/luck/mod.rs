@@ -12,11 +12,12 @@ use serde::ser::{SerializeStruct, Serializer};
 use tileproof_core::{Rules, Tile};
 use tileproof_verify::{Evidence, History, Verdict};
 
-use self::bets::{CELLS, FOUR_ODDS, FOURS, RISK, four_factors};
+use self::bets::{CELLS, EXACT, FOUR_ODDS, FOURS, RISK, four_factors};
 pub use self::meter::LuckMeter;
 pub use self::pool::Pool;
 use self::wealth::{Wealth, richest};
 pub(crate) use self::wealth::{log_mean, p_value};
+use crate::exact::Solution;
 
 /// How lucky the spawns of a game, or of a [`Pool`] of games, were.
 ///
@@ -92,7 +93,12 @@ impl Luck {
 
     /// The luck of the moves left after undos. No bet is placed on the opening tiles.
     pub fn of(history: &History) -> Self {
-        let mut meter = LuckMeter::new(history.rules());
+        Self::with_solution(history, None)
+    }
+
+    /// The same, and if there is a `solution` of the game's size, with bets on its exact values.
+    pub fn with_solution(history: &History, solution: Option<&Solution>) -> Self {
+        let mut meter = LuckMeter::with_solution(history.rules(), solution);
         history.steps().for_each(|step| meter.observe_step(&step));
         let luck = meter.luck();
         Self { lacks_spawn: luck.lacks_spawn || !history.has_last_spawn(), ..luck }
@@ -100,7 +106,14 @@ impl Luck {
 
     /// For each move, the base-10 logarithm of the bets' mean wealth. `p` is 1 over the highest mean.
     pub fn curve(history: &History) -> impl ExactSizeIterator<Item = f64> {
-        let mut meter = LuckMeter::new(history.rules());
+        Self::curve_with_solution(history, None)
+    }
+
+    pub(crate) fn curve_with_solution(
+        history: &History,
+        solution: Option<&Solution>,
+    ) -> impl ExactSizeIterator<Item = f64> {
+        let mut meter = LuckMeter::with_solution(history.rules(), solution);
         history.steps().map(move |step| {
             meter.observe_step(&step);
             meter.log10_wealth()
@@ -115,12 +128,12 @@ impl Luck {
         let spawns = verdict.moves()? + rules.opening_tiles() as u64;
         let mut wealth = Wealth::default();
         for (tile, count) in [(Tile::TWO, spawns.saturating_sub(fours)), (Tile::FOUR, fours)] {
-            for (log, factor) in wealth.0[FOURS].iter_mut().zip(four_factors(rules, tile)) {
+            for (log, factor) in wealth.logs[FOURS].iter_mut().zip(four_factors(rules, tile)) {
                 *log += if count == 0 { 0.0 } else { count as f64 * factor.ln() };
             }
         }
         // Only the fours bets can be placed, so they get the whole stake.
-        let p = p_value(log_mean(wealth.0[FOURS].into_iter()));
+        let p = p_value(log_mean(wealth.logs[FOURS].into_iter()));
         let signal = (p < 1.0).then(|| four_signal(&wealth));
         let count = FourCount { spawns, fours, is_implied: true, ..FourCount::new(rules) };
         Some(Self { p, signal, ..Self::at_peak(Wealth::default(), count) })
@@ -131,7 +144,7 @@ impl Luck {
         let signal = (p < 1.0).then(|| match peak.leading_family() {
             FOURS => four_signal(&peak),
             CELLS => Signal::CellBias,
-            RISK => Signal::Escapes,
+            RISK | EXACT => Signal::Escapes,
             _ => Signal::HelpfulSpawns,
         });
         let (key_moves, end) = (Vec::new(), Wealth::default());
@@ -161,7 +174,7 @@ impl Luck {
 }
 
 fn four_signal(wealth: &Wealth) -> Signal {
-    if FOUR_ODDS[richest(wealth.0[FOURS])] < 1.0 { Signal::FewFours } else { Signal::ManyFours }
+    if FOUR_ODDS[richest(wealth.logs[FOURS])] < 1.0 { Signal::FewFours } else { Signal::ManyFours }
 }
 
 impl fmt::Display for Luck {

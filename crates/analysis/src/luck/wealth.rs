@@ -1,14 +1,29 @@
 //! What each bet has made of a stake of 1.
 
-use super::bets::{FAMILIES, PerBet};
+use super::bets::{EXACT, FAMILIES, PerBet};
 
-/// Natural logarithms, since wealth can pass any float's range.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Wealth(pub(super) Box<PerBet>);
+/// The share of the whole stake that goes to the exact bets, where they are placed.
+const EXACT_SHARE: f64 = 0.75;
+
+/// Each family's share of the whole stake.
+pub(super) fn stakes(has_exact: bool) -> [f64; FAMILIES] {
+    let exact = if has_exact { EXACT_SHARE } else { 0.0 };
+    let mut stakes = [(1.0 - exact) / (FAMILIES - 1) as f64; FAMILIES];
+    stakes[EXACT] = exact;
+    stakes
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Wealth {
+    /// Natural logarithms, since wealth can pass any float's range.
+    pub(super) logs: Box<PerBet>,
+    has_exact: bool,
+}
 
 impl Wealth {
-    pub(super) fn from_scaled(wealth: &PerBet, log_scale: f64) -> Self {
-        Self(Box::new(wealth.map(|family| family.map(|wealth| wealth.ln() + log_scale))))
+    pub(super) fn from_scaled(wealth: &PerBet, log_scale: f64, has_exact: bool) -> Self {
+        let logs = wealth.map(|family| family.map(|wealth| wealth.ln() + log_scale));
+        Self { logs: logs.into(), has_exact }
     }
 
     /// The wealth after staking all of `self` on a game that turns 1 into `gain`.
@@ -23,24 +38,34 @@ impl Wealth {
 
     fn combined(&self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
         let mut result = self.clone();
-        for (mine, other) in result.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+        if other.has_exact && !self.has_exact {
+            // The exact bets get their share of what there is, which leaves the total as it was.
+            (result.logs[EXACT], result.has_exact) = ([self.log_mean(); 6], true);
+        }
+        let others = other.logs.as_flattened();
+        for (mine, other) in result.logs.as_flattened_mut().iter_mut().zip(others) {
             *mine = combine(*mine, *other);
         }
         result
     }
 
+    /// The logarithm of what each family holds of a whole stake of 1.
+    fn holdings(&self) -> [f64; FAMILIES] {
+        let stakes = stakes(self.has_exact);
+        std::array::from_fn(|family| stakes[family].ln() + log_mean(self.logs[family].into_iter()))
+    }
+
+    /// The logarithm of the bets' mean wealth, weighted by their stakes.
     pub(super) fn log_mean(&self) -> f64 {
-        log_mean(self.0.as_flattened().iter().copied())
+        if self.has_exact {
+            log_mean(self.holdings().into_iter()) + (FAMILIES as f64).ln()
+        } else {
+            log_mean(self.logs[..EXACT].as_flattened().iter().copied())
+        }
     }
 
     pub(super) fn leading_family(&self) -> usize {
-        richest(self.0.map(|family| log_mean(family.into_iter())))
-    }
-}
-
-impl Default for Wealth {
-    fn default() -> Self {
-        Self(Box::new([[0.0; 6]; FAMILIES]))
+        richest(self.holdings())
     }
 }
 

@@ -5,7 +5,7 @@ use tileproof_core::Tile;
 use tileproof_verify::History;
 
 /// What one game adds to [`Stats`](crate::Stats).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct GameStats {
     /// The effective moves left after undos.
@@ -24,8 +24,33 @@ pub struct GameStats {
     pub fours: u64,
     /// The merges.
     pub merges: u64,
+    /// The time taken.
+    #[serde(flatten)]
+    pub time: Time,
     /// Each tile larger than all before it, in order of play.
     pub milestones: Vec<Milestone>,
+}
+
+/// The times that logs state. Both figures are none if they state none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Time {
+    /// Their sum.
+    pub millis: Option<u64>,
+    /// The rate of the moves that have a time; none if that sum is 0.
+    pub moves_per_second: Option<f64>,
+    #[serde(skip)]
+    timed_moves: u64,
+}
+
+impl Time {
+    pub(super) fn add(&mut self, other: Self) {
+        let Some(more) = other.millis else { return };
+        let millis = self.millis.unwrap_or(0).saturating_add(more);
+        self.timed_moves += other.timed_moves;
+        self.millis = Some(millis);
+        self.moves_per_second =
+            (millis > 0).then(|| 1000.0 * self.timed_moves as f64 / millis as f64);
+    }
 }
 
 /// The first appearance of a tile.
@@ -58,22 +83,21 @@ impl GameStats {
             spawns: opening_fours.map_or(0, |_| opening.tiles().count() as u64),
             fours: opening_fours.map_or(0, u64::from),
             merges: 0,
+            time: Time::default(),
             milestones: Vec::new(),
         };
-        let mut millis = None;
         for step in history.steps() {
             stats.merges += u64::from(step.merges);
             if let Some(spawn) = step.spawn {
                 stats.spawns += 1;
                 stats.fours += u64::from(spawn.tile == Tile::FOUR);
             }
-            if let Some(taken) = step.millis {
-                *millis.get_or_insert(0) += u64::from(taken);
-            }
+            let millis = step.millis.map(u64::from);
+            stats.time.add(Time { millis, moves_per_second: None, timed_moves: 1 });
             let tile = step.after.max_tile().map_or(0, Tile::value);
             if tile > stats.max_tile {
                 stats.max_tile = tile;
-                let (number, score) = (step.number, step.score);
+                let (number, score, millis) = (step.number, step.score, stats.time.millis);
                 stats.milestones.push(Milestone { tile, number, score, millis });
             }
         }

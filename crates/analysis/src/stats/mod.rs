@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use self::distribution::Counts;
 pub use self::distribution::{Bin, Distribution};
-pub use self::game::{GameStats, Milestone};
+pub use self::game::{GameStats, Milestone, Time};
 
 /// Gathers games into [`Stats`], without keeping them.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,7 @@ pub struct StatsTally {
     spawns: u64,
     fours: u64,
     merges: u64,
+    time: Time,
     moves: Counts,
     scores: Counts,
     max_tiles: BTreeMap<u64, u64>,
@@ -49,6 +50,9 @@ pub struct Stats {
     pub tiles: Vec<TileCount>,
     /// The merges of all games.
     pub merges: u64,
+    /// The time of all games.
+    #[serde(flatten)]
+    pub time: Time,
     /// The least and most that moves exceed merges by, over games logged from opening to end.
     pub moves_minus_merges: Option<[i64; 2]>,
     /// If there is just one game, when it first made each tile.
@@ -78,6 +82,7 @@ impl StatsTally {
         self.spawns += game.spawns;
         self.fours += game.fours;
         self.merges += game.merges;
+        self.time.add(game.time);
         self.moves.add(game.moves);
         self.scores.add(game.score);
         *self.max_tiles.entry(game.max_tile).or_default() += 1;
@@ -113,6 +118,7 @@ impl StatsTally {
             score: self.scores.distribution()?,
             tiles: tiles.filter(|tile| (smallest..=largest).contains(tile)).map(count).collect(),
             merges: self.merges,
+            time: self.time,
             moves_minus_merges: self.moves_minus_merges,
             milestones: (self.games == 1).then(|| self.first_milestones.clone()),
         })

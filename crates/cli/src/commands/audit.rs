@@ -18,6 +18,7 @@ use crate::key_args::KeyArgs;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
 use crate::report::exit_code;
+use crate::solutions::Solutions;
 use crate::terminal;
 use crate::writing::write_json;
 
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// Also test each player's games together; it needs all of them, abandoned ones too
     #[arg(long)]
     pool: bool,
+    /// Also bet on exact values, on boards of up to 9 cells; see `review` for their tables
+    #[arg(long)]
+    exact: bool,
     /// Also give the test of the engine to --json and --fail-below
     #[arg(long)]
     engine: bool,
@@ -96,11 +100,16 @@ impl Args {
         if let Some(page) = &self.html {
             inputs.leave_out(page);
         }
+        let solutions = Solutions::new(blank.verifier().policy().four_percent);
         let examine = |entries: Vec<Entry>| {
             let mut part = blank.clone();
             let games = part.verify_batch(&entries).into_iter().zip(entries);
             let find = |(verdict, entry): (_, Entry)| {
-                Finding::of(verdict, entry.replay.ok(), self.html.is_some())
+                let replay = entry.replay.ok();
+                let played =
+                    replay.as_ref().filter(|replay| self.exact && !replay.events.is_empty());
+                let solution = played.and_then(|replay| solutions.get(replay.rules));
+                Finding::of(verdict, replay, solution.as_ref(), self.html.is_some())
             };
             (part, Vec::from_iter(games.map(find)))
         };
@@ -122,6 +131,9 @@ impl Args {
         })?;
 
         empty.add_to(&mut run);
+        if self.exact && !solutions.were_used() {
+            terminal::warning("--exact added no bet: no game is classic on up to 9 cells");
+        }
 
         let conclusion = ledger.conclude();
         for failure in self.failures(&conclusion) {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -28,6 +29,9 @@ pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Take only this game of the file, counting from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
     /// The format to write [default: that of the output's name]
     #[arg(long, value_enum, required_unless_present = "output")]
     to: Option<Target>,
@@ -53,7 +57,8 @@ Examples:
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let target = self.target()?;
-        let mut inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?;
+        let mut inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?
+            .only_game(self.game)?;
         let output = self.output.as_deref();
         let mut file =
             output.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
@@ -64,6 +69,11 @@ impl Args {
         let in_folder = output.filter(|path| in_place.is_none() && inputs.leave_out(path));
         let guarded = in_place.or(in_folder).filter(|_| !self.force.force);
         if let Some(path) = guarded {
+            ensure!(
+                self.game.is_none(),
+                "{} would lose its other games; {ELSEWHERE}",
+                path.display()
+            );
             ensure!(
                 holds_our_games_alone(path),
                 "{} holds more than games in tileproof's formats, which replacing it would lose; {ELSEWHERE}",

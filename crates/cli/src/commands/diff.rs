@@ -1,15 +1,17 @@
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use tileproof_analysis::Comparison;
+use tileproof_analysis::{Comparison, GameStats};
 use tileproof_record::{ReadOptions, Replay};
 use tileproof_render::{Diagram, Panel};
 use tileproof_verify::{History, Step};
 
-use crate::inputs::read_game;
+use crate::columns::{clock, write_rows};
+use crate::inputs::{name_of, read_game};
 use crate::read_args::ReadArgs;
 use crate::terminal::Printable;
 use crate::terminal::counted;
@@ -17,7 +19,8 @@ use crate::terminal::counted;
 /// Show where two replays part
 ///
 /// It compares the moves left after undos, with their spawns, in any two formats. It also notices
-/// when one game is a mirrored or rotated image of the other.
+/// when one game is a mirrored or rotated image of the other. Two different games get their splits
+/// side by side: the move, score and time at each new largest tile.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
@@ -50,7 +53,7 @@ impl Args {
         let read = |path: &Path, game| -> anyhow::Result<_> {
             let replay = read_game(path, game, &options)?;
             let history = History::of(&replay)
-                .with_context(|| format!("{} has no moves to compare", path.display()))?;
+                .with_context(|| format!("{} has no moves to compare", name_of(path)))?;
             Ok((replay, history))
         };
         let (game_a, game_b) = self.game.unzip();
@@ -61,6 +64,10 @@ impl Args {
         let is_same = write_parting(out, &a.1, &b.1)?;
         if is_same && a.0.claims.score.zip(b.0.claims.score).is_some_and(|(a, b)| a != b) {
             writeln!(out, "They claim different scores.")?;
+        }
+        let games = [&a.1, &b.1].map(GameStats::of);
+        if !is_same && games[0].milestones != games[1].milestones {
+            write_splits(out, games)?;
         }
         Ok(u8::from(!is_same).into())
     }
@@ -115,6 +122,27 @@ fn write_parting(out: &mut impl Write, a: &History, b: &History) -> io::Result<b
         }
     }
     Ok(false)
+}
+
+fn write_splits(out: &mut impl Write, games: [GameStats; 2]) -> io::Result<()> {
+    let header = ["first made", "A: move", "score", "time", "B: move", "score", "time"];
+    let mut rows = vec![header.map(String::from).to_vec()];
+    let made = games.iter().flat_map(|game| &game.milestones);
+    for tile in BTreeSet::from_iter(made.map(|made| made.tile)) {
+        let mut row = vec![tile.to_string()];
+        for game in &games {
+            row.extend(match game.milestones.iter().find(|made| made.tile == tile) {
+                Some(made) => [made.number.to_string(), made.score.to_string(), clock(made.millis)],
+                None => ["-"; 3].map(String::from),
+            });
+        }
+        rows.push(row);
+    }
+    let ends =
+        games.map(|end| [end.moves.to_string(), end.score.to_string(), clock(end.time.millis)]);
+    rows.push([&["end".into()], ends.as_flattened()].concat());
+    writeln!(out)?;
+    write_rows(out, &rows)
 }
 
 fn described(step: &Step) -> String {

@@ -9,6 +9,7 @@ mod manual;
 mod play;
 mod record;
 mod render;
+mod review;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
@@ -46,6 +47,7 @@ enum Command {
     Render(render::Args),
     Docs(docs::Args),
     Audit(audit::Args),
+    Review(review::Args),
     Diff(diff::Args),
     Stats(stats::Args),
     Sim(sim::Args),
@@ -78,6 +80,7 @@ impl Command {
             Self::Render(args) => args.run(),
             Self::Docs(args) => args.run(),
             Self::Audit(args) => args.run(),
+            Self::Review(args) => args.run(),
             Self::Diff(args) => args.run(),
             Self::Stats(args) => args.run(),
             Self::Sim(args) => args.run(),

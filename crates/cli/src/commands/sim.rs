@@ -3,14 +3,16 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use tileproof_analysis::Strategy;
-use tileproof_core::Rules;
+use anyhow::Context;
+use tileproof_analysis::{Puzzle, Strategy};
+use tileproof_core::{Game, Rules, Seed};
 use tileproof_record::{Events, Replay};
 
 use crate::atomic_file::AtomicFile;
 use crate::guard::{Content, ForceArg};
 use crate::inputs::JobsArg;
 use crate::policy_args::RulesArgs;
+use crate::solutions::solution;
 use crate::terminal::counted;
 use crate::writing::names_binary;
 use crate::{parallel, terminal};
@@ -57,7 +59,12 @@ enum Player {
     Random,
     /// A search over the spawns that could come
     Expectimax,
+    /// The best expected score, on a board of up to 9 cells
+    Perfect,
 }
+
+/// Plays the game of a seed.
+type Play = Box<dyn Fn(Seed) -> Game + Sync>;
 
 /// What some games add up to.
 #[derive(Clone, Copy, Default)]
@@ -82,8 +89,9 @@ impl Args {
             None if is_unwanted => &mut io::sink(),
             None => &mut io::stdout(),
         };
-        for &player in &self.player {
-            let totals = self.simulate(player, rules, is_binary, out)?;
+        let plays = self.player.iter().map(|&player| self.play_of(player, rules));
+        for (&player, play) in self.player.iter().zip(plays.collect::<anyhow::Result<Vec<_>>>()?) {
+            let totals = self.simulate(player, &play, rules, is_binary, out)?;
             let Totals { games, moves, points, won, stopped } = totals;
             let (name, games) = (player.name(), counted(games, "game"));
             terminal::remark(format_args!(
@@ -102,26 +110,43 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
+    fn play_of(&self, player: Player, rules: Rules) -> anyhow::Result<Play> {
+        let max_moves = self.max_moves as usize;
+        let strategy = match player {
+            Player::Routine => Strategy::Routine,
+            Player::Random => Strategy::Random,
+            Player::Expectimax => Strategy::Expectimax { depth: self.depth },
+            Player::Perfect => {
+                let puzzle = Puzzle::of(rules).with_context(|| {
+                    format!(
+                        "found {rules}; the perfect player needs the classic rules on up to 9 \
+                         cells, such as --size 3x3"
+                    )
+                })?;
+                let solution = solution(puzzle, None);
+                return Ok(Box::new(move |seed| solution.play(rules, seed, max_moves)));
+            }
+        };
+        Ok(Box::new(move |seed| strategy.play(rules, seed, max_moves)))
+    }
+
     fn simulate(
         &self,
         player: Player,
+        play: &Play,
         rules: Rules,
         is_binary: bool,
         out: &mut dyn Write,
     ) -> anyhow::Result<Totals> {
         // A task should outweigh the cost of handing it over, and still leave the bar moving.
-        let (strategy, task_size) = match player {
-            Player::Routine => (Strategy::Routine, 64),
-            Player::Random => (Strategy::Random, 64),
-            Player::Expectimax => (Strategy::Expectimax { depth: self.depth }, 1),
-        };
-        let task_size = if rules.size().area() > 25 { 1 } else { task_size };
+        let is_slow = player == Player::Expectimax || rules.size().area() > 25;
+        let task_size = if is_slow { 1 } else { 64 };
         let last = u64::from(self.games);
         let tasks = (1..=last)
             .step_by(task_size as usize)
             .map(|first| first..=last.min(first + task_size - 1));
         let play = |seed: u64| -> anyhow::Result<_> {
-            let game = strategy.play(rules, seed.into(), self.max_moves as usize);
+            let game = play(seed.into());
             let mut replay = Replay::from(&game);
             replay.player = Some(player.name().into());
             let bytes =
@@ -152,6 +177,6 @@ impl Args {
 
 impl Player {
     fn name(self) -> &'static str {
-        ["routine", "random", "expectimax"][self as usize]
+        ["routine", "random", "expectimax", "perfect"][self as usize]
     }
 }

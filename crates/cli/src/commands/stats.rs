@@ -4,6 +4,7 @@ mod table;
 
 use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,6 +29,9 @@ pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Take only this game of the file, counting from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
     /// After the figures of all games, give those of each player
     #[arg(long)]
     by_player: bool,
@@ -79,7 +83,8 @@ impl Tallies {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?;
+        let inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?
+            .only_game(self.game)?;
         let mut out = BufWriter::new(io::stdout());
         if self.per_game && self.csv {
             write_csv(&mut out, figures::GAME_COLUMNS.map(String::from))?;

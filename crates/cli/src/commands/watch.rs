@@ -10,7 +10,7 @@ use tileproof_tui::{Target, Viewer};
 use tileproof_verify::{History, Verifier};
 
 use super::play::stop_on_signal;
-use crate::inputs::read_game;
+use crate::inputs::{name_of, read_game};
 use crate::read_args::ReadArgs;
 
 /// Step through a replay in the terminal
@@ -59,7 +59,7 @@ fn tile(text: &str) -> anyhow::Result<Tile> {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let name = if &self.file == "-" { "stdin".into() } else { self.file.display().to_string() };
+        let name = name_of(&self.file);
         let replay = read_game(&self.file, self.game, &self.read.over(ReadOptions::default()))?;
         let history =
             History::of(&replay).with_context(|| format!("{name} has no moves to watch"))?;

@@ -5,7 +5,7 @@ use tileproof_verify::words::csv_text;
 
 use super::records::Game;
 
-pub(super) const GAME_COLUMNS: [&str; 10] = [
+pub(super) const GAME_COLUMNS: [&str; 12] = [
     "source",
     "player",
     "moves",
@@ -16,9 +16,11 @@ pub(super) const GAME_COLUMNS: [&str; 10] = [
     "spawns",
     "fours",
     "merges",
+    "millis",
+    "moves_per_second",
 ];
 
-pub(super) fn of_game(game: &Game) -> [String; 10] {
+pub(super) fn of_game(game: &Game) -> [String; 12] {
     let stats = &game.stats;
     [
         csv_text(Some(&game.source)),
@@ -27,11 +29,17 @@ pub(super) fn of_game(game: &Game) -> [String; 10] {
         stats.score.to_string(),
         stats.max_tile.to_string(),
         stats.over.to_string(),
-        stats.opening_fours.map(|fours| fours.to_string()).unwrap_or_default(),
+        or_blank(stats.opening_fours),
         stats.spawns.to_string(),
         stats.fours.to_string(),
         stats.merges.to_string(),
+        or_blank(stats.time.millis),
+        or_blank(stats.time.moves_per_second),
     ]
+}
+
+fn or_blank(figure: Option<impl ToString>) -> String {
+    figure.map(|figure| figure.to_string()).unwrap_or_default()
 }
 
 /// Each figure's name and value. The names follow the paths of the JSON object.
@@ -64,6 +72,10 @@ pub(super) fn of_group(stats: &Stats) -> Vec<(String, String)> {
         put(&format!("tiles.{}.largest", count.tile), &count.largest);
     }
     put("merges", &stats.merges);
+    if let Some(millis) = stats.time.millis {
+        put("millis", &millis);
+        put("moves_per_second", &or_blank(stats.time.moves_per_second));
+    }
     if let Some([least, most]) = stats.moves_minus_merges {
         put("moves_minus_merges.min", &least);
         put("moves_minus_merges.max", &most);

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use tileproof_analysis::{Distribution, Milestone, Stats};
 
 use super::records::Group;
+use crate::columns::{clock, write_rows};
 use crate::terminal::Printable;
 
 /// Groups side by side; more go in a further table.
@@ -83,7 +84,15 @@ fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Line> {
         Some([least, most]) if least == most => format!("always {least}"),
         Some([least, most]) => format!("{least} to {most}"),
     });
+    if groups.iter().any(|group| group.stats.time.millis.is_some()) {
+        row("time, total", &|stats| clock(stats.time.millis));
+        row("  moves a second", &pace);
+    }
     rows
+}
+
+fn pace(stats: &Stats) -> String {
+    stats.time.moves_per_second.map_or("-".into(), |rate| format!("{rate:.2}"))
 }
 
 fn write_game(out: &mut impl Write, stats: &Stats, milestones: &[Milestone]) -> io::Result<()> {
@@ -97,29 +106,15 @@ fn write_game(out: &mut impl Write, stats: &Stats, milestones: &[Milestone]) -> 
         ("4s", share(stats.fours, stats.spawns)),
         ("merges", stats.merges.to_string()),
     ];
-    write_rows(out, &figures.map(|(label, figure)| vec![label.into(), figure]))?;
+    let rows = figures.into_iter().map(|(label, figure)| vec![label.into(), figure]);
+    write_rows(out, &Vec::from_iter(rows))?;
     let made = milestones.iter().map(|made| {
-        let time = made.millis.map_or("-".into(), |ms| {
-            format!("{}:{:02}.{:03}", ms / 60_000, ms / 1000 % 60, ms % 1000)
-        });
+        let time = clock(made.millis);
         vec![made.tile.to_string(), made.number.to_string(), made.score.to_string(), time]
     });
     let header = ["first made", "move", "score", "time"].map(String::from).to_vec();
     writeln!(out)?;
     write_rows(out, &Vec::from_iter([header].into_iter().chain(made)))
-}
-
-/// Aligns the first column left, and the others right.
-fn write_rows(out: &mut impl Write, rows: &[Line]) -> io::Result<()> {
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    for row in rows {
-        write!(out, "{:1$}", row[0], width(0))?;
-        (1..row.len())
-            .try_for_each(|column| write!(out, "   {:>1$}", row[column], width(column)))?;
-        writeln!(out)?;
-    }
-    Ok(())
 }
 
 fn write_histogram(out: &mut impl Write, title: &str, spread: &Distribution) -> io::Result<()> {

@@ -1,0 +1,47 @@
+//! The chance of losing soon, which can be worked out exactly on a board of any size.
+
+use crate::grid::{Grid, tile_chances};
+
+/// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
+pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, four_chance: f64) -> f64 {
+    // A move fills at most one more cell.
+    if grid.empties() > horizon || grid.moves().any(|(_, slid)| slid.empties() > horizon) {
+        return 0.0;
+    }
+    let mut lowest = 1.0_f64;
+    for (_, slid) in grid.moves() {
+        lowest = lowest.min(risk_of_slide(slid, horizon, four_chance));
+        if lowest == 0.0 {
+            break;
+        }
+    }
+    lowest
+}
+
+/// The same, once the first of the moves has slid the tiles to `slid`.
+pub(crate) fn risk_of_slide<G: Grid>(slid: G, horizon: usize, four_chance: f64) -> f64 {
+    let mut total = 0.0;
+    for cell in slid.empty_cells() {
+        for (tile, chance) in tile_chances(four_chance) {
+            total += chance * risk(slid.with(cell, tile), horizon - 1, four_chance);
+        }
+    }
+    total / slid.empties() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use tileproof_core::Board;
+
+    use super::*;
+
+    #[test]
+    fn risk_is_the_chance_of_losing_under_best_play() {
+        let risk_of = |text: &str, horizon| risk(text.parse::<Board>().unwrap(), horizon, 0.1);
+        assert_eq!(risk_of("2 4 / 4 2", 0), 1.0);
+        assert_eq!(risk_of(". 4 / 8 16", 0), 0.0);
+        // Left, and then only a 4 saves the game.
+        assert_eq!(risk_of(". 4 / 8 16", 1), 0.9);
+        assert_eq!(risk_of("2 . . / . . 2", 3), 0.0);
+    }
+}
