@@ -14,20 +14,31 @@ macro_rules! files {
 
 pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let files = files![
+        "account.js",
         "api.js",
         "board.js",
+        "curve.js",
         "dom.js",
-        "game.js",
         "icon.svg",
         "input.js",
         "leaderboard.js",
+        "leaders.js",
         "main.js",
+        "match.js",
         "memory.js",
+        "notice.js",
+        "pages.css",
+        "play.css",
         "play.js",
+        "review.js",
         "slide.js",
         "style.css",
+        "table.js",
+        "verdict.js",
         "verify.js",
-        "watch.js"
+        "viewer.js",
+        "watch.js",
+        "words.js"
     ];
     let others = [
         ("/", include_str!("../web/index.html").to_owned()),
@@ -48,13 +59,13 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     })
 }
 
-/// The colours that the diagrams and the terminal use.
+/// The colours of the diagrams' classic theme.
 fn palette() -> String {
-    let theme = Theme::Dark;
-    let (board, empty) = (theme.board(), theme.empty());
+    let theme = Theme::Classic;
+    let (paper, board, empty) = (theme.background(), theme.board(), theme.empty());
     let (accent, on_accent) = (theme.fill(Tile::WINNING), theme.ink(Tile::WINNING));
     let root = format!(
-        ":root {{ --board: {board}; --empty: {empty}; --accent: {accent}; --on-accent: {on_accent} }}\n"
+        ":root {{ --paper: {paper}; --board: {board}; --empty: {empty}; --accent: {accent}; --on-accent: {on_accent} }}\n"
     );
     let tiles = (1..).map_while(|exponent| Tile::from_exponent(exponent).ok()).map(|tile| {
         format!(

@@ -4,6 +4,10 @@
 /** @import {Cell, slide} from "./slide.js" */
 import { make } from "./dom.js";
 
+/** Larger tiles glow, each more than the last, up to 2048. */
+const LAST_COOL_TILE = 64;
+const MAX_HEAT = 5;
+
 export class BoardView {
   #element;
   /** @type {Map<string, HTMLElement>} */
@@ -61,6 +65,8 @@ export class BoardView {
   #add([row, col, value], arrival) {
     const tile = make("div", { className: `tile ${arrival}` }, `${value}`);
     tile.dataset.value = `${value}`;
+    const heat = Math.min(Math.log2(value / LAST_COOL_TILE), MAX_HEAT);
+    if (heat > 0) tile.style.setProperty("--heat", `${heat}`);
     tile.style.setProperty("--digits", `${String(value).length}`);
     this.#tiles.set(`${[row, col]}`, put(tile, [row, col]));
     this.#element.append(tile);
@@ -79,5 +85,12 @@ export class BoardView {
 function put(element, [row, col]) {
   element.style.setProperty("--row", `${row}`);
   element.style.setProperty("--col", `${col}`);
+  return element;
+}
+
+/** @param {Board} board */
+export function picture(board) {
+  const element = make("div", { className: "board small", role: "img" });
+  new BoardView(element).show(board);
   return element;
 }

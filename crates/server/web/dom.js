@@ -17,6 +17,7 @@ export function find(tag, id) {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -24,45 +25,20 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** @param {string} text */
-export const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
-
-/** @param {number} number */
-export const figure = (number) => number.toLocaleString("en");
-
-/** @param {string} time */
-export const moment = (time) =>
-  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
-/** @param {string} text */
-export function warn(text) {
-  find("p", "alert").textContent = text;
-}
-
 /**
- * Runs what the user asked for, and shows the reason if it fails.
- * @param {() => Promise<void> | void} action
+ * A player's name, which cannot turn the text around it.
+ * @param {string} name
  */
-export async function run(action) {
-  warn("");
-  try {
-    await action();
-  } catch (error) {
-    warn(sentence(error instanceof Error ? error.message : String(error)));
+export const nameOf = (name) => make("bdi", {}, name);
+
+/** Work of which only the latest counts: to begin some is to abort that before it. */
+export class Latest {
+  #controller = new AbortController();
+
+  /** @param {AbortSignal} [within] Aborts it too. */
+  begin(within) {
+    this.#controller.abort();
+    this.#controller = new AbortController();
+    return within ? AbortSignal.any([within, this.#controller.signal]) : this.#controller.signal;
   }
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {() => Promise<void>} action
- */
-export function onSubmit(form, action) {
-  let busy = false;
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
-    await run(action);
-    busy = false;
-  });
 }

@@ -1,32 +1,53 @@
-// What the browser keeps between visits.
+// What the browser keeps. The server knows the games and the scores; this holds the way to them.
 
 /**
- * @typedef {object} Memory
+ * @typedef {object} Lasting Shared by all tabs, between visits.
  * @property {string} [player]
  * @property {string} [playerKey]
- * @property {string} [game] The id of the last game.
- * @property {string} [seedHash] The hash that the server published when that game began.
- * @property {Record<string, number>} [best] The best score on each size of board.
+ * @property {{player: string, request_id: string}} [claim] A claim whose answer has not come.
+ * @property {string} [size] The size of board last chosen.
+ * @property {Record<string, {player: string, seed_hash: string}>} [begun] The open games that were
+ *   shown here, as first seen. For an invited player it is the only list of them.
+ * @property {string} [game] The one game that an earlier version of the page kept.
  */
 
-/** @type {Memory} */
-let memory = {};
+/**
+ * @typedef {object} OfTab
+ * @property {string} [game] The game on this tab's board.
+ * @property {string} [token] The operator's.
+ */
 
-export function recall() {
-  try {
-    memory = JSON.parse(localStorage.getItem("tileproof") ?? "") ?? memory;
-  } catch {
-    // Storage is empty or forbidden, so this visit's memory is all there is.
+/** @template {object} Contents */
+class Memory {
+  #storage;
+  #copy = /** @type {Contents} */ ({});
+
+  /** @param {() => Storage} storage */
+  constructor(storage) {
+    this.#storage = storage;
   }
-  return memory;
+
+  recall() {
+    try {
+      this.#copy = JSON.parse(this.#storage().getItem("tileproof") ?? "") ?? this.#copy;
+    } catch {
+      // Storage is empty or forbidden, so this visit's copy is all there is.
+    }
+    return this.#copy;
+  }
+
+  /** @param {Contents} changes */
+  remember(changes) {
+    this.#copy = { ...this.recall(), ...changes };
+    try {
+      this.#storage().setItem("tileproof", JSON.stringify(this.#copy));
+    } catch {
+      // As above.
+    }
+  }
 }
 
-/** @param {Memory} changes */
-export function remember(changes) {
-  memory = { ...recall(), ...changes };
-  try {
-    localStorage.setItem("tileproof", JSON.stringify(memory));
-  } catch {
-    // As above.
-  }
-}
+/** @type {Memory<Lasting>} */
+export const browser = new Memory(() => localStorage);
+/** @type {Memory<OfTab>} */
+export const tab = new Memory(() => sessionStorage);

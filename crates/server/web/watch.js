@@ -1,100 +1,83 @@
-// The Watch page: an entry's game, with a scrubber.
+// The Watch page: an entry's result, and its game at the move that the address names.
 
-/** @import {Board, Direction, Entry, History} from "./api.js" */
-import { describe, get } from "./api.js";
-import { BoardView } from "./board.js";
-import { figure, find, moment } from "./dom.js";
-import { slide } from "./slide.js";
+/** @import {Entry, History} from "./api.js" */
+import { get, leaderboardQuery, unless } from "./api.js";
+import { picture } from "./board.js";
+import { find, make, nameOf } from "./dom.js";
+import { run, share } from "./notice.js";
+import { Viewer } from "./viewer.js";
+import { counted, figure, moment, titleOf } from "./words.js";
 
-/** @typedef {{board: Board, score: number}} Position */
+/** Browsers refuse a page that rewrites its address too often. */
+const ADDRESS_MS = 350;
 
-/** @type {Record<string, Direction>} */
-const DIRECTIONS = { U: "up", R: "right", D: "down", L: "left" };
-/** One position in this many is kept, so that a long game scrubs quickly in little memory. */
-const STRIDE = 64;
-
-const view = new BoardView(find("div", "watch-board"));
-const scrubber = find("input", "scrubber");
-const runButton = find("button", "run");
-/** @type {History} */
-let game;
-/** @type {Position[]} */
-let kept = [];
-let shown = 0;
-/** @type {number | undefined} */
-let timer;
-
-/** @param {string} id */
-export async function openWatch(id) {
+/**
+ * @param {string} address ENTRY, or ENTRY/MOVE.
+ * @param {AbortSignal} signal
+ */
+export async function openWatch(address, signal) {
+  const page = find("section", "watch-page");
+  const say = (/** @type {string} */ text) => page.replaceChildren(make("p", { className: "card" }, text));
+  say("Loading…");
+  const [id, move] = address.split("/");
   const path = `entries/${encodeURIComponent(id)}`;
-  /** @type {[Entry, History]} */
-  const [entry, history] = await Promise.all([get(path), get(`${path}/history`)]);
-  game = history;
-  kept = [{ board: history.opening, score: 0 }];
-  find("dd", "watch-player").textContent = entry.player;
-  find("span", "watch-about").textContent = `${describe(entry)}, ${moment(entry.received_at)}.`;
-  find("a", "watch-replay").href = `v1/${path}/replay`;
-  find("a", "watch-picture").href = `v1/${path}/picture`;
-  scrubber.max = `${history.moves.length}`;
-  pause();
-  shown = 0;
-  go(0);
-  find("section", "watch-page").hidden = !location.hash.startsWith("#watch");
-  scrubber.focus({ preventScroll: true });
+  await run(async () => {
+    /** @type {[Entry, History | null]} */
+    const [entry, game] = await Promise.all([
+      get(path, { signal }),
+      get(`${path}/history`, { signal, isSlow: true }).catch(unless("seed_sealed")),
+    ]);
+    document.title = `${entry.player}: ${counted(entry.score, "point")} at 2048`;
+    page.replaceChildren(result(entry));
+    if (game) showGame(page, entry, game, Math.trunc(Number(move)) || 0, signal);
+    else {
+      const when = `Others may still play these tiles, so the moves are shown from ${moment(entry.sealed_until ?? 0)}.`;
+      page.append(make("p", { className: "hint" }, when));
+    }
+  }, say);
 }
 
-/** @param {number} move */
-function positionAt(move) {
-  const stop = Math.min(Math.floor(move / STRIDE), kept.length - 1);
-  let { board, score } = kept[stop];
-  for (let index = stop * STRIDE; index < move; index++) {
-    const slid = slide(board, DIRECTIONS[game.moves[index]]);
-    const spawn = game.spawns[index];
-    if (spawn) slid.board[spawn[0]][spawn[1]] = spawn[2];
-    [board, score] = [slid.board, score + slid.points];
-    if ((index + 1) % STRIDE === 0) kept[(index + 1) / STRIDE] = { board, score };
-  }
-  return { board, score };
+/** @param {Entry} entry */
+function result(entry) {
+  const href = `#leaderboard/${leaderboardQuery(entry)}&around=${encodeURIComponent(entry.player)}`;
+  const rank = entry.rank === null ? "" : `, where this player is at rank ${figure(entry.rank)}`;
+  const text = make(
+    "div",
+    {},
+    make("h2", { id: "watch-player" }, nameOf(entry.player)),
+    make("p", { className: "large" }, counted(entry.score, "point")),
+    make(
+      "p",
+      { className: "hint" },
+      make("a", { href }, titleOf(entry)),
+      `${rank}. ${moment(entry.received_at)}.`,
+    ),
+  );
+  return make("div", { className: "result" }, text, picture(entry.board));
 }
 
-/** @param {number} move */
-function go(move) {
-  if (move < 0 || move > game.moves.length) return;
-  const { board, score } = positionAt(move);
-  if (move === shown + 1) {
-    view.slide(slide(positionAt(shown).board, DIRECTIONS[game.moves[shown]]));
-    view.spawn(game.spawns[shown], board);
-  } else view.show(board);
-  shown = move;
-  scrubber.value = `${move}`;
-  find("dd", "watch-score").textContent = figure(score);
-  find("dd", "watch-move").textContent = `${figure(move)} / ${figure(game.moves.length)}`;
+/**
+ * @param {HTMLElement} page
+ * @param {Entry} entry
+ * @param {History} game
+ * @param {number} move
+ * @param {AbortSignal} signal
+ */
+function showGame(page, { entry, player, score }, game, move, signal) {
+  /** @type {number | undefined} */
+  let writing;
+  const link = () => new URL(`#watch/${entry}/${viewer.move}`, location.href).href;
+  const viewer = new Viewer(game, () => {
+    clearTimeout(writing);
+    writing = setTimeout(() => signal.aborted || history.replaceState(null, "", link()), ADDRESS_MS);
+  });
+  const onclick = () => share(link(), `${player} scored ${counted(score, "point")} at 2048: `);
+  const extras = [
+    make("button", { onclick }, "Share this move"),
+    make("a", { href: `v1/entries/${entry}/replay` }, "Replay file"),
+    make("a", { href: `v1/entries/${entry}/picture` }, "Picture"),
+  ];
+  page.append(viewer.element, make("div", { className: "row" }, ...extras));
+  if (move) viewer.jump(move);
+  viewer.focus();
 }
-
-function pause() {
-  clearTimeout(timer);
-  timer = undefined;
-  runButton.textContent = "Play";
-}
-
-function advance() {
-  go(shown + 1);
-  if (shown === game.moves.length || !scrubber.offsetParent) return pause();
-  timer = setTimeout(advance, 1000 / Number(find("select", "speed").value));
-  runButton.textContent = "Pause";
-}
-
-/** @param {number} move */
-function jump(move) {
-  pause();
-  go(move);
-}
-
-runButton.addEventListener("click", () => {
-  if (timer !== undefined) return pause();
-  if (shown === game.moves.length) go(0);
-  advance();
-});
-scrubber.addEventListener("input", () => jump(scrubber.valueAsNumber));
-find("button", "back").addEventListener("click", () => jump(shown - 1));
-find("button", "forward").addEventListener("click", () => jump(shown + 1));

@@ -1,13 +1,27 @@
 // A server and a browser to try it in. TILEPROOF names the binary, and CHROMIUM the browser.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { slide } from "../slide.js";
+
+export const PHONE = {
+  viewport: { width: 320, height: 640 },
+  hasTouch: true,
+  isMobile: true,
+  deviceScaleFactor: 2,
+};
+export const MARKUP = "<img src=x onerror=a()>";
+export const ARROWS = { down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight", up: "ArrowUp" };
+
+export const legal = (game) =>
+  Object.keys(ARROWS).filter((direction) => slide(game.board, direction).changed);
 
 export function launch() {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -16,7 +30,9 @@ export function launch() {
 
 export async function serve(t, browser, ...flags) {
   const cwd = mkdtempSync(join(tmpdir(), "tileproof-"));
-  const child = spawn(process.env.TILEPROOF, ["serve", "--port", "0", ...flags], { cwd });
+  const child = spawn(process.env.TILEPROOF, ["serve", "--port", "0", "--rate-limit", "0", ...flags], {
+    cwd,
+  });
   const [contexts, faults] = [[], []];
   t.after(async () => {
     await Promise.all(contexts.map((context) => context.close()));
@@ -29,41 +45,110 @@ export async function serve(t, browser, ...flags) {
   for await (const line of createInterface(child.stderr)) if ((url = line.match(/http:\S+/)?.[0])) break;
   const authorization = `Bearer ${readFileSync(join(cwd, "tileproof.key"), "utf8").trim()}`;
 
+  /** Calls the API as the operator. */
+  async function api(path, body, method = body ? "POST" : "GET") {
+    const request = { method, headers: { authorization }, body: JSON.stringify(body) };
+    const response = await fetch(`${url}/v1/${path}`, request);
+    assert.ok(response.ok, `${path}: ${response.status}`);
+    return response.json();
+  }
+
+  /** Another tab, which must throw nothing and fetch nothing from elsewhere. */
+  async function openTab(context, hash = "") {
+    const page = await context.newPage();
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
+    page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
+    await page.goto(`${url}/${hash}`);
+    return page;
+  }
+
   return {
     url,
     cwd,
-    /** Calls the API as the operator. */
-    async api(path, body) {
-      const request = {
-        method: body ? "POST" : "GET",
-        headers: { authorization },
-        body: JSON.stringify(body),
-      };
-      const response = await fetch(`${url}/v1/${path}`, request);
-      assert.ok(response.ok, `${path}: ${response.status}`);
-      return response.json();
-    },
-    /** A new visitor, whose page must throw nothing and fetch nothing from elsewhere. */
+    api,
+    openTab,
+    /** A new browser. */
     async visit(hash = "", options = {}) {
-      const context = await browser.newContext(options);
-      contexts.push(context);
-      const page = await context.newPage();
-      page.on("dialog", (dialog) => dialog.accept());
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
-      page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
-      await page.goto(`${url}/${hash}`);
-      return page;
+      contexts.push(await browser.newContext(options));
+      return openTab(contexts.at(-1), hash);
+    },
+    /** Starts a game as the operator, and makes some rounds of moves in it. */
+    async start(request, rounds = 0) {
+      let game = await api("games", request);
+      for (let round = 0; round < rounds && !game.over; round++) {
+        const directions = ["down", "left", "right", "up"];
+        game = await api(`games/${game.game}/moves`, { move: game.moves + 1, directions });
+      }
+      return game;
+    },
+    /** The server deals fairly, so a flag has to be written into its database. */
+    async flag(entry) {
+      while ((await api("health")).pending_audits > 0) await sleep(50);
+      const luck =
+        "json_set(luck, '$.flagged', json('true'), '$.p', 0.0001, '$.message', 'spawns that suit the board')";
+      const sql = `UPDATE audits SET flagged = 1, luck = ${luck} WHERE entry = ${entry}`;
+      const script = "import sqlite3, sys; sqlite3.connect('tileproof.db').executescript(sys.argv[1])";
+      execFileSync("python3", ["-c", script, sql], { cwd });
+    },
+    async enter(request, rounds = 0) {
+      return api(`games/${(await this.start(request, rounds)).game}/finish`, {});
     },
   };
 }
+
+/** Does something on the Play page, and returns the game in the server's answer once it is shown. */
+export async function answered(page, route, action) {
+  const [response] = await Promise.all([page.waitForResponse(route), action()]);
+  const game = await response.json();
+  await shows(page, "#play-board", game.board);
+  return game;
+}
+
+/** Makes a move that counts, once the page takes keys. */
+export async function move(page, game) {
+  await page.locator("#connection:empty").waitFor({ state: "attached" });
+  return answered(page, `**/${game.game}/moves`, () => page.keyboard.press(ARROWS[legal(game)[0]]));
+}
+
+/** Answers the page's question, with a text if it asks for one. */
+export async function agree(page, text) {
+  await page.locator("#question[open]").waitFor();
+  if (text) await page.fill("#answer", text);
+  await page.keyboard.press("Enter");
+}
+
+export async function claim(page, name) {
+  await page.click("#join");
+  return answered(page, "**/v1/games", () => agree(page, name));
+}
+
+/** Holds back the answer to the next such request. It is `reached` once the server has answered. */
+export async function hold(page, pattern) {
+  const held = {};
+  const released = new Promise((resolve) => (held.release = resolve));
+  let reach;
+  held.reached = new Promise((resolve) => (reach = resolve));
+  const handle = async (route) => {
+    const response = await route.fetch();
+    reach(await response.json());
+    await released;
+    // The page may have given up on it.
+    await route.fulfill({ response }).catch(() => {});
+  };
+  await page.route(pattern, handle, { times: 1 });
+  return held;
+}
+
+export const says = (page, selector, text) =>
+  page.locator(selector).filter({ hasText: text }).first().waitFor();
 
 /** Waits until the tiles drawn on a board are these rows. */
 export async function shows(page, selector, rows) {
   const drawn = ([selector, rows]) => {
     const seen = rows.map((row) => row.map(() => 0));
     for (const { style, textContent } of document.querySelectorAll(`${selector} .tile`)) {
-      seen[style.getPropertyValue("--row")][style.getPropertyValue("--col")] = Number(textContent);
+      (seen[style.getPropertyValue("--row")] ??= [])[style.getPropertyValue("--col")] = Number(textContent);
     }
     return JSON.stringify(seen) === JSON.stringify(rows);
   };
