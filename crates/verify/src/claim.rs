@@ -16,15 +16,17 @@ pub enum Claim {
     Board,
     /// The number of moves.
     Moves,
+    /// The moves that are legal, as a live engine gives them.
+    Legal,
 }
 
 impl Claim {
-    const ALL: [Self; 6] =
-        [Self::Score, Self::MaxTile, Self::Over, Self::Won, Self::Board, Self::Moves];
+    const ALL: [Self; 7] =
+        [Self::Score, Self::MaxTile, Self::Over, Self::Won, Self::Board, Self::Moves, Self::Legal];
 
     /// The name of the verdict's field that it was compared with.
     pub const fn name(self) -> &'static str {
-        ["score", "max_tile", "over", "won", "board", "moves"][self as usize]
+        ["score", "max_tile", "over", "won", "board", "moves", "legal"][self as usize]
     }
 
     pub(crate) fn code(self) -> Code {
@@ -34,6 +36,7 @@ impl Claim {
             Self::Over | Self::Won => Code::EndStateMismatch,
             Self::Board => Code::BoardMismatch,
             Self::Moves => Code::MoveCountMismatch,
+            Self::Legal => Code::LegalMovesMismatch,
         }
     }
 }

@@ -109,6 +109,8 @@ codes! {
     LegalMovesMismatch = "legal_moves_mismatch",
     /// The stated rate does not give the share of 4s among the logged spawns.
     FourRateMismatch = "four_rate_mismatch",
+    /// Chance does not give the cells in which the logged spawns land.
+    SpawnCellBias = "spawn_cell_bias",
     /// An audit found a signal that the operator asked to fail on.
     AuditSignal = "audit_signal",
 
@@ -137,6 +139,8 @@ codes! {
     NotAGameLog = "not_a_game_log",
     /// The input could not be opened or read.
     IoError = "io_error",
+    /// A live engine could not be run, or broke the protocol.
+    EngineFailure = "engine_failure",
 }
 
 impl Code {
@@ -153,6 +157,7 @@ impl Code {
                 | Self::OverLimit
                 | Self::NotAGameLog
                 | Self::IoError
+                | Self::EngineFailure
         )
     }
 }

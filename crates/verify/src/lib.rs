@@ -19,6 +19,7 @@
 //! | --- | --- |
 //! | judge one submission | [`Verifier::verify_submission`] |
 //! | judge files of any size, and report on them | [`Run`] |
+//! | test a live engine | `Run::test_engine` |
 //! | play and record a game | [`Game`] and [`Replay`] |
 //! | step through or draw a game | [`History`] and [`Diagram`] |
 
@@ -27,6 +28,8 @@ mod claim;
 mod claims;
 mod code;
 mod diagnosis;
+#[cfg(feature = "engine-test")]
+mod engine;
 mod fast;
 mod four_rate;
 mod history;
@@ -50,6 +53,8 @@ pub mod words;
 
 pub use claim::Claim;
 pub use code::Code;
+#[cfg(feature = "engine-test")]
+pub use engine::{Engine, EngineTest};
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
 pub use note::Note;

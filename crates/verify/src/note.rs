@@ -25,6 +25,10 @@ pub enum Note {
     LastBoardMissing,
     /// The game has `count` of OispaHalla's paid breaks, and held at most the score `peak`.
     PaidBreaks { count: u64, peak: u64 },
+    /// A live engine answered so many requests of each kind, and was or was not tested for `fairness`.
+    EngineTested { parts: Vec<(&'static str, usize)>, fairness: bool },
+    /// A line of what a live engine wrote on standard error before it failed.
+    EngineSaid(String),
     /// Nobody issued the seed.
     OwnSeed,
     /// The referee dealt the seed to other games too.
@@ -56,6 +60,13 @@ impl fmt::Display for Note {
                 "OispaHalla's paid break was used {count} of {} times; the highest score held was {peak}",
                 PaidBreak::LIMIT
             ),
+            Self::EngineTested { parts, fairness } => {
+                let parts =
+                    Vec::from_iter(parts.iter().map(|(part, count)| format!("{part} ({count})")));
+                let spawns = if *fairness { ", and the fairness of the spawns" } else { "" };
+                write!(f, "tested {}{spawns}", parts.join(", "))
+            }
+            Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
             }

@@ -72,6 +72,11 @@ impl Problem {
         Self { boards: Some(Box::new(boards)), ..self }
     }
 
+    #[cfg(feature = "engine-test")]
+    pub(crate) fn repeated(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+
     /// What is wrong, for programs.
     pub fn code(&self) -> Code {
         self.code

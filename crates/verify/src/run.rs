@@ -30,6 +30,8 @@ pub struct Run {
     verifier: Arc<Verifier>,
     received_at: Option<u64>,
     counts: [u64; 4],
+    /// Whether it judges live engines, and not games.
+    pub(crate) is_of_engines: bool,
     /// The logged spawns, by the rate of 4s that their games state.
     logged: BTreeMap<u8, FourRate>,
     problems: Vec<Problem>,
@@ -171,7 +173,8 @@ impl Display for Run {
                 writeln!(f, "problem: {}", Printable(format_args!("{problem:#}")))?;
             }
         }
-        write!(f, "{}: {} valid", counted(self.total(), "game"), self.count(Status::Valid))?;
+        let noun = if self.is_of_engines { "engine" } else { "game" };
+        write!(f, "{}: {} valid", counted(self.total(), noun), self.count(Status::Valid))?;
         for status in [Status::Invalid, Status::Consistent, Status::Unreadable] {
             if self.count(status) > 0 {
                 write!(f, ", {} {status}", self.count(status))?;

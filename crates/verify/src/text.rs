@@ -53,6 +53,7 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
     if let (Some(evidence), Some(rules)) = (verdict.evidence(), verdict.rules()) {
         let spawns = match evidence {
             Evidence::Board => "no moves to replay".into(),
+            Evidence::Live => "a live engine".into(),
             _ => format!("{evidence} spawns"),
         };
         let checked = Vec::from_iter(verdict.checked().map(Claim::name)).join(", ");
@@ -67,14 +68,22 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
     for problem in verdict.problems() {
         let line = problem.line().map_or(String::new(), |line| format!("line {line}, "));
         lines.push(format!("problem: {line}{}", Printable(format_args!("{problem:#}"))));
-        lines.extend(problem.boards().map(diagram).unwrap_or_default().lines().map(String::from));
+        lines.extend(
+            problem
+                .boards()
+                .map(|boards| diagram(boards, verdict))
+                .unwrap_or_default()
+                .lines()
+                .map(String::from),
+        );
     }
     lines.extend(verdict.notes().iter().map(|note| format!("note: {}", Printable(note))));
     lines
 }
 
 /// The boards side by side, with the cells in which the log differs from the rules marked.
-pub(crate) fn diagram(boards: &Boards) -> String {
+pub(crate) fn diagram(boards: &Boards, verdict: &Verdict) -> String {
+    let found = if verdict.evidence() == Some(Evidence::Live) { "got" } else { "logged" };
     let both = boards
         .expected
         .zip(boards.logged)
@@ -84,7 +93,7 @@ pub(crate) fn diagram(boards: &Boards) -> String {
     let panels = [
         boards.before.map(|board| Panel::new(board).title("before")),
         boards.expected.map(|board| Panel::new(board).title("expected").mark(differing.clone())),
-        boards.logged.map(|board| Panel::new(board).title("logged").mark(differing.clone())),
+        boards.logged.map(|board| Panel::new(board).title(found).mark(differing.clone())),
     ];
     Diagram::new(panels.into_iter().flatten()).columns(3).ascii()
 }

@@ -38,12 +38,14 @@ pub enum Evidence {
     Logged,
     /// There are no moves, only a board and a score.
     Board,
+    /// There is no game: a live engine answered requests.
+    Live,
 }
 
 impl Evidence {
     /// The name in reports.
     pub const fn name(self) -> &'static str {
-        ["refereed", "seeded", "logged", "board"][self as usize]
+        ["refereed", "seeded", "logged", "board", "live"][self as usize]
     }
 }
 

@@ -8,7 +8,7 @@ export interface Verdict {
   source: string | null;
   /** Only `valid` is to be accepted. `consistent` is a board with no moves, which may be true. */
   verdict: "valid" | "invalid" | "consistent" | "unreadable";
-  evidence: "refereed" | "seeded" | "logged" | "board" | null;
+  evidence: "refereed" | "seeded" | "logged" | "board" | "live" | null;
   format: Format | null;
   rules: RuleSet | null;
   size: string | null;

@@ -7,4 +7,6 @@
 pub mod diagram;
 pub mod engine;
 #[cfg(feature = "verifier")]
+pub mod engine_test;
+#[cfg(feature = "verifier")]
 pub mod verifier;

@@ -14,6 +14,7 @@ mod review;
 mod serve;
 mod sim;
 mod stats;
+mod test_engine;
 mod ticket;
 mod verify;
 #[cfg(feature = "tui")]
@@ -42,6 +43,7 @@ Examples:
 #[derive(clap::Subcommand)]
 enum Command {
     Verify(verify::Args),
+    TestEngine(test_engine::Args),
     Record(record::Args),
     Convert(convert::Args),
     Render(render::Args),
@@ -75,6 +77,7 @@ impl Command {
         }
         match self {
             Self::Verify(args) => args.run(),
+            Self::TestEngine(args) => args.run(),
             Self::Record(args) => args.run(),
             Self::Convert(args) => args.run(),
             Self::Render(args) => args.run(),
@@ -102,6 +105,7 @@ impl Command {
             Self::Play(_) | Self::Watch(_) => true,
             #[cfg(feature = "server")]
             Self::Serve(_) => true,
+            Self::TestEngine(_) => true,
             _ => false,
         }
     }

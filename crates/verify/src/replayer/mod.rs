@@ -11,6 +11,8 @@ use std::slice;
 use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, SpawnError, Tile};
 use tileproof_record::{Action, Event, Replay, Spawns};
 
+#[cfg(feature = "engine-test")]
+pub(crate) use self::observed::is_sum_of_some;
 use crate::diagnosis::Diagnosis;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};

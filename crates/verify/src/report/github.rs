@@ -50,9 +50,9 @@ pub(super) fn annotate(
         write("warning", None, "consistent", message)?;
     }
     for problem in verdict.problems() {
-        let boards = problem
-            .boards()
-            .map_or(String::new(), |boards| format!("\n{}", text::diagram(boards).trim_end()));
+        let boards = problem.boards().map_or(String::new(), |boards| {
+            format!("\n{}", text::diagram(boards, verdict).trim_end())
+        });
         write(
             "error",
             problem.line(),

@@ -1,0 +1,242 @@
+//! Holds one answer to the rules.
+
+use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn, Tile};
+
+use super::protocol::{Answer, Request, Trial};
+use crate::diagnosis::{diagnose, legal_step};
+use crate::replayer::is_sum_of_some;
+use crate::words::counted;
+use crate::{Boards, Code};
+
+const MERGE_BUGS: [Code; 4] =
+    [Code::DoubleMerge, Code::MissedMerge, Code::WrongPairMerged, Code::IncompleteSlide];
+const SCORE_BUGS: [Code; 3] = [Code::ScoreMismatch, Code::ScoreIsTileSum, Code::ScoreMissesMerge];
+
+/// One wrong thing in one answer.
+#[derive(Clone)]
+pub(super) struct Fault {
+    pub request: Request,
+    pub code: Code,
+    /// Whether the board is wrong, and not a figure beside it.
+    pub is_of_board: bool,
+    /// Other bugs that can give this very answer.
+    pub also: Vec<Code>,
+    pub is_doubtful: bool,
+    pub message: String,
+    pub boards: Boards,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Judge {
+    pub rules: Rules,
+    pub slides_only: bool,
+}
+
+impl Judge {
+    /// A wrong board is one fault, and hides any others, which may only follow from it.
+    pub(super) fn faults(self, request: Request, answer: &Answer) -> Vec<Fault> {
+        let fault = |code, also, message, before, expected| {
+            let boards = Boards { before, expected, logged: Some(answer.board) };
+            Fault { request, code, is_of_board: true, is_doubtful: false, also, message, boards }
+        };
+        let Request::Move(trial) = request else {
+            let wrong = self.wrong_opening(answer);
+            return Vec::from_iter(
+                wrong.map(|(code, why)| fault(code, Vec::new(), why, None, None)),
+            );
+        };
+        let before = Position::resume(self.rules, trial.board, trial.score);
+        let mut after = before;
+        let is_move = after.slide(trial.direction).is_ok();
+        let slid = *after.board();
+        let Some(spawn) = self.spawn_of(&before, trial.direction, answer) else {
+            let (code, message) = self.wrong_board(&before, trial.direction, answer);
+            let also = self.other_causes(code, &before, &slid, answer);
+            let is_doubtful = is_doubtful(code, trial, &answer.board);
+            return vec![Fault {
+                is_doubtful,
+                ..fault(code, also, message, Some(trial.board), Some(slid))
+            }];
+        };
+        if let Some(spawn) = spawn {
+            let _ = after.place(spawn);
+        }
+        let wrong_figures = [
+            answer.score.and_then(|score| wrong_score(trial, &after, score)),
+            answer.over.and_then(|over| wrong_end(trial, &after, is_move, over)),
+            answer.won.and_then(|won| wrong_win(trial, &after, won)),
+            answer.legal.filter(|&legal| legal != after.legal_moves()).map(|legal| {
+                let right = after.legal_moves();
+                (
+                    Code::LegalMovesMismatch,
+                    format!("the legal moves are given as {legal}, and are {right}"),
+                )
+            }),
+        ];
+        let describe = |(code, message)| {
+            // A wrong score can be a named one by chance, but a named one is never unnamed.
+            let is_named = code != Code::ScoreMismatch && SCORE_BUGS.contains(&code);
+            let also = if is_named { SCORE_BUGS.into() } else { Vec::new() };
+            Fault {
+                is_of_board: false,
+                ..fault(code, also, message, Some(trial.board), Some(answer.board))
+            }
+        };
+        wrong_figures.into_iter().flatten().map(describe).collect()
+    }
+
+    /// The spawn, if any is due, with which the answer's board is right.
+    fn spawn_of(
+        self,
+        before: &Position,
+        direction: Direction,
+        answer: &Answer,
+    ) -> Option<Option<Spawn>> {
+        let mut after = *before;
+        if answer.stray.is_some() {
+            None
+        } else if after.slide(direction).is_err() || self.slides_only {
+            (answer.board == *after.board()).then_some(None)
+        } else {
+            legal_step(before, direction, &answer.board)
+        }
+    }
+
+    fn wrong_opening(self, answer: &Answer) -> Option<(Code, String)> {
+        let mut odd = answer.board.tiles().filter(|found| !self.rules.can_spawn(found.tile));
+        if let Some(number) = answer.stray.or(odd.next().map(|found| found.tile.value() as i64)) {
+            let hint = if number == 1 { "; boards hold tile values, not exponents" } else { "" };
+            let message = format!("an opening has a {number}, which these rules never spawn{hint}");
+            return Some((Code::OddSpawnValue, message));
+        }
+        let (tiles, due) = (answer.board.tiles().count(), self.rules.opening_tiles());
+        let code = if tiles < due { Code::MissingSpawn } else { Code::DoubleSpawn };
+        (tiles != due)
+            .then(|| (code, format!("an opening has {}, not {due}", counted(tiles, "tile"))))
+    }
+
+    fn wrong_board(
+        self,
+        before: &Position,
+        direction: Direction,
+        answer: &Answer,
+    ) -> (Code, String) {
+        let (board, got) = (before.board(), &answer.board);
+        let (slide, mut before) = (board.slide(direction), *before);
+        if self.slides_only {
+            if let Some(spawn) = slide.board.spawn_in(got).filter(|spawn| spawn.tile <= Tile::FOUR)
+            {
+                return (
+                    Code::SpawnMismatch,
+                    format!("{spawn} appeared, though slides alone are tested"),
+                );
+            }
+            before = Position::resume(Rules::new(RuleSet::Classic, board.size()), *board, 0);
+        }
+        let diagnosis = diagnose(&before, direction, got, answer.stray);
+        let is_vague = matches!(diagnosis.code, Code::BoardMismatch | Code::IncompleteSlide);
+        match self.direction_taken(&before, answer).filter(|_| is_vague && got != board) {
+            Some(other) => (
+                Code::WrongDirection,
+                format!("the move is {direction}, but the tiles slid {other}"),
+            ),
+            None => (diagnosis.code, diagnosis.message.replace("the log", "the engine")),
+        }
+    }
+
+    fn direction_taken(self, before: &Position, answer: &Answer) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&other| self.spawn_of(before, other, answer).is_some())
+    }
+
+    fn other_causes(
+        self,
+        code: Code,
+        before: &Position,
+        slid: &Board,
+        answer: &Answer,
+    ) -> Vec<Code> {
+        let (board, got) = (before.board(), &answer.board);
+        let differing = Vec::from_iter(slid.differences(got));
+        let is_spawned = |cell: &_| got.get(*cell).is_some_and(|tile| tile <= Tile::FOUR);
+        let causes = [
+            (Code::WrongDirection, self.direction_taken(before, answer).is_some()),
+            (Code::MoveIgnored, got == board || board.spawn_in(got).is_some()),
+            (Code::SpawnOnOccupiedCell, differing.len() <= 1 && differing.iter().all(is_spawned)),
+            (Code::TileOverflow, slid.max_tile().is_some_and(|tile| tile.value() > 32768)),
+            (Code::OddSpawnValue, answer.stray.is_some() || slid.spawn_in(got).is_some()),
+        ];
+        let may_be_merge_bug = got.tile_sum() >= board.tile_sum()
+            && [Code::WrongDirection, Code::MoveIgnored, Code::TileOverflow].contains(&code);
+        let merge_bugs = MERGE_BUGS.map(|bug| (bug, may_be_merge_bug));
+        causes
+            .into_iter()
+            .chain(merge_bugs)
+            .filter_map(|(code, fits)| fits.then_some(code))
+            .collect()
+    }
+}
+
+/// Whether a diagnosis rests on too little to count against any other that fits.
+fn is_doubtful(code: Code, Trial { board, direction, .. }: Trial, got: &Board) -> bool {
+    let is_packed =
+        |line| Vec::from_iter(line).is_sorted_by_key(|&cell: &usize| board.exponents()[cell] == 0);
+    match code {
+        Code::BoardMismatch => true,
+        // No tile was lost.
+        Code::TileOverflow => got.tile_sum() >= board.tile_sum(),
+        // An engine that misses the only merge sees no change.
+        Code::MoveIgnored => board.size().lines(direction).all(is_packed),
+        _ => false,
+    }
+}
+
+fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, String)> {
+    let (due, slid) = (after.score(), trial.board.slide(trial.direction).board);
+    if score == due as f64 {
+        return None;
+    }
+    let short = due as f64 - score;
+    let merged = trial.board.motions(trial.direction).into_iter().filter(|motion| motion.merged);
+    let merges = Vec::from_iter(merged.step_by(2).map(|motion| 2 * motion.tile.value()));
+    let is_tile_sum = [after.board(), &slid].iter().any(|board| score == board.tile_sum() as f64);
+    let (code, cause) = match () {
+        _ if is_tile_sum => (Code::ScoreIsTileSum, "; it is the sum of the tiles"),
+        _ if short % 2_f64.powi(32) == 0.0 => (Code::ScoreMismatch, "; it wraps at 32 bits"),
+        _ if short % 2_f64.powi(16) == 0.0 => (Code::ScoreMismatch, "; it wraps at 16 bits"),
+        _ if short >= 1.0 && short.fract() == 0.0 && is_sum_of_some(short as u64, merges) => {
+            (Code::ScoreMissesMerge, "; it leaves out a merge")
+        }
+        _ if short == trial.score as f64 => {
+            (Code::ScoreMismatch, "; it is this move's points, without the request's score")
+        }
+        _ => (Code::ScoreMismatch, ""),
+    };
+    let Trial { direction, score: earlier, .. } = trial;
+    Some((code, format!("{direction} takes the score from {earlier} to {due}, not {score}{cause}")))
+}
+
+fn wrong_end(trial: Trial, after: &Position, is_move: bool, over: bool) -> Option<(Code, String)> {
+    let which = if is_move { "" } else { ", which changes nothing," };
+    let (direction, moves) = (trial.direction, after.legal_moves());
+    match (over, after.is_over()) {
+        (true, false) => Some((
+            Code::GameOverEarly,
+            format!("after {direction}{which} the game is declared over, with moves left: {moves}"),
+        )),
+        (false, true) => Some((
+            Code::GameOverLate,
+            format!("after {direction}{which} no move is left, and the game is not declared over"),
+        )),
+        _ => None,
+    }
+}
+
+/// Engines differ on whether a game stays won, so only the winning move and those before it count.
+fn wrong_win(trial: Trial, after: &Position, won: bool) -> Option<(Code, String)> {
+    let was_won = trial.board.max_tile() >= Some(Tile::WINNING);
+    let message = match won {
+        true => "the game is declared won, with no 2048",
+        false => "the move makes 2048, and the game is not declared won",
+    };
+    (!was_won && won != after.is_won()).then(|| (Code::EndStateMismatch, message.into()))
+}

@@ -1,0 +1,42 @@
+//! Tests a live engine on the positions where engines break, which play seldom reaches.
+
+mod fairness;
+mod findings;
+mod judge;
+mod protocol;
+mod session;
+mod setup;
+mod trials;
+
+use tileproof_record::{Entry, Replay, Spawns};
+
+use self::session::Session;
+pub use self::setup::{Engine, EngineTest};
+use crate::{Run, Verdict};
+
+impl Run {
+    /// Tests an engine, and gives one verdict on it, which calls it `name`.
+    ///
+    /// ```
+    /// use tileproof_verify::{Code, EngineTest, Run};
+    ///
+    /// let mut idle = |request: &str| Ok(request.to_owned());
+    /// let mut test = EngineTest::default();
+    /// test.slides_only = true;
+    /// let verdict = Run::default().test_engine(&mut idle, "idle", &test);
+    /// assert_eq!(verdict.problems()[0].code(), Code::MoveIgnored);
+    /// ```
+    pub fn test_engine(
+        &mut self,
+        engine: &mut dyn Engine,
+        name: &str,
+        test: &EngineTest,
+    ) -> Verdict {
+        let mut verdict = Session::new(engine, *test).run();
+        verdict.source =
+            Some(Entry::new(name, Ok(Replay::new(test.rules, Spawns::Unknown))).source);
+        self.is_of_engines = true;
+        self.add(&verdict);
+        verdict
+    }
+}

@@ -1,0 +1,38 @@
+//! What a caller hands in.
+
+use tileproof_core::{Rules, Tile};
+
+/// What an engine is held to.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct EngineTest {
+    /// The engine's rules.
+    pub rules: Rules,
+    /// The largest tile that the engine can hold. No request has or makes a larger one.
+    pub max_tile: Option<Tile>,
+    /// Whether it answers with the board after the slide, and spawns elsewhere.
+    pub slides_only: bool,
+    /// Whether to go through ten times as many positions.
+    pub deep: bool,
+}
+
+/// Something that answers requests, each a JSON object on one line. Any function from a request to
+/// an answer is one.
+pub trait Engine {
+    /// The answer, or why there is none, which ends the test.
+    fn ask(&mut self, request: &str) -> Result<String, String>;
+
+    /// Hears what share of the test is done.
+    fn progress(&mut self, _share: f64) {}
+
+    /// Ends the test, and gives what the engine wrote on the side, to be shown if it broke.
+    fn remarks(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl<F: FnMut(&str) -> Result<String, String>> Engine for F {
+    fn ask(&mut self, request: &str) -> Result<String, String> {
+        self(request)
+    }
+}
