@@ -97,10 +97,10 @@ fn frozen_samples_open_whole_and_are_written_back_the_same() {
         ("binary", frozen("games.2048")),
     ];
     for (_, from) in &samples {
-        assert_eq!(
-            sandbox.run(&["verify", "-q", from.to_str().unwrap()]).stdout,
-            "3 games: 3 valid\n"
-        );
+        // The second has any words for its ticket and receipt.
+        let verdicts = sandbox.run(&["verify", "--json", from.to_str().unwrap()]).json();
+        let found = Vec::from_iter(verdicts.iter().map(|verdict| common::codes(verdict).join(" ")));
+        assert_eq!(found, ["", "ticket_forged receipt_forged", ""]);
         for (target, expected) in &samples {
             let run =
                 sandbox.run(&["convert", from.to_str().unwrap(), "--to", target, "-o", "copy"]);
@@ -109,5 +109,5 @@ fn frozen_samples_open_whole_and_are_written_back_the_same() {
     }
     let policy =
         tileproof_verify::Policy::from_toml(&fs::read(frozen("policy.toml")).unwrap()).unwrap();
-    assert!(policy.check_four_rate && policy.reading.game_field.as_deref() == Some("episode"));
+    assert!(policy.check_four_rate && policy.reading.game_field == ["episode"]);
 }

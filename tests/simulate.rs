@@ -77,7 +77,10 @@ fn one_game_shows_when_each_tile_was_first_made() {
     let stats = &sandbox.pipe(&["stats", "--json"], TIMED).json()[0];
     assert_eq!(stats["milestones"], json!([{"tile": 4, "move": 2, "score": 4, "millis": 61_350}]));
     assert!(
-        sandbox.pipe(&["stats", "--csv"], TIMED).stdout.contains("\n,milestones.4.millis,61350\n")
+        sandbox
+            .pipe(&["stats", "--csv"], TIMED)
+            .stdout
+            .contains("\n,milestones.4.millis,61350,classic,4x4,10\n")
     );
 }
 
@@ -87,7 +90,7 @@ fn a_name_in_csv_is_no_formula() {
     let rows = sandbox.pipe(&["stats", "--csv", "--per-game"], TIMED).stdout;
     assert_eq!(
         rows.lines().nth(1),
-        Some("stdin,'=1+1,4,8,4,false,0,6,0,2,61360,0.0651890482398957")
+        Some("stdin,'=1+1,4,8,4,false,0,6,0,2,61360,0.0651890482398957,classic,4x4,10")
     );
     assert!(
         sandbox

@@ -22,21 +22,20 @@
 pub mod audit;
 mod copies;
 mod exact;
-mod fairness;
 mod grid;
 mod luck;
-mod odds;
 mod pace;
 mod review;
 mod risk;
 mod stats;
 mod strategy;
 
-pub use copies::{Comparison, Copies, Fingerprint, Repeats, Symmetry};
+pub use copies::{Comparison, Copies, Fingerprint, Repeats, SharedRun, Symmetry};
 pub use exact::{Puzzle, Solution, Worth};
-pub use fairness::{CellBias, Fairness, FourRate, SpawnTally};
 pub use luck::{KeyMove, Luck, LuckMeter, Pool, Signal};
 pub use pace::Pace;
 pub use review::{BoardReview, GameReview, Measure, Mistake, Options, ReviewError, Split};
 pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount, Time};
 pub use strategy::Strategy;
+pub use tileproof_verify::fairness::{CellBias, Fairness, FourRate, SpawnTally};
+use tileproof_verify::odds;

@@ -1,7 +1,5 @@
 //! How fast a log says that its moves were made.
 
-use std::collections::VecDeque;
-
 use serde::Serialize;
 use tileproof_verify::History;
 
@@ -22,29 +20,22 @@ impl Pace {
     /// The length of a stretch, which is long enough to average out a burst of keys.
     pub const MOVES: usize = 100;
 
-    /// None unless that many moves in a row have times.
+    /// None unless that many moves have times. One without a time is left out of its stretch.
     pub fn of(history: &History) -> Option<Self> {
-        let mut window = VecDeque::new();
-        let mut total = 0;
-        let mut fastest: Option<(u64, usize)> = None;
-        for step in history.steps() {
-            let Some(millis) = step.millis.map(u64::from) else {
-                window.clear();
-                total = 0;
-                continue;
-            };
-            window.push_back(millis);
-            total += millis;
-            if window.len() == Self::MOVES {
-                if fastest.is_none_or(|(least, _)| total < least) {
-                    fastest = Some((total, step.number));
-                }
-                total -= window.pop_front()?;
-            }
-        }
-        fastest.map(|(millis, to_move)| Self {
+        let timed = Vec::from_iter(
+            history.steps().filter_map(|step| Some((step.number, u64::from(step.millis?)))),
+        );
+        let mut total: u64 = timed.iter().take(Self::MOVES - 1).map(|(_, millis)| millis).sum();
+        let stretches = timed.windows(Self::MOVES).map(|stretch| {
+            let (first, last) = (stretch[0], stretch[Self::MOVES - 1]);
+            let millis = total + last.1;
+            total = millis - first.1;
+            (millis, first.0, last.0)
+        });
+        let (millis, from_move, to_move) = stretches.min()?;
+        Some(Self {
             moves_per_second: 1000.0 * Self::MOVES as f64 / millis.max(1) as f64,
-            from_move: to_move + 1 - Self::MOVES,
+            from_move,
             to_move,
         })
     }

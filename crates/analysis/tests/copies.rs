@@ -104,7 +104,7 @@ fn a_rotation_is_named_by_its_sense() {
 #[test]
 fn a_changed_ending_shares_an_opening() {
     let game = played(1);
-    let found = repeats(&[game.clone(), mirrored(&cut(&game, 100)), cut(&game, 31)]);
+    let found = repeats(&[game.clone(), mirrored(&cut(&game, 100)), cut(&game, 15)]);
     assert_eq!(found[1..], [(None, Some((0, 64)), None), (None, None, Some(0))]);
     assert_eq!(Comparison::of(&history(&game), &history(&cut(&game, 100))).shared_moves, Some(100));
     assert_eq!(Comparison::of(&history(&game), &history(&played(2))).shared_moves, None);

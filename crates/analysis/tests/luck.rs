@@ -185,5 +185,6 @@ fn the_pace_is_that_of_the_fastest_timed_stretch() {
     let burst = |n| Some(if (21..=120).contains(&n) { 20 } else { 500 });
     assert_eq!(pace(&burst), Some((50.0, 21, 120)));
     assert_eq!(pace(&|_| Some(0)), Some((100_000.0, 1, 100)));
-    assert_eq!(pace(&|n| (n % 100 != 0).then_some(1)), None);
+    assert_eq!(pace(&|n| (n % 99 != 0).then_some(1)), Some((1000.0, 1, 101)));
+    assert_eq!(pace(&|n| (n < 100).then_some(1)), None);
 }

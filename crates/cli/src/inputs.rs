@@ -1,17 +1,18 @@
 //! The games in files, folders, standard input and pasted tokens.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::iter::once;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Once, mpsc};
 
 use anyhow::{Context, bail, ensure};
 use indicatif::ProgressBar;
-use tileproof_record::{Batch, Entry, ReadOptions, Reader, Replay};
-use tileproof_verify::Run;
+use tileproof_record::{Batch, Entry, Note, ReadError, ReadOptions, Reader, Replay, quote};
+use tileproof_verify::{Run, words};
 use walkdir::WalkDir;
 
 use crate::{parallel, streams, terminal};
@@ -57,6 +58,7 @@ enum Task {
 /// A list of inputs, read in order.
 pub(crate) struct Inputs {
     list: Vec<Input>,
+    passed_over: Vec<String>,
     options: ReadOptions,
     is_work_slow: bool,
     /// The one game of the one input that is wanted.
@@ -70,7 +72,7 @@ impl Inputs {
             !paths.is_empty() || !io::stdin().is_terminal(),
             "expected a file, a folder, or - for standard input"
         );
-        let (mut list, mut passed_over) = (Vec::new(), 0);
+        let (mut list, mut passed_over) = (Vec::new(), Vec::new());
         let stdin = [PathBuf::from("-")];
         for path in if paths.is_empty() { &stdin } else { paths } {
             if path == "-" || !path.is_dir() {
@@ -80,19 +82,19 @@ impl Inputs {
                 continue;
             }
             let listed = list.len();
-            let is_shown = |entry: &walkdir::DirEntry| {
-                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-            };
-            for entry in WalkDir::new(path)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .filter_entry(is_shown)
-            {
+            let mut entries =
+                WalkDir::new(path).follow_links(true).sort_by_file_name().min_depth(1).into_iter();
+            while let Some(entry) = entries.next() {
                 match entry {
-                    Ok(entry) if !entry.file_type().is_file() => {}
-                    Ok(entry) if streams::is_written(entry.path()) => {}
-                    Ok(entry) if is_never_a_log(entry.path()) => passed_over += 1,
+                    Ok(entry)
+                        if entry.file_type().is_file() && streams::is_written(entry.path()) => {}
+                    Ok(entry) if is_passed_over(&entry) => {
+                        if entry.file_type().is_dir() {
+                            entries.skip_current_dir();
+                        }
+                        passed_over.push(name_of(entry.path()));
+                    }
+                    Ok(entry) if entry.file_type().is_dir() => {}
                     Ok(entry) => list.push(Input {
                         size: entry.metadata().ok().map(|found| found.len()),
                         path: entry.into_path(),
@@ -110,15 +112,13 @@ impl Inputs {
                     }
                 }
             }
-            ensure!(list.len() > listed, "no game found in {}", path.display());
+            if list.len() == listed {
+                let others = (!passed_over.is_empty())
+                    .then(|| format!("; {}", words::passed_over(&passed_over)));
+                bail!("no game found in {}{}", path.display(), others.unwrap_or_default());
+            }
         }
-        if passed_over > 0 {
-            terminal::remark(format_args!(
-                "passed over {} named as a page, picture, program, model or key",
-                terminal::counted(passed_over, "file")
-            ));
-        }
-        Ok(Self { list, options, is_work_slow: false, game: None })
+        Ok(Self { list, passed_over, options, is_work_slow: false, game: None })
     }
 
     /// Drops the file at `output` if it was found in a folder, and returns whether it was.
@@ -151,10 +151,10 @@ impl Inputs {
         threads: NonZeroUsize,
         work: impl Fn(Vec<Entry>) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()>,
-    ) -> anyhow::Result<EmptyInputs> {
+    ) -> anyhow::Result<Gaps> {
         if let (Some(_), [input]) = (self.game, &self.list[..]) {
             sink(work(vec![read_entry(&input.path, self.game, &self.options)?]))?;
-            return Ok(EmptyInputs(BTreeSet::new()));
+            return Ok(Gaps { empty: BTreeSet::new(), passed_over: self.passed_over });
         }
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
         let (empty, emptied) = mpsc::channel();
@@ -185,37 +185,88 @@ impl Inputs {
                 Task::Batch(batch) => Box::new(once(batch.into_entries())),
                 Task::Game(game) => Box::new(once(vec![*game])),
             };
-            games.map(&work)
+            games.map(|games: Vec<Entry>| {
+                if let Some(first) = games.first() {
+                    warn_of_unused(first);
+                }
+                work(games)
+            })
         };
         // Results that share the terminal with the bar would be drawn over.
         let shares_terminal = !bar.is_hidden() && io::stdout().is_terminal();
         parallel::in_order(tasks, threads, run, |result| {
             if shares_terminal { bar.suspend(|| sink(result)) } else { sink(result) }
         })?;
-        Ok(EmptyInputs(emptied.try_iter().collect()))
+        Ok(Gaps { empty: emptied.try_iter().collect(), passed_over: self.passed_over })
     }
 }
 
-/// The names of the inputs that held no game, for which a command has to fail.
+/// The inputs that gave no game.
 #[must_use]
-pub(crate) struct EmptyInputs(BTreeSet<String>);
+pub(crate) struct Gaps {
+    /// A command has to fail for these.
+    empty: BTreeSet<String>,
+    passed_over: Vec<String>,
+}
 
-impl EmptyInputs {
+impl Gaps {
     pub(crate) fn add_to(self, run: &mut Run) {
-        self.0.iter().for_each(|name| run.add_empty_input(name));
+        for name in &self.empty {
+            run.add_empty_input(name);
+        }
+        run.pass_over(self.passed_over);
     }
 
-    /// Prints an error for each, and returns whether there was any.
+    /// Prints them, and returns whether any was empty.
     pub(crate) fn report(self) -> bool {
-        self.0.iter().for_each(|name| terminal::error(format_args!("no game found in {name}")));
-        !self.0.is_empty()
+        if !self.passed_over.is_empty() {
+            terminal::remark(words::passed_over(&self.passed_over));
+        }
+        for name in &self.empty {
+            terminal::error(format_args!("no game found in {name}"));
+        }
+        !self.empty.is_empty()
     }
 }
 
-fn is_never_a_log(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
+/// Whether something in a folder is hidden, is no plain file, or is named as no log is.
+fn is_passed_over(entry: &walkdir::DirEntry) -> bool {
+    let is_never_a_log = |extension: &OsStr| {
         NEVER_LOGS.split(' ').any(|never| extension.eq_ignore_ascii_case(never))
-    })
+    };
+    let may_be_log =
+        entry.file_type().is_file() && !entry.path().extension().is_some_and(is_never_a_log);
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || !may_be_log && !entry.file_type().is_dir()
+}
+
+/// The game of a file that a table's row names. Players write those rows, so it must be in the table's folder.
+pub(crate) fn read_attachment(
+    table: &str,
+    path: &str,
+    options: &ReadOptions,
+) -> Result<Replay, ReadError> {
+    let open_inside = || {
+        let folder =
+            Path::new(".").join(table).parent().unwrap_or(Path::new(".")).canonicalize()?;
+        let file = folder.join(path.replace('\\', "/")).canonicalize().ok();
+        let file = file.filter(|file| file.starts_with(&folder) && file.is_file());
+        File::open(file.ok_or(io::Error::other("there is no such file in the table's folder"))?)
+    };
+    let file = open_inside()
+        .map_err(|error| ReadError::malformed(format_args!("{}: {error}", quote(path))))?;
+    let mut inner = ReadOptions::default();
+    inner.max_size = options.max_size;
+    Reader::new(file, path, &inner).single()
+}
+
+/// Says, once in a run, that a game was read with settings that it has no use for.
+fn warn_of_unused(entry: &Entry) {
+    static WARNING: Once = Once::new();
+    let mut notes = entry.replay.iter().flat_map(|replay| &replay.notes);
+    if let Some(note) = notes.find(|note| matches!(note, Note::NoStepLog(_))) {
+        WARNING.call_once(|| terminal::warning(format_args!("{}: {note}", entry.source)));
+    }
 }
 
 /// The token that was given in place of a file's name, unless a file has that name.
@@ -286,7 +337,16 @@ pub(crate) fn read_game(
     options: &ReadOptions,
 ) -> anyhow::Result<Replay> {
     let entry = read_entry(path, game, options)?;
-    entry.replay.with_context(|| entry.source.to_string())
+    warn_of_unused(&entry);
+    let replay = entry.replay.with_context(|| entry.source.to_string())?;
+    let own = replay.rules;
+    let has_others = options.rules.is_some_and(|set| set != own.set())
+        || options.size.is_some_and(|size| size != own.size())
+        || options.four_percent.is_some_and(|percent| percent != own.four_percent());
+    if has_others {
+        terminal::warning(format_args!("{} has rules of its own: {own}", entry.source));
+    }
+    Ok(replay)
 }
 
 fn read_entry(

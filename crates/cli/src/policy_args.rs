@@ -27,9 +27,7 @@ impl RulesArgs {
     pub(crate) fn rules(&self) -> anyhow::Result<Rules> {
         let usual = Rules::new(self.rules.unwrap_or_default(), self.size.unwrap_or_default());
         let Some(percent) = self.four_percent else { return Ok(usual) };
-        let rules = usual.with_four_percent(percent.into())?;
-        ensure!(rules.four_percent() == percent, "the {} rules spawn no 4s", rules.set());
-        Ok(rules)
+        Ok(usual.with_four_percent(percent.into())?)
     }
 }
 
@@ -48,6 +46,10 @@ pub(crate) struct PolicyArgs {
 const MOST_POLICY_BYTES: usize = 1 << 20;
 
 impl PolicyArgs {
+    pub(crate) fn has_file(&self) -> bool {
+        self.policy.is_some()
+    }
+
     pub(crate) fn policy(&self) -> anyhow::Result<Policy> {
         let mut policy = Policy::default();
         if let Some(path) = &self.policy {

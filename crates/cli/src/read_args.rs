@@ -3,6 +3,7 @@
 use anyhow::{Context, bail};
 use tileproof_record::{ReadOptions, Reading};
 
+use crate::inputs::read_attachment;
 use crate::setting_flags::SettingFlags;
 
 /// How inputs are read.
@@ -33,6 +34,10 @@ fn byte_count(text: &str) -> anyhow::Result<usize> {
 }
 
 impl ReadArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.settings.given().next().is_some() || self.max_size != ReadOptions::default().max_size
+    }
+
     /// The options that these flags make of `base`, which may come from a policy.
     pub(crate) fn over(&self, mut base: ReadOptions) -> ReadOptions {
         for (setting, value) in self.settings.given() {
@@ -40,6 +45,7 @@ impl ReadArgs {
             let _ = (setting.set)(&mut base.reading, value);
         }
         base.max_size = self.max_size;
+        base.attachments = Some(read_attachment);
         base
     }
 }

@@ -1,5 +1,6 @@
 //! A run's report on standard output, and its status as the program's.
 
+use std::fmt::Display;
 use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -22,6 +23,8 @@ enum Format {
     Junit,
     /// GitHub Actions annotations, and a job summary
     Github,
+    /// A row for each game, safe to open in a spreadsheet
+    Csv,
 }
 
 #[derive(clap::Args)]
@@ -32,7 +35,7 @@ pub(crate) struct ReportArgs {
     /// The kind of report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Print the summary alone; a JUnit or GitHub report is still written
+    /// Print the summary alone; a JUnit, GitHub or CSV report is still written
     #[arg(short, long)]
     quiet: bool,
 }
@@ -44,19 +47,28 @@ impl ReportArgs {
             Format::Json => ReportFormat::Json,
             Format::Junit => ReportFormat::Junit,
             Format::Github => ReportFormat::Github,
+            Format::Csv => ReportFormat::Csv,
         }
     }
 
     /// The format in which games are listed, unless they are not.
     pub(crate) fn listing(&self) -> Option<ReportFormat> {
-        let is_for_ci = matches!(self.format, Format::Junit | Format::Github);
-        (is_for_ci || !self.quiet).then(|| self.format())
+        let is_document = matches!(self.format, Format::Junit | Format::Github | Format::Csv);
+        (is_document || !self.quiet).then(|| self.format())
     }
 
     pub(crate) fn open(&self) -> Report<Box<dyn Write>> {
         match self.format() {
             format @ ReportFormat::Terminal => Report::new(format, Box::new(anstream::stdout())),
             format => Report::new(format, Box::new(io::stdout())),
+        }
+    }
+
+    /// Prints a line for people, where it does not get in the way of a report for programs.
+    pub(crate) fn add_text(&self, line: impl Display) -> io::Result<()> {
+        match self.format() {
+            ReportFormat::Terminal => writeln!(io::stdout(), "{line}"),
+            _ => writeln!(io::stderr(), "{line}"),
         }
     }
 

@@ -60,11 +60,14 @@ impl Rules {
         Self { set, size, four_percent }
     }
 
-    /// The same rules with another rate of 4s. The tutorial rules spawn no 4s whatever it is.
+    /// The same rules with another rate of 4s. The tutorial rules can have no other than 0.
     pub fn with_four_percent(self, percent: u64) -> Result<Self, ValueError> {
         match (percent, self.set) {
             (101.., _) => Err(ValueError::new(percent, "a percentage of 4s from 0 to 100")),
-            (_, RuleSet::Tutorial) => Ok(self),
+            (1.., RuleSet::Tutorial) => Err(ValueError::new(
+                format_args!("{percent}% 4s"),
+                "0%: the tutorial rules spawn no 4s",
+            )),
             _ => Ok(Self { four_percent: percent as u8, ..self }),
         }
     }

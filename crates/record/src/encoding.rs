@@ -1,5 +1,6 @@
 //! Where bytes become text: a byte order mark or a named encoding decides, and else it is UTF-8.
 
+use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -19,6 +20,15 @@ impl FromStr for Encoding {
             .ok_or_else(|| ReadError::found(name, "an encoding such as windows-1252"));
         #[cfg(not(feature = "encodings"))]
         Err(ReadError::found(name, "none: this build reads UTF-8, so decode the text first"))
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "encodings")]
+        return f.pad(self.0.name());
+        #[cfg(not(feature = "encodings"))]
+        f.pad("UTF-8")
     }
 }
 

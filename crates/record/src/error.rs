@@ -55,7 +55,8 @@ impl ReadError {
         Self(Box::new(Details { kind, message, line: None, field: None }))
     }
 
-    pub(crate) fn malformed(message: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn malformed(message: impl Display) -> Self {
         Self::new(ReadErrorKind::Malformed, message)
     }
 
@@ -79,6 +80,12 @@ impl ReadError {
 
     pub(crate) fn in_field(mut self, field: &str) -> Self {
         self.0.field = Some(field.into());
+        self
+    }
+
+    #[cfg(feature = "importers")]
+    pub(crate) fn without_line(mut self) -> Self {
+        self.0.line = None;
         self
     }
 

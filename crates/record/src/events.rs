@@ -1,4 +1,4 @@
-use tileproof_core::{Board, Direction, Directions};
+use tileproof_core::{Board, Direction};
 
 use crate::ReadError;
 
@@ -16,26 +16,14 @@ pub enum Action {
     Break,
 }
 
-/// What a log observed at one entry.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The board that a log shows after one entry and its spawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Seen {
-    /// The board before the entry, where that is not the last board seen.
-    pub before: Option<Box<Board>>,
-    /// The board after the entry and its spawn.
+    /// None if the log lacks it.
     pub board: Option<Board>,
     /// A number on that board that is no tile. Its cell is left empty.
     pub stray: Option<i64>,
-    /// The score after the entry.
-    pub score: Option<u64>,
-    /// The entry's reward, which need not be its points.
-    pub reward: Option<f64>,
-    /// Whether the game is over after the entry.
-    pub over: Option<bool>,
-    /// The moves said to be legal before the entry.
-    pub legal_before: Option<Directions>,
-    /// The moves said to be legal after it.
-    pub legal_after: Option<Directions>,
     /// The entry's line in its file.
     pub line: Option<u32>,
 }
@@ -135,7 +123,9 @@ impl Events {
     }
 
     /// Whether any entry has a time.
-    pub(crate) fn is_timed(&self) -> bool {
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_timed(&self) -> bool {
         self.details.as_ref().is_some_and(|details| !details.millis.is_empty())
     }
 
@@ -180,17 +170,10 @@ impl Events {
             ));
         }
         self.push(action, millis);
-        self.last_seen().into_iter().for_each(|last| last.clone_from(&seen));
+        let index = self.len - 1;
+        self.details().seen.resize(index, Seen::default());
+        self.details().seen.push(seen);
         Ok(())
-    }
-
-    /// What was seen at the last entry, to be filled in.
-    #[cfg(feature = "importers")]
-    pub(crate) fn last_seen(&mut self) -> Option<&mut Seen> {
-        let (last, len) = (self.len.checked_sub(1)?, self.len);
-        let seen = &mut self.details().seen;
-        seen.resize_with(len, Seen::default);
-        seen.get_mut(last)
     }
 
     fn details(&mut self) -> &mut Details {

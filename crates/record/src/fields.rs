@@ -1,11 +1,13 @@
 //! A game as named fields, which JSON objects and the rows of a table share.
 
-use tileproof_core::{Board, Cell, Rules, Seed, Size, Spawn, Tile};
+use tileproof_core::{Board, Cell, RuleSet, Rules, Seed, Size, Spawn, Tile};
 
+use crate::beside::Beside;
 use crate::error::quote;
 use crate::scalar::{plain_name, whole_number};
 use crate::value::Value;
-use crate::{Events, ReadError, Replay, Spawns};
+use crate::vocabulary::Words;
+use crate::{Events, ReadError, Replay, Says, Spawns, Statement};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Field {
@@ -30,6 +32,14 @@ pub(crate) enum Field {
 }
 
 impl Field {
+    /// Its key in our JSON.
+    #[cfg(feature = "importers")]
+    pub(crate) fn name(self) -> &'static str {
+        const NAMES: &str = "seed moves spawns times undos size rules four_percent player meta ticket receipt \
+            score max_tile over won board move_count";
+        NAMES.split(' ').nth(self as usize).unwrap_or_default()
+    }
+
     #[inline]
     pub(crate) fn named(key: &str) -> Option<Self> {
         Self::spelt(key).or_else(|| Self::spelt(&plain_name(key)))
@@ -77,6 +87,8 @@ pub(crate) struct Fields {
     stated: u32,
     seed: Option<Seed>,
     spawns: Option<Vec<Spawn>>,
+    undos: Option<u64>,
+    set: Option<RuleSet>,
     size: Option<Size>,
     four_percent: Option<u64>,
     times: Option<Vec<Option<u32>>>,
@@ -84,6 +96,8 @@ pub(crate) struct Fields {
     maybe_count: Option<u64>,
     has_moves: bool,
     flat_board: Option<Vec<u64>>,
+    /// Claims under other names than ours.
+    aliased: Vec<Statement>,
 }
 
 impl Fields {
@@ -94,12 +108,15 @@ impl Fields {
             stated: 0,
             seed: None,
             spawns: None,
+            undos: None,
+            set: None,
             size: None,
             four_percent: None,
             times: None,
             maybe_count: None,
             has_moves: false,
             flat_board: None,
+            aliased: Vec::new(),
         }
     }
 
@@ -113,6 +130,13 @@ impl Fields {
     ) -> Result<(), ReadError> {
         let twice = || ReadError::malformed(format_args!("the key {} is stated twice", quote(key)));
         let Some(field) = field else {
+            if let Some(says) = aliased(key, &value) {
+                if self.aliased.len() == MOST_UNKNOWN_KEYS {
+                    return Err(twice());
+                }
+                self.aliased.push(Statement::of_game(key, says));
+                return Ok(());
+            }
             let (unknown, key) = (&mut self.replay.unknown_keys, key.chars().take(64).collect());
             if unknown.contains(&key) {
                 return Err(twice());
@@ -138,9 +162,9 @@ impl Fields {
             Field::Moves => return self.read_moves(value),
             Field::Spawns => self.spawns = Some(spawns(value)?),
             Field::Times => self.times = Some(times(value)?),
-            Field::Undos => replay.undos = value.number()?,
+            Field::Undos => self.undos = Some(value.number()?),
             Field::Size => self.size = Some(size(value)?),
-            Field::Rules => replay.rules = Rules::new(value.as_str().parse()?, Size::STANDARD),
+            Field::Rules => self.set = Some(value.as_str().parse()?),
             Field::FourPercent => {
                 self.four_percent = Some(match value.as_str().strip_suffix('%') {
                     Some(digits) => whole_number(digits)?,
@@ -234,47 +258,54 @@ impl Fields {
         Ok(())
     }
 
-    /// A replay with these fields' name, claims and unknown keys, as when a table has it in a cell.
+    /// Whether a key that is none of ours makes a claim.
+    pub(crate) fn is_claim(key: &str, value: &Value) -> bool {
+        aliased(key, value).is_some()
+    }
+
+    /// Names a field that is not read.
     #[cfg(feature = "importers")]
-    pub(crate) fn added_to(self, mut replay: Replay) -> Result<Replay, ReadError> {
-        fn join<T: PartialEq>(
-            own: &mut Option<T>,
-            beside: Option<T>,
-            what: &str,
-        ) -> Result<(), ReadError> {
-            if own.is_some() && beside.is_some() && *own != beside {
-                return Err(ReadError::malformed(format_args!(
-                    "the row and its replay state a different {what}"
-                )));
-            }
-            *own = own.take().or(beside);
-            Ok(())
+    pub(crate) fn leave_unchecked(&mut self, key: &str) {
+        self.replay.unchecked.push(key.chars().take(64).collect());
+    }
+
+    /// The fields as they stand beside a replay of `size`, and not as a game of their own.
+    pub(crate) fn beside(self, size: Size) -> Result<Beside, ReadError> {
+        let Self { mut replay, .. } = self;
+        if let Some(cells) = &self.flat_board {
+            replay.claims.board =
+                Some(folded(cells, Some(size).filter(|size| size.area() == cells.len()))?);
         }
-        let (row, claims) = (self.replay, &mut replay.claims);
-        join(&mut claims.score, row.claims.score, "score")?;
-        join(&mut claims.max_tile, row.claims.max_tile, "max tile")?;
-        join(&mut claims.over, row.claims.over, "end state")?;
-        join(&mut claims.won, row.claims.won, "end state")?;
-        join(&mut claims.board, row.claims.board, "board")?;
-        join(&mut claims.moves, row.claims.moves, "number of moves")?;
-        join(&mut replay.player, row.player, "player")?;
-        replay.unknown_keys.extend(row.unknown_keys);
-        replay.check_lengths().map(|()| replay)
+        replay.statements = self.aliased;
+        Ok(Beside {
+            set: self.set,
+            undos: self.undos,
+            events: self.has_moves.then(|| std::mem::take(&mut replay.events)),
+            has_times: self.times.is_some(),
+            seed: self.seed,
+            spawns: self.spawns,
+            size: self.size,
+            four_percent: self.four_percent,
+            rest: replay,
+        })
     }
 
     #[inline]
     pub(crate) fn finish(self) -> Result<Replay, ReadError> {
         let mut replay = self.replay;
-        if let Some(cells) = self.flat_board {
-            let cols = self.size.map_or(cells.len().isqrt(), Size::cols).max(1);
-            let board = Board::from_rows(&cells.chunks(cols).collect::<Vec<_>>());
-            replay.claims.board =
-                Some(board.map_err(|error| ReadError::from(error).in_field("board"))?);
+        if let Some(cells) = &self.flat_board {
+            replay.claims.board = Some(folded(cells, self.size)?);
         }
+        for statement in self.aliased {
+            replay.claim(statement);
+        }
+        replay.undos = self.undos.unwrap_or(0);
         let is_dealt = self.seed.is_some() || self.spawns.is_some();
         let claimed_size = replay.claims.board.filter(|_| !is_dealt).map(|board| board.size());
-        replay.rules =
-            Rules::new(replay.rules.set(), self.size.or(claimed_size).unwrap_or_default());
+        replay.rules = Rules::new(
+            self.set.unwrap_or_default(),
+            self.size.or(claimed_size).unwrap_or_default(),
+        );
         if let Some(percent) = self.four_percent {
             replay.rules = replay.rules.with_four_percent(percent)?;
         }
@@ -316,6 +347,28 @@ impl Fields {
         }
         Ok(replay)
     }
+}
+
+/// The board of a flat list, which is square unless it has `size`.
+fn folded(cells: &[u64], size: Option<Size>) -> Result<Board, ReadError> {
+    let cols = size.map_or(cells.len().isqrt(), Size::cols).max(1);
+    Board::from_rows(&Vec::from_iter(cells.chunks(cols)))
+        .map_err(|error| ReadError::from(error).in_field("board"))
+}
+
+/// What a value claims under one of the other names that claims go by. Anything else is an unknown key.
+fn aliased(key: &str, value: &Value) -> Option<Says> {
+    let words = Some(Words::of(key)).filter(|words| !words.is_of_another_time())?;
+    Some(match () {
+        _ if words.is_score() => Says::Score(value.number().ok()?),
+        _ if words.is_max_tile() => Says::MaxTile(
+            value.number().ok().filter(|tile| tile.is_power_of_two() || words.has("tile"))?,
+        ),
+        _ if words.is_over() => Says::Over(value.flag().ok()?),
+        _ if words.is_won() => Says::Won(value.flag().ok()?),
+        _ if words.is_move_count() => Says::MoveCount(value.number().ok()?),
+        _ => return None,
+    })
 }
 
 fn size(value: &Value) -> Result<Size, ReadError> {

@@ -1,6 +1,6 @@
 crate::settings::named! {
     /// A way of writing games down.
-    Format {
+    pub enum Format {
         /// Our JSON: one object, an array of them, or one per line.
         Json = "json",
         /// Our binary `.2048`.

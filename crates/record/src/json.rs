@@ -7,7 +7,7 @@ use tileproof_core::{Rules, Size};
 use crate::fields::{Field, Fields};
 use crate::replay::UnknownMembers;
 use crate::value::{Value, each_member};
-use crate::{Action, ReadError, Replay, Spawns, WriteError, encoding, usual_json};
+use crate::{Action, ReadError, Replay, Spawns, WriteError, encoding, token, usual_json};
 
 pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
     usual_json::decode(object).map_or_else(|| decode_any(object), Ok)
@@ -15,10 +15,15 @@ pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
 
 pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
     let mut fields = Fields::new();
-    let mut unknown = String::new();
+    let (mut unknown, mut inner) = (String::new(), None);
     each_member(encoding::text(object)?, |key, value| {
+        let text = value.as_str().as_bytes();
+        if inner.is_none() && matches!(key, "token" | "replay") && token::recognises(text) {
+            inner = Some(token::decode(text).map_err(|error| error.in_field(key))?);
+            return Ok(());
+        }
         let field = Field::named(key);
-        if field.is_none() {
+        if field.is_none() && !Fields::is_claim(key, &value) {
             let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
             let json = match &value {
                 Value::Text(text) => quoted(text),
@@ -28,7 +33,10 @@ pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
         }
         fields.set(key, field, value)
     })?;
-    let mut replay = fields.finish()?;
+    let mut replay = match inner {
+        Some(replay) => fields.beside(replay.rules.size())?.added_to(replay)?,
+        None => fields.finish()?,
+    };
     if let named @ 1.. = replay.unknown_keys.len() {
         replay.unknown_members = Some(Box::new(UnknownMembers { named, text: unknown }));
     }
@@ -42,6 +50,14 @@ impl Replay {
         self.unknown_members.as_ref().map_or(0, |members| members.named) == self.unknown_keys.len()
     }
 
+    /// The same game, of which a JSON object says more.
+    #[doc(hidden)]
+    pub fn with_claims(self, object: &str) -> Result<Self, ReadError> {
+        let mut fields = Fields::new();
+        each_member(object, |key, value| fields.set(key, Field::named(key), value))?;
+        fields.beside(self.rules.size())?.added_to(self)
+    }
+
     /// The replay as one line of JSON. Rules that are the default are left out.
     ///
     /// A log of boards has to be replayed first, to find its spawns.
@@ -49,6 +65,9 @@ impl Replay {
         let is_played = self.spawns != Spawns::Unknown;
         if is_played && self.seed().is_none() && self.spawns.list().is_none() {
             return Err(WriteError("a game without a seed or a list of spawns"));
+        }
+        if !self.statements.is_empty() {
+            return Err(WriteError("values that contradict each other, or are about single moves"));
         }
         let letters = self.events.iter().map(|event| match event.action {
             Action::Move(direction) if event.seen.is_none() => Ok(direction.letter()),

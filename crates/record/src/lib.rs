@@ -16,8 +16,11 @@
 //!
 //! A [`Reader`] takes any number of games in any [`Format`], which it detects by content.
 
+mod beside;
 mod binary;
 mod bytes;
+mod decoder;
+mod decoders;
 mod encoding;
 mod error;
 mod events;
@@ -36,18 +39,35 @@ mod scalar;
 mod secret;
 #[doc(hidden)]
 pub mod settings;
+mod statement;
+#[cfg(feature = "importers")]
+mod steps;
+mod stream;
+#[cfg(feature = "importers")]
+mod table;
 mod token;
 mod usual_json;
 mod value;
+#[cfg_attr(not(feature = "importers"), expect(dead_code))]
+mod vocabulary;
+#[cfg(feature = "importers")]
+mod wrapped;
 
 pub use encoding::Encoding;
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use events::{Action, Event, Events};
 pub use format::Format;
-pub use note::Note;
-pub use options::{BoardTiming, Cells, Numbering, ReadOptions, Reading};
+pub use note::{Note, StepReading};
+pub use options::{BoardTiming, Cells, Layout, Numbering, Order, ReadOptions, Reading};
 pub use read::{Batch, Entry, Reader, Source};
 pub use replay::{Claims, Replay, Spawns};
 pub use secret::{holds_key, without_keys};
 #[doc(hidden)]
-pub use {encoding::decode_text, error::quote, events::Seen, paid_break::PaidBreak};
+pub use {
+    encoding::decode_text,
+    error::quote,
+    events::Seen,
+    options::Attachments,
+    paid_break::PaidBreak,
+    statement::{Moment, Says, Statement},
+};

@@ -1,11 +1,14 @@
+use std::fmt;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
+use std::sync::mpsc::Sender;
 
 use tileproof_core::{Direction, RuleSet, Size};
 
 use crate::encoding::Encoding;
-use crate::settings::Takes::{One, OneOf};
-use crate::settings::{named, one};
-use crate::{Format, ReadError};
+use crate::settings::Takes::{Many, One, OneOf};
+use crate::settings::{Settings, many, named, one};
+use crate::{Format, ReadError, Replay};
 
 /// How to read an input.
 #[derive(Clone, Debug)]
@@ -21,6 +24,23 @@ pub struct ReadOptions {
     pub size: Option<Size>,
     /// The rate of 4s of logs that have no way to state one.
     pub four_percent: Option<u8>,
+    /// Gets an account of how each input was read, as TOML.
+    #[doc(hidden)]
+    pub explanations: Option<Sender<String>>,
+    /// Without it, a table's row cannot name a file.
+    #[doc(hidden)]
+    pub attachments: Option<Attachments>,
+}
+
+/// Given a table's name and a path in one of its rows, reads the game of that file.
+pub type Attachments = fn(&str, &str, &ReadOptions) -> Result<Replay, ReadError>;
+
+impl ReadOptions {
+    pub(crate) fn explain(&self, name: &str, account: impl FnOnce() -> String) {
+        if let Some(explanations) = &self.explanations {
+            drop(explanations.send(format!("# {}{}", name.escape_debug(), account())));
+        }
+    }
 }
 
 impl Default for ReadOptions {
@@ -31,12 +51,14 @@ impl Default for ReadOptions {
             rules: None,
             size: None,
             four_percent: None,
+            explanations: None,
+            attachments: None,
         }
     }
 }
 
 crate::settings! {
-    /// Overrides for the guesses of a reader. All but the first two concern step logs.
+    /// Overrides for the guesses of a reader. Most concern step logs alone.
     ///
     /// A field is named by its key, its heading, or as `column 3` where it has neither, counting
     /// from 1. The name `none` says that the log has no such field.
@@ -47,12 +69,20 @@ crate::settings! {
     encoding: Option<Encoding> = one, One("NAME");
     /// What the numbers on a board are.
     cells: Option<Cells> = one, OneOf("KIND", Cells::NAMES);
+    /// The order in which a board's cells are logged.
+    layout: Option<Layout> = one, OneOf("ORDER", Layout::NAMES);
+    /// The order in which the boards are logged.
+    order: Option<Order> = one, OneOf("ORDER", Order::NAMES);
+    /// The number of games whose steps take turns, where no field tells them apart.
+    environments: Option<NonZeroUsize> = one, One("N");
     /// The directions that move numbers stand for, from the lowest up, as in LRUD.
     numbering: Option<Numbering> = one, One("ORDER");
     /// Whether a record's board is the one before or after its move.
     board_timing: Option<BoardTiming> = one, OneOf("WHEN", BoardTiming::NAMES);
     /// The field with the board.
     board_field: Option<String> = one, One("NAME");
+    /// The field with the board after the move, in records that have both, or `none`.
+    next_board_field: Option<String> = one, One("NAME");
     /// The field with the move, or `none`.
     move_field: Option<String> = one, One("NAME");
     /// The field with the running score, or `none`.
@@ -61,13 +91,73 @@ crate::settings! {
     reward_field: Option<String> = one, One("NAME");
     /// The field that says that a game has ended, or `none`.
     done_field: Option<String> = one, One("NAME");
-    /// The field that tells games or parallel environments apart, or `none`.
-    game_field: Option<String> = one, One("NAME");
+    /// The field with the legal moves, or `none`.
+    legal_moves_field: Option<String> = one, One("NAME");
+    /// A field that tells games or parallel environments apart, or `none`.
+    game_field: Vec<String> = many, Many("NAME");
+    /// A field that is about the board before the move, or `none`. Any other is then about the one
+    /// after it.
+    before_field: Vec<String> = many, Many("NAME");
+    /// A field of a step log or a table that is not to be checked.
+    ignore_field: Vec<String> = many, Many("NAME");
+    /// What a field of a step log or a table holds, as in best=max_tile.
+    field: Vec<String> = many, Many("NAME=ROLE");
+}
+
+impl Reading {
+    /// The names of those given that an input of `format` has no use for.
+    pub(crate) fn unused_by(&self, format: Format) -> Vec<&'static str> {
+        let is_used = |name| match name {
+            "from" | "encoding" => true,
+            "field" | "ignore_field" | "score_field" if format == Format::Table => true,
+            _ => format == Format::Steps,
+        };
+        let given = Self::ALL.iter().filter(|setting| !(setting.get)(self).is_empty());
+        given.map(|setting| setting.name).filter(|name| !is_used(name)).collect()
+    }
+
+    /// The `[reading]` table of a policy file that has these settings.
+    #[cfg_attr(not(feature = "importers"), expect(dead_code))]
+    pub(crate) fn to_toml(&self) -> String {
+        let mut table = String::from("[reading]\n");
+        for setting in Self::ALL {
+            // TOML and JSON spell these strings and lists alike.
+            let value = match (&(setting.get)(self)[..], setting.takes) {
+                ([], _) => continue,
+                (values, Many(_)) => serde_json::json!(values),
+                ([value, ..], _) => serde_json::json!(value),
+            };
+            table += &format!("{} = {value}\n", setting.name);
+        }
+        table
+    }
+}
+
+named! {
+    /// The order of a logged board's cells.
+    pub enum Layout {
+        /// Row by row from the top left; of a packed board, from the lowest bits.
+        Rows = "rows",
+        /// Column by column.
+        Columns = "columns",
+        /// From the last cell to the first.
+        Reversed = "reversed",
+    }
+}
+
+named! {
+    /// The order of a log's boards.
+    pub enum Order {
+        /// As they were played.
+        OldestFirst = "oldest-first",
+        /// From the last back to the first.
+        NewestFirst = "newest-first",
+    }
 }
 
 named! {
     /// What the numbers on a logged board are.
-    Cells {
+    pub enum Cells {
         /// 2, 4, 8 and so on.
         Values = "values",
         /// 1 for a 2, 2 for a 4 and so on.
@@ -77,7 +167,7 @@ named! {
 
 named! {
     /// Which board shares a record with a move.
-    BoardTiming {
+    pub enum BoardTiming {
         /// The board that the move is made on.
         Before = "before",
         /// The board after the move and its spawn.
@@ -102,5 +192,11 @@ impl FromStr for Numbering {
         let order = <[Direction; 4]>::try_from(Vec::from_iter(named)).ok();
         let order = order.filter(|order| Direction::ALL.iter().all(|each| order.contains(each)));
         order.map(Self).ok_or_else(|| ReadError::found(text, "each direction once, as in LRUD"))
+    }
+}
+
+impl fmt::Display for Numbering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_iter(self.0.map(Direction::letter)))
     }
 }

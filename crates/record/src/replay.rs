@@ -1,6 +1,6 @@
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
-use crate::{Events, Note, ReadError};
+use crate::{Events, Note, ReadError, Says, Statement};
 
 /// Where a game's tiles come from.
 ///
@@ -112,6 +112,9 @@ pub struct Replay {
     pub events: Events,
     /// What the log says about the end.
     pub claims: Claims,
+    /// What else it says, in order of play.
+    #[doc(hidden)]
+    pub statements: Vec<Statement>,
     /// The number of undos that were made but are not among the events.
     pub undos: u64,
     /// The player's name, as given.
@@ -124,6 +127,8 @@ pub struct Replay {
     pub receipt: Option<String>,
     /// Keys of the log that mean nothing to us.
     pub unknown_keys: Vec<String>,
+    /// Other fields that it states and that cannot be checked.
+    pub unchecked: Vec<String>,
     /// Remarks on how the log was read.
     pub notes: Vec<Note>,
     pub(crate) unknown_members: Option<Box<UnknownMembers>>,
@@ -149,12 +154,14 @@ impl Replay {
             spawns: spawns.into(),
             events: Events::default(),
             claims: Claims::default(),
+            statements: Vec::new(),
             undos: 0,
             player: None,
             meta: None,
             ticket: None,
             receipt: None,
             unknown_keys: Vec::new(),
+            unchecked: Vec::new(),
             notes: Vec::new(),
             unknown_members: None,
         }
@@ -165,6 +172,24 @@ impl Replay {
         match &self.spawns {
             Spawns::Seeded { seed, .. } => Some(seed),
             _ => None,
+        }
+    }
+
+    /// Takes a statement about the end of the game. The first of its kind becomes a claim, and one
+    /// that differs stays a statement, so that both are checked.
+    pub(crate) fn claim(&mut self, statement: Statement) {
+        let claims = &mut self.claims;
+        let is_claimed = match statement.says {
+            Says::Score(score) => *claims.score.get_or_insert(score) == score,
+            Says::MaxTile(tile) => *claims.max_tile.get_or_insert(tile) == tile,
+            Says::Over(over) => *claims.over.get_or_insert(over) == over,
+            Says::Won(won) => *claims.won.get_or_insert(won) == won,
+            Says::Board(ref board) => *claims.board.get_or_insert(**board) == **board,
+            Says::MoveCount(moves) => *claims.moves.get_or_insert(moves) == moves,
+            _ => false,
+        };
+        if !is_claimed {
+            self.statements.push(statement);
         }
     }
 

@@ -25,7 +25,7 @@ fn is_ambiguous(text: &str) -> bool {
     text.strip_suffix(".000").is_some_and(|units| units.len() <= 3 && !units.starts_with('0'))
 }
 
-fn grouped(text: &str) -> Option<u64> {
+pub(crate) fn grouped(text: &str) -> Option<u64> {
     let mark = text.chars().find(|c| ",.' _\u{a0}\u{202f}’".contains(*c))?;
     let (first, rest) = text.split_once(mark)?;
     let is_grouped = (1..=3).contains(&first.len())

@@ -11,6 +11,8 @@ pub struct Setting<T> {
     pub takes: Takes,
     /// Gives it a value as that would be typed, or says why it cannot have it.
     pub set: fn(&mut T, &str) -> Result<(), String>,
+    /// The values that it has, as they would be typed.
+    pub get: fn(&T) -> Vec<String>,
 }
 
 /// What a setting takes, with a name for that in help.
@@ -49,9 +51,38 @@ macro_rules! settings {
                 help: concat!($($doc),+),
                 takes: $takes,
                 set: |settings, text| $parse(&mut settings.$field, text),
+                get: |settings| $crate::settings::Typed::typed(&settings.$field),
             }),+];
         }
     };
+}
+
+/// The value of a setting.
+pub trait Typed {
+    fn typed(&self) -> Vec<String>;
+}
+
+impl Typed for bool {
+    fn typed(&self) -> Vec<String> {
+        Vec::from_iter(self.then(|| "true".into()))
+    }
+}
+
+impl<T: Display> Typed for Option<T> {
+    fn typed(&self) -> Vec<String> {
+        self.iter().map(T::to_string).collect()
+    }
+}
+
+impl<T: Display> Typed for Vec<T> {
+    fn typed(&self) -> Vec<String> {
+        self.iter().map(T::to_string).collect()
+    }
+}
+
+pub(crate) fn many(setting: &mut Vec<String>, text: &str) -> Result<(), String> {
+    setting.push(text.into());
+    Ok(())
 }
 
 pub fn switch(setting: &mut bool, text: &str) -> Result<(), String> {
@@ -67,21 +98,21 @@ pub fn one<T: FromStr<Err: Display>>(setting: &mut Option<T>, text: &str) -> Res
 
 /// Declares an enum whose variants have names in flags and reports.
 macro_rules! named {
-    ($(#[$meta:meta])* $type:ident { $($(#[$doc:meta])+ $variant:ident = $name:literal,)+ }) => {
+    ($(#[$meta:meta])* $vis:vis enum $type:ident { $($(#[$doc:meta])+ $variant:ident = $name:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum $type {
+        $vis enum $type {
             $($(#[$doc])+ $variant,)+
         }
 
         impl $type {
             /// Every one.
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            $vis const ALL: &[Self] = &[$(Self::$variant),+];
             pub(crate) const NAMES: &[&str] = &[$($name),+];
 
             /// The name in flags and reports.
-            pub const fn name(self) -> &'static str {
+            $vis const fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
         }

@@ -35,7 +35,7 @@ prop_compose! {
     ) -> Replay {
         let size = Size::new(rows, cols).unwrap();
         let rules = Rules::new(if is_tutorial { RuleSet::Tutorial } else { RuleSet::Classic }, size);
-        let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), Spawns::Unknown);
+        let mut replay = Replay::new(rules.with_four_percent(percent).unwrap_or(rules), Spawns::Unknown);
         for (direction, millis) in moves {
             replay.events.push(Action::Move(Direction::ALL[direction]), millis.filter(|_| is_timed));
         }
@@ -209,10 +209,12 @@ fn a_seed_that_a_spreadsheet_reformatted_is_refused() {
 #[test]
 fn a_claim_beside_a_token_is_not_dropped() {
     let token = GAME.parse::<Replay>().unwrap().to_token().unwrap();
+    let both = read(format!("token,score\n{token},80")).remove(0).unwrap();
     assert_eq!(
-        error(format!("token,score\n{token},80")),
-        "the row and its replay state a different score"
+        (both.claims.score, &both.statements[0].says),
+        (Some(8), &tileproof_record::Says::Score(80))
     );
+    assert!(both.to_json().is_err() && both.to_token().is_err());
     assert_eq!(read(format!("Score: 80\n{token}")).remove(0).unwrap().unknown_keys, ["Score: 80"]);
 }
 

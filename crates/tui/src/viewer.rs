@@ -11,7 +11,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use tileproof_core::{Tile, ValueError};
 use tileproof_render::{Colors, Diagram};
-use tileproof_verify::{History, Problem, Verdict};
+use tileproof_verify::{History, Problem, Step, Verdict};
 
 use crate::layout::{Page, figures, keys};
 use crate::terminal::{Key, Screen, show};
@@ -77,7 +77,11 @@ impl<'a> Viewer<'a> {
     /// A viewer, paused at the opening, that plays `speed` moves a second.
     pub fn new(history: &'a History, verdict: &'a Verdict, speed: u32, colors: Colors) -> Self {
         let timeline = Timeline::new(history);
-        let false_claim = verdict.problems().first().map(|problem| (timeline.moves(), problem));
+        let false_claim = verdict.problems().first().map(|problem| {
+            let is_earlier =
+                |step: &Step| problem.move_number().is_none_or(|entry| step.entry < entry);
+            (history.steps().take_while(is_earlier).count(), problem)
+        });
         let source = verdict.source().map_or_else(|| "replay".into(), ToString::to_string);
         let player = verdict.player().map_or_else(String::new, |name| format!(" by {name}"));
         Self {

@@ -2,7 +2,7 @@
 //! not sufficient, so passing them makes a claim consistent, never valid.
 
 use tileproof_core::{Board, Direction, Rules, Tile};
-use tileproof_record::Replay;
+use tileproof_record::{Claims, Replay};
 
 use crate::problem::Quantity;
 use crate::{Boards, Claim, Code, Problem, Verdict};
@@ -95,6 +95,17 @@ fn can_be_left(tiles: &[u8], room: usize) -> bool {
 }
 
 impl Verdict {
+    /// Holds a second claim against the board and score that were checked.
+    pub(crate) fn check_further_claim(&mut self, replay: &Replay, claims: &Claims) {
+        let number = |number: Option<u64>| number.map(Quantity::Number);
+        self.compare(Claim::Score, number(claims.score), number(replay.claims.score));
+        self.compare(Claim::Moves, number(claims.moves), number(self.moves));
+        self.check_board_facts(claims);
+        if claims.board.is_some() {
+            self.refuse(Code::BoardMismatch, "two different boards are claimed");
+        }
+    }
+
     /// Judges a replay that has claims and no play.
     pub(crate) fn check_board_claim(&mut self, replay: &Replay) {
         let (rules, claims) = (replay.rules, &replay.claims);

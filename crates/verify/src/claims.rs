@@ -1,13 +1,47 @@
 //! Holds a log's claims against what its replay found.
 
 use tileproof_core::Tile;
-use tileproof_record::Claims;
+use tileproof_record::{Claims, Moment, Replay, Says, quote};
 
 use crate::outcome::{Ending, Outcome};
-use crate::problem::Quantity;
+use crate::problem::{Faults, Quantity};
 use crate::{Boards, Claim, Code, Note, Problem, Verdict};
 
 impl Verdict {
+    /// Reports the values that cannot be used, and holds each further claim about the end to `check`.
+    #[cold]
+    pub(crate) fn check_statements(&mut self, replay: &Replay, check: impl Fn(&mut Self, &Claims)) {
+        let mut unusable = Faults::default();
+        for statement in &replay.statements {
+            let mut claims = Claims::default();
+            match statement.says {
+                Says::Unusable(ref error) => {
+                    let message = || format!("{}: {error}", quote(&*statement.field));
+                    unusable.at(statement).add(Code::BadValue, || (message(), Boards::default()));
+                    continue;
+                }
+                Says::Contradicts(ref error) => {
+                    self.refuse(
+                        Code::ConflictingClaims,
+                        format_args!("{}: {error}", statement.field),
+                    );
+                    continue;
+                }
+                _ if statement.moment != Moment::END => continue,
+                Says::Score(score) => claims.score = Some(score),
+                Says::MaxTile(tile) => claims.max_tile = Some(tile),
+                Says::Over(over) => claims.over = Some(over),
+                Says::Won(won) => claims.won = Some(won),
+                Says::Board(ref board) => claims.board = Some(**board),
+                Says::MoveCount(moves) => claims.moves = Some(moves),
+                _ => self.unchecked.push(statement.field.to_string()),
+            }
+            check(self, &claims);
+        }
+        self.problems.splice(..0, unusable.into_problems());
+        self.problems.sort_by_key(|problem| problem.move_number().unwrap_or(u64::MAX));
+    }
+
     /// Checks the claims of a game that was replayed.
     #[inline(always)]
     pub(crate) fn check_claims(&mut self, claims: &Claims, outcome: &Outcome) {
@@ -62,14 +96,7 @@ impl Verdict {
         self.checked.insert(Claim::Score);
         // OispaHalla reports the highest score ever held, which a paid break can put above the last.
         if claimed != computed && !(claimed == outcome.peak && claimed > computed) {
-            let is_tile_sum = claimed == outcome.position.board().tile_sum();
-            let hint = if is_tile_sum { "; the claim is the sum of the tiles" } else { "" };
-            self.mismatch(
-                Claim::Score,
-                Quantity::Number(claimed),
-                Quantity::Number(computed),
-                hint,
-            );
+            self.mismatch(Claim::Score, Quantity::Number(claimed), Quantity::Number(computed));
         }
     }
 
@@ -84,7 +111,7 @@ impl Verdict {
             (Some(claimed), Some(computed)) => {
                 self.checked.insert(claim);
                 if claimed != computed {
-                    self.mismatch(claim, claimed, computed, "");
+                    self.mismatch(claim, claimed, computed);
                 }
             }
             (Some(_), None) => self.note_unchecked(claim),
@@ -93,15 +120,16 @@ impl Verdict {
     }
 
     #[cold]
-    fn mismatch(&mut self, claim: Claim, claimed: Quantity, computed: Quantity, hint: &str) {
-        let message =
-            format_args!("{}: claimed {claimed}, computed {computed}{hint}", claim.name());
+    fn mismatch(&mut self, claim: Claim, claimed: Quantity, computed: Quantity) {
+        let message = format_args!("{}: claimed {claimed}, computed {computed}", claim.name());
         self.problems.push(Problem::new(claim.code(), message).with_claim(claimed, computed));
     }
 
     #[cold]
     fn note_unchecked(&mut self, claim: Claim) {
-        self.unchecked.push(claim.name().into());
-        self.notes.push(Note::NotShown(claim));
+        if !self.notes.contains(&Note::NotShown(claim)) {
+            self.unchecked.push(claim.name().into());
+            self.notes.push(Note::NotShown(claim));
+        }
     }
 }

@@ -41,6 +41,11 @@ codes! {
     /// No game reaches this board.
     ImpossibleBoard = "impossible_board",
 
+    /// A field that is checked has a value that cannot be used.
+    BadValue = "bad_value",
+    /// What stands beside a replay, as in its row of a table, is not what the replay has.
+    ConflictingClaims = "conflicting_claims",
+
     /// A move was made while the game was over.
     MoveAfterGameOver = "move_after_game_over",
     /// A format that holds effective moves only has one that changes nothing.
@@ -111,11 +116,15 @@ codes! {
     FourRateMismatch = "four_rate_mismatch",
     /// Chance does not give the cells in which the logged spawns land.
     SpawnCellBias = "spawn_cell_bias",
+    /// The games of one log open with different numbers of tiles.
+    UnevenOpenings = "uneven_openings",
     /// An audit found a signal that the operator asked to fail on.
     AuditSignal = "audit_signal",
 
     /// A ticket is required, and there is none.
     TicketMissing = "ticket_missing",
+    /// Two games of one run have the same ticket.
+    TicketReused = "ticket_reused",
     /// The ticket was not signed with the operator's key.
     TicketForged = "ticket_forged",
     /// The ticket had expired when the game was received.
@@ -145,8 +154,13 @@ codes! {
 
 impl Code {
     /// The departures from the rules that a program may make on purpose, and a policy may allow.
-    pub(crate) const DEPARTURES: &[Self] =
-        &[Self::FourRateMismatch, Self::LegalMovesMismatch, Self::GameOverEarly];
+    pub(crate) const DEPARTURES: &[Self] = &[
+        Self::FourRateMismatch,
+        Self::SpawnCellBias,
+        Self::LegalMovesMismatch,
+        Self::GameOverEarly,
+        Self::UnevenOpenings,
+    ];
 
     /// Whether the code says that a game cannot be judged, and not that it is false.
     pub(crate) fn is_unreadable(self) -> bool {

@@ -5,24 +5,21 @@ pub(crate) struct FourRate {
     pub spawns: u64,
 }
 
-/// The chance with which a fair game, or a fair run, is said to have the wrong rate of 4s.
-const LEVEL: f64 = 1e-9;
-
 impl FourRate {
     pub(crate) fn add(&mut self, more: Self) {
         (self.fours, self.spawns) = (self.fours + more.fours, self.spawns + more.spawns);
     }
 
-    /// Says how the count differs from `percent`, if chance does not explain it. The bound is
+    /// Says how the count differs from `percent`, if its chance is below `level`. The bound is
     /// Chernoff's, on both sides.
-    pub(crate) fn contradiction(self, percent: u8) -> Option<String> {
+    pub(crate) fn contradiction(self, percent: u8, level: f64) -> Option<String> {
         let (fours, spawns, rate) =
             (self.fours as f64, self.spawns as f64, f64::from(percent) / 100.0);
         let surprise =
             |seen: f64, due: f64| if seen > 0.0 { seen * (seen / due).ln() } else { 0.0 };
         let divergence =
             surprise(fours, spawns * rate) + surprise(spawns - fours, spawns * (1.0 - rate));
-        (2.0 * (-divergence).exp() < LEVEL).then(|| {
+        (2.0 * (-divergence).exp() < level).then(|| {
             let share = 100.0 * fours / spawns;
             format!("{fours} of {spawns} spawns are 4s ({share:.1}%), which a rate of {percent}% does not give; --four-percent states another")
         })

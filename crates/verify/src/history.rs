@@ -1,5 +1,5 @@
 use tileproof_core::{Board, Direction, Position, Rules, Spawn};
-use tileproof_record::{Action, Events, Replay, Spawns};
+use tileproof_record::{Action, Events, Moment, Replay, Says, Spawns};
 use tileproof_render::{Diagram, Frame, Span, SpanError};
 
 use crate::Problem;
@@ -37,6 +37,8 @@ pub struct History {
     pub(crate) partial: bool,
     pub(crate) undos: u64,
     pub(crate) first_fault: Option<(usize, Problem)>,
+    /// A score, flag or mask along the way that is false.
+    pub(crate) false_statement: Option<Problem>,
 }
 
 /// One effective move.
@@ -95,8 +97,14 @@ impl History {
     /// Its claims are carried over, true or false.
     pub fn compact(replay: &Replay) -> Result<Replay, CompactError> {
         let history = Self::of(replay).ok_or(CompactError::NoPlay)?;
-        match history.first_fault {
-            Some((_, fault)) => return Err(CompactError::Fault(fault)),
+        match history
+            .first_fault
+            .as_ref()
+            .map(|(_, fault)| fault)
+            .or(history.false_statement.as_ref())
+            .cloned()
+        {
+            Some(fault) => return Err(CompactError::Fault(fault)),
             None if history.partial => return Err(CompactError::Partial),
             None if !history.has_last_spawn() => return Err(CompactError::LastSpawnUnknown),
             None if !history.jumps.is_empty() => return Err(CompactError::PaidBreak),
@@ -104,6 +112,10 @@ impl History {
         }
         let mut compact = replay.clone();
         (compact.events, compact.undos) = (Events::default(), history.undos);
+        // What is said of single moves is true, and follows from them.
+        compact
+            .statements
+            .retain(|found| found.moment == Moment::END || matches!(found.says, Says::Unusable(_)));
         for played in &history.played {
             compact.events.push(Action::Move(played.direction), played.millis);
         }

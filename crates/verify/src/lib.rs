@@ -30,12 +30,16 @@ mod code;
 mod diagnosis;
 #[cfg(feature = "engine-test")]
 mod engine;
+#[doc(hidden)]
+pub mod fairness;
 mod fast;
 mod four_rate;
 mod history;
 mod id;
 mod json;
 mod note;
+#[doc(hidden)]
+pub mod odds;
 mod outcome;
 mod policy;
 mod problem;
@@ -43,6 +47,7 @@ mod replayer;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
+mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]
 pub mod ticket;
@@ -57,7 +62,7 @@ pub use code::Code;
 pub use engine::{Engine, EngineTest};
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
-pub use note::Note;
+pub use note::{Leniency, Note};
 pub use policy::{Policy, PolicyError};
 pub use problem::{Boards, Problem};
 #[cfg(feature = "reports")]

@@ -21,6 +21,8 @@ pub enum Note {
     Partial,
     /// A partial log's score counts on from the `first` one logged, which a whole game may not have.
     ScoreCountsOn { first: u64, is_possible: bool },
+    /// The game is flagged as ended with moves left, which this explains.
+    EndExcused(Leniency),
     /// The log lacks its last board.
     LastBoardMissing,
     /// The game has `count` of OispaHalla's paid breaks, and held at most the score `peak`.
@@ -33,6 +35,20 @@ pub enum Note {
     OwnSeed,
     /// The referee dealt the seed to other games too.
     SharedSeed,
+    /// The referee's signature covers the moves, and not their times.
+    TimesNotSigned,
+}
+
+/// Why a program may end a game that has moves left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leniency {
+    /// It has reached its goal tile.
+    Win,
+    /// It is flagged as truncated, or has the length at which other games end too.
+    Truncation,
+    /// Its last move changes nothing.
+    IllegalMove,
 }
 
 impl fmt::Display for Note {
@@ -52,6 +68,14 @@ impl fmt::Display for Note {
                     if *is_possible { "" } else { ", though no whole game has it on that board" };
                 write!(f, "the score counts on from {first}, the first one logged{doubt}")
             }
+            Self::EndExcused(leniency) => {
+                let meaning = match leniency {
+                    Leniency::Win => "a win",
+                    Leniency::Truncation => "a truncation",
+                    Leniency::IllegalMove => "the penalty for a move that changes nothing",
+                };
+                write!(f, "the game ends with moves left, which was read as {meaning}")
+            }
             Self::LastBoardMissing => f.write_str(
                 "the log lacks its last board, so the last spawn and the end state are unknown",
             ),
@@ -69,6 +93,9 @@ impl fmt::Display for Note {
             Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
+            }
+            Self::TimesNotSigned => {
+                f.write_str("the signature does not cover the times, which anyone can have changed")
             }
             Self::SharedSeed => {
                 f.write_str("other games had this seed, so it may have been rehearsed")

@@ -1,8 +1,9 @@
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use tileproof_core::Board;
-use tileproof_record::ReadError;
+use tileproof_record::{ReadError, Statement};
 
 use crate::Code;
 
@@ -154,27 +155,48 @@ impl Serialize for Problem {
     }
 }
 
-/// Faults in play, with one problem for each code however often it happens.
+/// Faults in play, with one problem for each code and field however often it happens.
 #[derive(Default)]
 pub(crate) struct Faults {
     problems: Vec<Problem>,
     /// The entry being replayed, and its line.
     pub entry: u64,
     pub line: Option<u32>,
+    /// The field being checked.
+    pub field: Option<Arc<String>>,
 }
 
 impl Faults {
     /// Counts a fault at the current entry. Only the first of a code is described.
     pub(crate) fn add(&mut self, code: Code, describe: impl FnOnce() -> (String, Boards)) {
-        match self.problems.iter_mut().find(|problem| problem.code == code) {
+        let field = self.field.as_deref().map(String::as_str);
+        match self
+            .problems
+            .iter_mut()
+            .find(|problem| problem.code == code && problem.field() == field)
+        {
             Some(first) => first.count += 1,
             None => {
                 let (message, boards) = describe();
                 let boards = (boards != Boards::default()).then(|| Box::new(boards));
                 let (entry, line) = (Some(self.entry), self.line.map(u64::from));
-                self.problems.push(Problem { entry, line, boards, ..Problem::new(code, message) });
+                self.problems.push(Problem {
+                    entry,
+                    line,
+                    field: field.map(Box::from),
+                    boards,
+                    ..Problem::new(code, message)
+                });
             }
         }
+    }
+
+    /// Makes a statement's place that of the faults to come.
+    pub(crate) fn at(&mut self, statement: &Statement) -> &mut Self {
+        self.entry = statement.moment.entry().unwrap_or(self.entry);
+        (self.line, self.field) =
+            ((statement.line > 0).then_some(statement.line), Some(statement.field.clone()));
+        self
     }
 
     pub(crate) fn into_problems(mut self) -> Vec<Problem> {

@@ -3,11 +3,11 @@ use std::fmt::{self, Display};
 use std::io::Read;
 use std::sync::Arc;
 
-use tileproof_record::{Entry, Reader, Replay};
+use tileproof_record::{Entry, Reader, Replay, Source};
 
-use crate::four_rate::FourRate;
-use crate::words::{Printable, counted};
-use crate::{Code, Evidence, Problem, Status, Verdict, Verifier};
+use crate::spawn_counts::RunSpawns;
+use crate::words::{Printable, counted, passed_over};
+use crate::{Code, Problem, Status, Verdict, Verifier};
 
 /// Judges any number of games, and what follows from them together. It keeps no verdict, and
 /// displays as a summary.
@@ -32,8 +32,10 @@ pub struct Run {
     counts: [u64; 4],
     /// Whether it judges live engines, and not games.
     pub(crate) is_of_engines: bool,
-    /// The logged spawns, by the rate of 4s that their games state.
-    logged: BTreeMap<u8, FourRate>,
+    spawns: RunSpawns,
+    /// The valid game on each ticket.
+    tickets: BTreeMap<Box<str>, Option<Source>>,
+    passed_over: Vec<String>,
     problems: Vec<Problem>,
 }
 
@@ -70,39 +72,66 @@ impl Run {
 
     /// Judges one game.
     pub fn verify(&mut self, replay: &Replay) -> Verdict {
-        let verdict = self.verifier.verify_at(replay, self.received_at);
-        self.add(&verdict);
+        let mut verdict = self.verifier.verify_at(replay, self.received_at);
+        self.add(&mut verdict);
         verdict
     }
 
     /// Judges what a player sent in, in any format. It must be exactly one game.
     pub fn verify_submission(&mut self, submission: &[u8]) -> Verdict {
-        let verdict = self.verifier.verify_submission_at(submission, self.received_at);
-        self.add(&verdict);
+        let mut verdict = self.verifier.verify_submission_at(submission, self.received_at);
+        self.add(&mut verdict);
         verdict
     }
 
     /// Judges games that a [`Reader`] found.
     pub fn verify_batch(&mut self, entries: &[Entry]) -> Vec<Verdict> {
-        let verdicts = self.verifier.verify_batch_at(entries, self.received_at);
-        for verdict in &verdicts {
+        let mut verdicts = self.verify_apart(entries);
+        for verdict in &mut verdicts {
             self.add(verdict);
         }
         verdicts
     }
 
+    /// Judges games on any thread. They are part of the run once they are [added](Self::add).
+    #[doc(hidden)]
+    pub fn verify_apart(&self, entries: &[Entry]) -> Vec<Verdict> {
+        self.verifier.verify_batch_at(entries, self.received_at)
+    }
+
+    /// Counts the next game, and refuses it if an earlier one has used its ticket.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn add(&mut self, verdict: &Verdict) {
-        self.counts[verdict.status() as usize] += 1;
-        let is_reported =
-            || verdict.problems().iter().any(|problem| problem.code() == Code::FourRateMismatch);
-        if let (Some(Evidence::Logged), Some(rules), Some(fours)) =
-            (verdict.evidence, verdict.rules, verdict.fours)
-            && !is_reported()
+    pub fn add(&mut self, verdict: &mut Verdict) {
+        if let Some(ticket) = verdict.ticket.clone().filter(|_| verdict.problems.is_empty())
+            && let Some(problem) = self.use_ticket(ticket, verdict.source.clone())
         {
-            let rate = self.logged.entry(rules.four_percent()).or_default();
-            rate.add(FourRate { fours, spawns: verdict.spawns });
+            verdict.problems.push(problem);
+            (verdict.id, verdict.is_disowned) = (None, true);
         }
+        self.counts[verdict.status() as usize] += 1;
+        if let Some(spawns) = &verdict.spawns {
+            self.spawns.add(spawns);
+        }
+    }
+
+    fn use_ticket(&mut self, ticket: Box<str>, source: Option<Source>) -> Option<Problem> {
+        let Some(first) = self.tickets.get(&ticket) else {
+            self.tickets.insert(ticket, source);
+            return None;
+        };
+        let name =
+            |source: &Option<Source>| source.as_ref().map_or("a game".into(), Source::to_string);
+        Some(Problem::new(
+            Code::TicketReused,
+            format_args!("{} has the ticket that {} has used", name(&source), name(first)),
+        ))
+    }
+
+    /// Has the summary name files that were not read.
+    #[doc(hidden)]
+    pub fn pass_over(&mut self, names: Vec<String>) {
+        self.passed_over.extend(names);
     }
 
     /// Fails the run for an input that holds no game.
@@ -117,15 +146,18 @@ impl Run {
         self.problems.push(Problem::new(code, message));
     }
 
-    /// Takes in the games of another run.
+    /// Takes in the games of another run. A ticket that both have used is a problem of the whole.
     pub fn merge(&mut self, other: Self) {
         for (count, more) in self.counts.iter_mut().zip(other.counts) {
             *count += more;
         }
-        for (percent, rate) in other.logged {
-            self.logged.entry(percent).or_default().add(rate);
-        }
+        self.spawns.merge(&other.spawns);
         self.problems.extend(other.problems);
+        self.passed_over.extend(other.passed_over);
+        for (ticket, source) in other.tickets {
+            let reuse = self.use_ticket(ticket, source);
+            self.problems.extend(reuse);
+        }
     }
 
     /// The number of games with this status.
@@ -138,12 +170,9 @@ impl Run {
         self.counts.iter().sum()
     }
 
-    /// What is wrong with the run, and with no one game. Short games each hide a wrong rate of 4s.
+    /// What is wrong with the run, and with no one game. Short games each hide unfair spawns.
     pub fn problems(&self) -> Vec<Problem> {
-        let rates = self.logged.iter().filter_map(|(&percent, rate)| rate.contradiction(percent));
-        let found = rates.map(|found| {
-            Problem::new(Code::FourRateMismatch, format_args!("over all games, {found}"))
-        });
+        let found = self.spawns.problems().into_iter();
         let refused = found.filter(|problem| !self.verifier.policy().allows(problem.code()));
         self.problems.iter().cloned().chain(refused).collect()
     }
@@ -179,6 +208,9 @@ impl Display for Run {
             if self.count(status) > 0 {
                 write!(f, ", {} {status}", self.count(status))?;
             }
+        }
+        if !self.passed_over.is_empty() {
+            write!(f, "; {}", passed_over(&self.passed_over))?;
         }
         Ok(())
     }

@@ -1,9 +1,11 @@
 use std::fmt::{self, Display};
+use std::time::Duration;
 
 use tileproof_core::{Board, Rules, Seed, Tile};
 use tileproof_record::Source;
 
 use crate::claim::Checked;
+use crate::spawn_counts::GameSpawns;
 use crate::{Claim, Code, GameId, Note, Problem};
 
 /// The answer for one game.
@@ -69,10 +71,14 @@ pub struct Verdict {
     pub(crate) skipped: u64,
     pub(crate) undos: u64,
     pub(crate) fours: Option<u64>,
-    /// The spawns among which `fours` were counted.
-    pub(crate) spawns: u64,
+    /// The logged spawns, for the test of a whole run.
+    pub(crate) spawns: Option<Box<GameSpawns>>,
     pub(crate) id: Option<GameId>,
     pub(crate) ticket_id: Option<String>,
+    /// What tells its ticket from others, signed or not.
+    pub(crate) ticket: Option<Box<str>>,
+    pub(crate) is_disowned: bool,
+    pub(crate) millis: Option<u64>,
     pub(crate) checked: Checked,
     pub(crate) unchecked: Vec<String>,
     pub(crate) problems: Vec<Problem>,
@@ -187,6 +193,17 @@ impl Verdict {
     /// The id of the game's ticket, once that is known to be the operator's.
     pub fn ticket_id(&self) -> Option<&str> {
         self.ticket_id.as_deref()
+    }
+
+    /// Whether the game failed a check of its ticket or signature, and so may not be its player's.
+    #[doc(hidden)]
+    pub fn is_disowned(&self) -> bool {
+        self.is_disowned
+    }
+
+    /// The sum of the times that the log gives its moves, which are only its own claims.
+    pub fn duration(&self) -> Option<Duration> {
+        self.millis.map(Duration::from_millis)
     }
 
     /// The claims that were compared with the game, true or not.

@@ -1,9 +1,9 @@
 use tileproof_record::{Entry, Reader, Replay, Spawns};
 
 use crate::fast::{self, Cells};
-use crate::four_rate::FourRate;
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
+use crate::spawn_counts::GameSpawns;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
 use crate::{Code, Evidence, GameId, Note, Policy, Verdict};
@@ -117,25 +117,39 @@ impl Verifier {
         });
         (verdict.rules, verdict.seed) = (Some(replay.rules), replay.seed().cloned());
         verdict.player.clone_from(&replay.player);
-        verdict.unchecked.extend_from_slice(&replay.unknown_keys);
+        if replay.events.is_timed() {
+            verdict.millis =
+                Some(replay.events.iter().filter_map(|event| event.millis).map(u64::from).sum());
+        }
+        verdict.unchecked.extend(replay.unknown_keys.iter().chain(&replay.unchecked).cloned());
         verdict.notes.extend(replay.notes.iter().cloned().map(Note::Reading));
         let fast = end.and_then(|end| fast::outcome(replay, end));
         if let Some((outcome, seed)) = fast.as_ref().zip(replay.seed()) {
             verdict.state(outcome);
             verdict.check_claims(&replay.claims, outcome);
+            if !replay.statements.is_empty() {
+                verdict.check_statements(replay, |verdict, claims| {
+                    verdict.check_claims(claims, outcome)
+                });
+            }
             verdict.id =
                 self.needs_ids().then(|| GameId::of_seeded(replay.rules, seed, &replay.events));
             self.policy.enforce(replay, None, verdict);
         } else if replay.spawns == Spawns::Unknown {
             verdict.undos = replay.undos;
             verdict.check_board_claim(replay);
+            verdict.check_statements(replay, |verdict, claims| {
+                verdict.check_further_claim(replay, claims)
+            });
             self.policy.enforce(replay, None, verdict);
         } else {
             self.judge_plainly(replay, verdict);
         }
         #[cfg(feature = "tickets")]
-        if let Some(gate) = &self.gate {
-            gate.check(replay, received_at, verdict);
+        crate::ticket::check(self.gate.as_ref(), replay, received_at, verdict);
+        #[cfg(not(feature = "tickets"))]
+        for (name, text) in [("ticket", &replay.ticket), ("receipt", &replay.receipt)] {
+            verdict.unchecked.extend(text.as_ref().map(|_| name.into()));
         }
         if self.policy.ranked
             && self.policy.seed.is_none()
@@ -153,12 +167,15 @@ impl Verifier {
         verdict.notes.append(&mut replayed.notes);
         let outcome = &replayed.outcome;
         verdict.state(outcome);
+        verdict.checked = replayed.checked;
         verdict.check_claims(&replay.claims, outcome);
-        let rate = FourRate { fours: outcome.fours, spawns: outcome.spawns };
-        if verdict.evidence == Some(Evidence::Logged)
-            && let Some(found) = rate.contradiction(replay.rules.four_percent())
-        {
-            verdict.refuse(Code::FourRateMismatch, found);
+        verdict.check_statements(replay, |verdict, claims| verdict.check_claims(claims, outcome));
+        if verdict.evidence == Some(Evidence::Logged) {
+            let spawns = GameSpawns::of(&replayed.history, outcome);
+            let problems = spawns.problems();
+            // A game that fails alone would fail the run too, and say nothing new.
+            verdict.spawns = problems.is_empty().then(|| spawns.into());
+            verdict.problems.extend(problems);
         }
         self.policy.excuse(verdict);
         if verdict.problems.is_empty() && self.needs_ids() {
@@ -189,7 +206,7 @@ impl Verdict {
         (self.max_tile, self.won) = (position.board().max_tile(), Some(position.is_won()));
         (self.partial, self.skipped, self.undos) =
             (outcome.partial, outcome.skipped, outcome.undos);
-        (self.fours, self.spawns) = (Some(outcome.fours), outcome.spawns);
+        self.fours = Some(outcome.fours);
         if outcome.ending == Ending::LastSpawnUnknown {
             self.notes.push(Note::LastBoardMissing);
         } else {

@@ -47,3 +47,11 @@ pub fn csv_text(text: Option<&str>) -> String {
     let text = Printable(text.unwrap_or_default()).to_string();
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
+
+/// The number of files that were not read, and the first few of their names.
+pub fn passed_over(names: &[String]) -> String {
+    const MOST_NAMED: usize = 3;
+    let first = names[..names.len().min(MOST_NAMED)].join(", ");
+    let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
+    format!("{} passed over ({}{more})", counted(names.len(), "file"), Printable(first))
+}

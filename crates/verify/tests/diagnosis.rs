@@ -110,7 +110,7 @@ fn nothing_spawns_after_a_merge_on_a_full_board() {
 }
 
 #[test]
-fn the_score_misses_a_merge_or_is_the_tile_sum() {
+fn the_score_misses_a_merge() {
     let scored = |score: u64| {
         let rows = [("4 4 16 16", "null", 100), ("8 32 . 2", "\"left\"", score)].map(
             |(row, direction, score)| {
@@ -125,7 +125,6 @@ fn the_score_misses_a_merge_or_is_the_tile_sum() {
     assert!(scored(140).is_empty());
     assert_eq!(scored(132), ["score_misses_merge", "score_mismatch"]);
     assert_eq!(scored(120), ["score_mismatch", "score_mismatch"]);
-    assert_eq!(scored(50), ["score_is_tile_sum", "score_mismatch"]);
 }
 
 #[test]

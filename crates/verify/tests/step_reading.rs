@@ -186,7 +186,8 @@ fn a_jump_to_another_board_is_a_fault_and_not_a_new_game() {
 #[test]
 fn shuffled_or_sampled_rows_are_not_a_game_log() {
     let all = [turns(1), turns(2), turns(3)].concat();
-    let shuffled = Vec::from_iter((0..all.len()).map(|index| all[index * 101 % all.len()]));
+    let mut shuffled = all.clone();
+    shuffled.sort_by_key(|turn| crc32fast::hash(turn.after.exponents()));
     let sampled = Vec::from_iter(all.iter().copied().step_by(3));
     for rows in [shuffled, sampled] {
         for log in [
@@ -370,7 +371,12 @@ fn a_claim_is_checked_wherever_and_however_it_is_stated() {
     };
     for (honest, false_claims) in logs(score, tile).zip(logs(score + 1000, tile * 4)) {
         assert!(judge(&honest).is_valid() && judge(&honest).checked().count() == 2, "{honest}");
-        assert!(codes(&judge(false_claims)).ends_with(&["score_mismatch", "max_tile_mismatch"]));
+        let found = codes(&judge(&false_claims));
+        assert!(
+            found.contains(&"score_mismatch") && found.contains(&"max_tile_mismatch"),
+            "{found:?} {}",
+            &false_claims[false_claims.len() - 90..]
+        );
     }
 }
 

@@ -497,6 +497,25 @@ fn one_game_or_several_in_every_shape() {
 }
 
 #[test]
+fn a_game_of_any_length_is_valid_in_every_shape() {
+    let mut refused = Vec::new();
+    for (name, _, write) in [JSON, TABLES, COMPACT, TEXTS].concat() {
+        // Any number unpacks to some board, so it takes a telling name or nine that follow by the rules.
+        let shortest = if [COMPACT[1].0, COMPACT[3].0].contains(&name) { 9 } else { 1 };
+        for (seed, length) in (0..).zip((shortest..=10).cycle().take(20)) {
+            let mut game = turns(seed);
+            game.truncate(length);
+            let log = write(1, &game).replace("Game over!", "").replace("GAME OVER", "");
+            let verdicts = judge_all(log);
+            if verdicts.len() != 1 || !verdicts[0].is_valid() {
+                refused.push(format!("{name}, seed {seed}, {length} moves: {}", verdicts[0]));
+            }
+        }
+    }
+    assert!(refused.is_empty(), "{}", refused.join("\n"));
+}
+
+#[test]
 fn boards_of_other_sizes() {
     let nested_shapes = [JSON[0], JSON[2], JSON[4], TEXTS[0], TEXTS[1], TEXTS[2]];
     for size in ["3x3", "3x4", "2x4", "4x3", "5x5"] {

@@ -29,14 +29,22 @@ export interface Policy extends Rules {
 export interface Reading {
   from?: Format;
   cells?: "values" | "exponents";
+  layout?: "rows" | "columns" | "reversed";
+  order?: "oldest-first" | "newest-first";
+  environments?: number;
   numbering?: string;
   board_timing?: "before" | "after";
   board_field?: string;
+  next_board_field?: string;
   move_field?: string;
   score_field?: string;
   reward_field?: string;
   done_field?: string;
-  game_field?: string;
+  legal_moves_field?: string;
+  game_field?: string | string[];
+  before_field?: string | string[];
+  ignore_field?: string | string[];
+  field?: string | string[];
 }
 
 /**

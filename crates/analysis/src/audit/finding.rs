@@ -3,6 +3,7 @@
 use tileproof_record::Replay;
 use tileproof_verify::{History, Step, Verdict};
 
+use crate::luck::Escapes;
 use crate::{Fingerprint, Luck, Pace, Solution, SpawnTally};
 
 /// About one for every two pixels of a drawn curve.
@@ -23,19 +24,21 @@ pub struct Play {
     pub is_faulty: bool,
 }
 
-/// What the web page shows of a flagged game.
+/// What a report shows of a game.
 pub struct Exhibit {
     /// Moves, and the base-10 logarithm of the bets' wealth after them.
     pub curve: Vec<(usize, f64)>,
     pub key_steps: Vec<Step>,
+    pub escapes: Escapes,
 }
 
 impl Finding {
+    /// The game gets an exhibit if its luck is at most `exhibit_below`.
     pub fn of(
         verdict: Verdict,
         replay: Option<Replay>,
         solution: Option<&Solution>,
-        wants_exhibit: bool,
+        exhibit_below: f64,
     ) -> Self {
         let Some((replay, history)) =
             replay.and_then(|replay| History::of(&replay).map(|history| (replay, history)))
@@ -49,8 +52,7 @@ impl Finding {
             pace: Pace::of(&history),
             is_faulty: history.first_fault().is_some(),
         };
-        let exhibit =
-            (wants_exhibit && luck.is_flagged()).then(|| Exhibit::of(&history, solution, &luck));
+        let exhibit = (luck.p() <= exhibit_below).then(|| Exhibit::of(&history, solution, &luck));
         Self { verdict, luck: Some(luck), play: Some(play), exhibit }
     }
 }
@@ -68,6 +70,10 @@ impl Exhibit {
             }
         }
         let is_key = |step: &Step| luck.key_moves().iter().any(|key| key.number == step.number);
-        Self { curve, key_steps: history.steps().filter(is_key).collect() }
+        Self {
+            curve,
+            key_steps: history.steps().filter(is_key).collect(),
+            escapes: Escapes::of(history),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! What follows from the games together. It takes them in order, on one thread.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 use tileproof_core::Rules;
@@ -12,6 +13,9 @@ use crate::{Copies, Fairness, Luck, Pace, SpawnTally};
 
 /// The most games that a report lists under one heading.
 pub const MOST_LISTED: usize = 500;
+
+/// The order of the inputs is no evidence.
+const UNDATED: &str = "nothing shows which was played first";
 
 /// A signal other than luck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +58,7 @@ pub struct Audited {
 pub struct SharedOpening {
     pub with: String,
     pub moves: usize,
+    pub from_move: usize,
 }
 
 #[derive(Serialize)]
@@ -62,6 +67,14 @@ pub struct JudgedPace {
     pub pace: Pace,
     pub human_limit: u32,
     pub flagged: bool,
+}
+
+impl fmt::Display for JudgedPace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Pace { moves_per_second, from_move, to_move } = self.pace;
+        write!(f, "{moves_per_second:.1} moves a second over moves {from_move} to {to_move}, ")?;
+        write!(f, "above the human limit of {}", self.human_limit)
+    }
 }
 
 impl Audited {
@@ -74,16 +87,18 @@ impl Audited {
         let duplicate = self.duplicate_of.as_ref().map(|first| {
             let turned = if self.is_turned { ", mirrored or rotated" } else { "" };
             let short = if self.is_short { ", but so short that it may be chance" } else { "" };
-            format!("the same game as {first}{turned}{short}")
+            format!("the same game as {first}{turned}{short}; {UNDATED}")
         });
-        let opening = self.shared_opening.as_ref().map(|shared| {
-            format!("shares at least its first {} moves with {}", shared.moves, shared.with)
-        });
+        let opening = self.shared_opening.as_ref().map(
+            |SharedOpening { with, moves, from_move }| match from_move {
+                1 => format!("shares at least its first {moves} moves with {with}; {UNDATED}"),
+                _ => format!(
+                    "shares at least {moves} moves, from move {from_move}, with {with}; {UNDATED}"
+                ),
+            },
+        );
         let seed = self.same_seed_as.as_ref().filter(|_| duplicate.is_none());
-        let pace = self.pace.as_ref().filter(|pace| pace.flagged).map(|judged| {
-        let (Pace { moves_per_second, from_move, to_move, .. }, limit) = (judged.pace, judged.human_limit);
-        format!("{moves_per_second:.1} moves a second over moves {from_move} to {to_move}, above the human limit of {limit}")
-    });
+        let pace = self.pace.as_ref().filter(|pace| pace.flagged).map(JudgedPace::to_string);
         [duplicate, opening, seed.map(|first| format!("the same seed as {first}")), pace]
             .into_iter()
             .flatten()
@@ -180,9 +195,10 @@ impl Ledger {
         };
         let game = Audited {
             duplicate_of: repeats.and_then(|r| Some(r.duplicate_of?.to_string())),
-            shared_opening: repeats
-                .and_then(|r| r.shared_opening)
-                .map(|(with, moves)| SharedOpening { with: with.to_string(), moves }),
+            shared_opening: repeats.and_then(|r| {
+                let (with, moves) = r.shared_opening?;
+                Some(SharedOpening { with: with.to_string(), moves, from_move: r.shared_from })
+            }),
             same_seed_as: repeats.and_then(|r| Some(r.same_seed_as?.to_string())),
             is_turned: repeats.is_some_and(|r| r.is_turned),
             is_short: repeats.is_some_and(|r| r.is_short),
@@ -196,17 +212,14 @@ impl Ledger {
         // Short games recur by chance, and dropping the common ones would leave the rare and lucky.
         let is_copy = game.duplicate_of.is_some() && !game.is_short;
         let is_new = !is_copy && game.shared_opening.is_none() && game.same_seed_as.is_none();
-        if let Some(spawns) = play.as_ref().map(|play| &play.spawns).filter(|_| is_new) {
+        if let Some(spawns) =
+            play.as_ref().map(|play| &play.spawns).filter(|_| is_new && !game.verdict.is_disowned())
+        {
             let tally = self.engines.entry(spawns.rules());
             tally.and_modify(|tally| tally.add(spawns)).or_insert_with(|| spawns.clone());
         }
         if let Some(pools) = self.pools.as_mut().filter(|_| game.verdict.evidence().is_some()) {
-            pools.add(
-                game.verdict.player(),
-                &game.source,
-                play.as_ref().zip(game.luck.as_ref()),
-                is_copy,
-            );
+            pools.add(&game.verdict, &game.source, play.as_ref().zip(game.luck.as_ref()));
         }
         game
     }

@@ -7,3 +7,5 @@ mod pools;
 pub use finding::{Exhibit, Finding};
 pub use ledger::{Audited, Conclusion, Ledger, MOST_LISTED, Trigger, allowing_for};
 pub use pools::PoolResult;
+
+pub use crate::luck::Escapes;

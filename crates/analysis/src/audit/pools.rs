@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tileproof_verify::Verdict;
 
 use super::finding::Play;
 use crate::{Copies, Luck, Pool};
@@ -11,6 +12,7 @@ use crate::{Copies, Luck, Pool};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
+    Ticket,
     SameSeed,
     Duplicate,
     SharedOpening,
@@ -22,9 +24,10 @@ pub enum Reason {
 impl Reason {
     pub fn words(self) -> &'static str {
         match self {
+            Self::Ticket => "with a ticket or signature that fails",
             Self::SameSeed => "with a seed that the player had seen",
-            Self::Duplicate => "copied",
-            Self::SharedOpening => "with an opening that the player had seen",
+            Self::Duplicate => "that the player had handed in before",
+            Self::SharedOpening => "with a run of play that the player had seen",
             Self::MissingSpawn => "without the last spawn",
             Self::Fault => "with an illegal move",
             Self::NoMoves => "with no moves",
@@ -60,16 +63,15 @@ struct Account {
 pub(super) struct Pools(BTreeMap<Option<String>, Account>);
 
 impl Pools {
-    /// `is_copy` says that the game is known from the corpus, whoever played it there.
-    pub(super) fn add(
-        &mut self,
-        player: Option<&str>,
-        source: &str,
-        game: Option<(&Play, &Luck)>,
-        is_copy: bool,
-    ) {
-        let account = self.0.entry(player.map(String::from)).or_default();
-        match game.map_or(Err(Reason::NoMoves), |(play, luck)| account.add(play, luck, is_copy)) {
+    /// A game that another player has too counts for both, since nothing shows whose it is.
+    pub(super) fn add(&mut self, verdict: &Verdict, source: &str, game: Option<(&Play, &Luck)>) {
+        let account = self.0.entry(verdict.player().map(String::from)).or_default();
+        let added = match game {
+            _ if verdict.is_disowned() => Err(Reason::Ticket),
+            Some((play, luck)) => account.add(play, luck),
+            None => Err(Reason::NoMoves),
+        };
+        match added {
             Ok(()) => account.games += 1,
             Err(reason) => account.left_out.push(LeftOut { source: source.into(), reason }),
         }
@@ -90,11 +92,12 @@ impl Pools {
 }
 
 impl Account {
-    fn add(&mut self, play: &Play, luck: &Luck, is_copy: bool) -> Result<(), Reason> {
+    fn add(&mut self, play: &Play, luck: &Luck) -> Result<(), Reason> {
         let repeats = self.seen.add(&play.fingerprint, ());
         match () {
             () if repeats.same_seed_as.is_some() => Err(Reason::SameSeed),
-            () if is_copy => Err(Reason::Duplicate),
+            // Short games recur by chance, and dropping the common ones would leave the rare and lucky.
+            () if repeats.duplicate_of.is_some() && !repeats.is_short => Err(Reason::Duplicate),
             () if repeats.shared_opening.is_some() => Err(Reason::SharedOpening),
             () if self.pool.add(luck) => Ok(()),
             () if play.is_faulty => Err(Reason::Fault),

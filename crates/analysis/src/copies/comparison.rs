@@ -1,8 +1,11 @@
-//! Where two games part.
+//! Where two games part, and what they share.
+
+use std::collections::HashMap;
 
 use tileproof_verify::{History, Step};
 
-use super::Symmetry;
+use super::trace::Trace;
+use super::{COINCIDENCE_BITS, Symmetry};
 
 /// How far two games agree, in the orientation in which they agree longest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,5 +39,50 @@ impl Comparison {
         turned.fold(compare(Symmetry::default()), |best, next| {
             if next.shared_moves > best.shared_moves { next } else { best }
         })
+    }
+}
+
+/// Moves and spawns that two games both have in a row, wherever that is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SharedRun {
+    /// What turns the first game's run into the second's.
+    pub symmetry: Symmetry,
+    /// The number of its first move in each game, counting from 1.
+    pub from: [usize; 2],
+    /// Its length.
+    pub moves: usize,
+}
+
+impl SharedRun {
+    /// Runs are found by this many of their moves.
+    const ANCHOR: usize = 12;
+
+    /// The longest one that chance does not explain.
+    pub fn of(first: &History, second: &History) -> Option<Self> {
+        let (first, second) = (Trace::of(first), Trace::of(second));
+        let b = Vec::from_iter(second.steps(Symmetry::default()));
+        let mut longest: Option<Self> = None;
+        for symmetry in Symmetry::all() {
+            let a = Vec::from_iter(first.steps(symmetry));
+            let places: HashMap<_, _> = a
+                .windows(Self::ANCHOR)
+                .enumerate()
+                .rev()
+                .map(|(at, anchor)| (anchor, at))
+                .collect();
+            let mut in_b = 0;
+            while let Some(anchor) = b.get(in_b..in_b + Self::ANCHOR) {
+                let in_a = places.get(anchor).copied().unwrap_or(a.len());
+                let moves = a[in_a..].iter().zip(&b[in_b..]).take_while(|(a, b)| a == b).count();
+                if second.bits(in_b..in_b + moves) >= COINCIDENCE_BITS
+                    && longest.is_none_or(|run| moves > run.moves)
+                {
+                    longest = Some(Self { symmetry, from: [in_a + 1, in_b + 1], moves });
+                }
+                in_b += moves.max(1);
+            }
+        }
+        longest
     }
 }

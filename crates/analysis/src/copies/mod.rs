@@ -1,23 +1,26 @@
-//! Finds games that repeat earlier ones, with a few hash look-ups a game.
+//! Finds games that repeat earlier ones, with a bounded number of hash look-ups a game.
 
 mod comparison;
+mod runs;
 mod symmetry;
 mod trace;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 use tileproof_record::{Replay, Spawns};
 use tileproof_verify::History;
 
-pub use self::comparison::Comparison;
+pub use self::comparison::{Comparison, SharedRun};
+use self::runs::Mark;
 pub use self::symmetry::Symmetry;
 use self::trace::Trace;
 
 /// Openings are compared at this many moves, and at each double of it.
 const SHORTEST_OPENING: usize = 32;
 /// Games whose spawns took fewer bits than this can match by chance in a large corpus.
-const COINCIDENCE_BITS: f32 = 48.0;
+const COINCIDENCE_BITS: u64 = 48;
 
 type GameHash = [u8; 16];
 /// Shorter, since a game has several and a collision only adds a remark.
@@ -33,6 +36,7 @@ pub struct Fingerprint {
     game: GameHash,
     seed: Option<GameHash>,
     openings: Vec<(usize, OpeningHash)>,
+    marks: Vec<Mark>,
     symmetry: Symmetry,
     is_short: bool,
 }
@@ -51,9 +55,12 @@ impl Fingerprint {
         let symmetry = trace.canonical_symmetry();
         let mut hasher = Sha256::new_with_prefix(trace.opening(symmetry));
         let mut openings = Vec::new();
-        for ((moves, step), &bits) in (1_usize..).zip(trace.steps(symmetry)).zip(&trace.bits) {
+        for (moves, step) in (1_usize..).zip(trace.steps(symmetry)) {
             hasher.update(step);
-            if moves.is_power_of_two() && moves >= SHORTEST_OPENING && bits >= COINCIDENCE_BITS {
+            if moves.is_power_of_two()
+                && moves >= SHORTEST_OPENING
+                && trace.bits(0..moves) >= COINCIDENCE_BITS
+            {
                 openings.push((moves, shortened(&hasher.clone().finalize())));
             }
         }
@@ -61,8 +68,9 @@ impl Fingerprint {
             game: shortened(&hasher.finalize()),
             seed,
             openings,
+            marks: runs::marks(&trace),
             symmetry,
-            is_short: trace.bits.last().is_none_or(|&bits| bits < COINCIDENCE_BITS),
+            is_short: trace.bits(0..trace.len()) < COINCIDENCE_BITS,
         }
     }
 }
@@ -77,8 +85,11 @@ pub struct Repeats<'a, T> {
     pub is_turned: bool,
     /// Whether the game is so short that two players could have played it by chance.
     pub is_short: bool,
-    /// If it is no duplicate, the first game that begins as it does, and for at least how many moves.
+    /// If it is no duplicate, a game that begins as it does or shares a later run of play with it,
+    /// and for at least how many moves.
     pub shared_opening: Option<(&'a T, usize)>,
+    /// The first of those moves in this game, counting from 1.
+    pub shared_from: usize,
     /// The first game with its seed.
     pub same_seed_as: Option<&'a T>,
 }
@@ -90,20 +101,21 @@ struct Entry<T> {
     is_seeded: bool,
 }
 
-/// The games seen so far, at about 200 bytes each and their labels.
+/// The games seen so far, at about 200 bytes each, 4 a move, and their labels.
 #[derive(Debug)]
 pub struct Copies<T> {
     entries: Vec<Entry<T>>,
     /// Keyed by the game, and for a short seeded one also by the game and seed together.
     games: HashMap<GameHash, usize>,
     openings: HashMap<OpeningHash, usize>,
+    marks: HashMap<u64, usize>,
     seeds: HashMap<GameHash, usize>,
 }
 
 impl<T> Default for Copies<T> {
     fn default() -> Self {
-        let (games, openings, seeds) = Default::default();
-        Self { entries: Vec::new(), games, openings, seeds }
+        let (games, openings, marks, seeds) = Default::default();
+        Self { entries: Vec::new(), games, openings, marks, seeds }
     }
 }
 
@@ -122,11 +134,24 @@ impl<T> Copies<T> {
             let same_seed = earlier(self.games.entry(seeded_game).or_insert(this));
             original = original.filter(|&first| !self.entries[first].is_seeded).or(same_seed);
         }
-        let mut opening = None;
+        let mut shared = None;
         for &(moves, hash) in &print.openings {
             let first = earlier(self.openings.entry(hash).or_insert(this));
-            opening = first.map(|first| (first, moves)).or(opening);
+            shared = first.map(|first| (first, 0..moves)).or(shared);
         }
+        let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
+        for Mark { hash, moves } in &print.marks {
+            let Some(first) = earlier(self.marks.entry(*hash).or_insert(this)) else { continue };
+            match runs.last_mut() {
+                Some((other, run)) if *other == first && moves.start < run.end => {
+                    run.end = moves.end
+                }
+                _ => runs.push((first, moves.clone())),
+            }
+        }
+        let shared = shared
+            .or(runs.into_iter().max_by_key(|(_, run)| run.len()))
+            .filter(|_| original.is_none());
         let seed = print.seed.and_then(|seed| earlier(self.seeds.entry(seed).or_insert(this)));
 
         let label = |entry: usize| &self.entries[entry].label;
@@ -134,7 +159,8 @@ impl<T> Copies<T> {
             duplicate_of: original.map(label),
             is_turned: original.is_some_and(|first| self.entries[first].symmetry != print.symmetry),
             is_short: print.is_short,
-            shared_opening: opening.filter(|_| original.is_none()).map(|(e, n)| (label(e), n)),
+            shared_from: shared.as_ref().map_or(0, |(_, moves)| moves.start) + 1,
+            shared_opening: shared.map(|(entry, moves)| (label(entry), moves.len())),
             same_seed_as: seed.map(label),
         }
     }

@@ -1,31 +1,47 @@
 //! A game reduced to what happened on its board.
 
+use std::ops::Range;
+
 use tileproof_core::{Board, Direction, RuleSet, Spawn};
 use tileproof_verify::History;
 
 use super::Symmetry;
-use crate::grid::Grid;
+use crate::odds::find_spots;
 
 /// The opening, moves and spawns of a game, without its seed, name, claims, times or format.
 pub(super) struct Trace {
     set: RuleSet,
     opening: Board,
     steps: Vec<(Direction, Option<Spawn>)>,
-    /// For each move, the bits that it takes to say where all spawns so far landed.
-    pub(super) bits: Vec<f32>,
+    /// Before each move and after the last, how unlikely the cells of the spawns so far were. Whole
+    /// numbers give a stretch the same sum wherever it lies.
+    surprise: Vec<u64>,
 }
+
+/// The units of surprise in a bit.
+const BIT: u64 = 256;
 
 impl Trace {
     pub(super) fn of(history: &History) -> Self {
-        let mut bits = 0.0;
-        let (steps, bits) = history
-            .steps()
-            .map(|step| {
-                bits += (step.slid.empties().max(1) as f32).log2();
-                ((step.direction, step.spawn), bits)
-            })
-            .unzip();
-        Self { set: history.rules().set(), opening: *history.opening(), steps, bits }
+        let (rules, mut spots) = (history.rules(), Vec::new());
+        let (mut steps, mut surprise) = (Vec::new(), vec![0]);
+        for step in history.steps() {
+            find_spots(rules, &step.slid, &mut spots);
+            let likeliest = spots.iter().map(|spot| spot.chance).reduce(f64::max);
+            let chance = likeliest.filter(|_| step.spawn.is_some()).unwrap_or(1.0);
+            surprise.push(surprise[steps.len()] + (-chance.log2() * BIT as f64) as u64);
+            steps.push((step.direction, step.spawn));
+        }
+        Self { set: rules.set(), opening: *history.opening(), steps, surprise }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The bits that it takes to say where the spawns of these moves landed.
+    pub(super) fn bits(&self, moves: Range<usize>) -> u64 {
+        (self.surprise[moves.end] - self.surprise[moves.start]) / BIT
     }
 
     /// The rule set, size and first board, as they look through `symmetry`.

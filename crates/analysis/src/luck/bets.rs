@@ -168,6 +168,19 @@ impl Bets {
         Some(factors)
     }
 
+    /// If some spawns would likely end the game within a few moves and others would not: the chance of
+    /// one of the others, and whether `spawn` is one.
+    pub(super) fn escape(&self, spawn: Spawn) -> Option<(f64, bool)> {
+        const LIKELY: f64 = 0.5;
+        let cell = self.rules.size().index(spawn.cell)?;
+        let safe = self.outcomes.iter().filter(|outcome| outcome.risk < LIKELY);
+        let is_safe =
+            safe.clone().any(|outcome| outcome.spot.cell == cell && outcome.tile == spawn.tile);
+        (1..self.outcomes.len())
+            .contains(&safe.clone().count())
+            .then(|| (safe.map(|outcome| outcome.chance).sum(), is_safe))
+    }
+
     /// The least that each bet could pay, which is safe to assume of a spawn that is not known.
     pub(super) fn least_factors(&self) -> PerBet {
         let mut least = [NO_BET; FAMILIES];

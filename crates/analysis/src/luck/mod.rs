@@ -1,6 +1,7 @@
 //! The luck audit: bets on spawns that no player without foresight can expect to win.
 
 mod bets;
+mod escapes;
 mod meter;
 mod pool;
 mod wealth;
@@ -13,6 +14,7 @@ use tileproof_core::{Rules, Tile};
 use tileproof_verify::{Evidence, History, Verdict};
 
 use self::bets::{CELLS, EXACT, FOUR_ODDS, FOURS, RISK, four_factors};
+pub use self::escapes::Escapes;
 pub use self::meter::LuckMeter;
 pub use self::pool::Pool;
 use self::wealth::{Wealth, richest};
@@ -87,7 +89,7 @@ impl FourCount {
 
 impl Luck {
     /// The `p` at or below which a game is flagged for review.
-    pub const FLAG: f64 = 1e-3;
+    pub const FLAG: f64 = crate::odds::FLAG;
     /// The `p` at or below which the evidence is strong.
     pub const STRONG: f64 = 1e-6;
 

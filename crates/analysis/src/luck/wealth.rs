@@ -1,6 +1,7 @@
 //! What each bet has made of a stake of 1.
 
 use super::bets::{EXACT, FAMILIES, PerBet};
+pub(crate) use crate::odds::{log_mean, p_value};
 
 /// The share of the whole stake that goes to the exact bets, where they are placed.
 const EXACT_SHARE: f64 = 0.75;
@@ -72,17 +73,4 @@ impl Wealth {
 /// The place of the largest of `amounts`.
 pub(super) fn richest<const N: usize>(amounts: [f64; N]) -> usize {
     (0..N).max_by(|&a, &b| amounts[a].total_cmp(&amounts[b])).unwrap_or(0)
-}
-
-/// The logarithm of the mean of the numbers whose logarithms are `logs`.
-pub(crate) fn log_mean(logs: impl Iterator<Item = f64> + Clone) -> f64 {
-    let largest = logs.clone().fold(f64::MIN, f64::max);
-    let count = logs.clone().count() as f64;
-    largest + (logs.map(|log| (log - largest).exp()).sum::<f64>() / count).ln()
-}
-
-/// Ville's bound on the chance that a fair bet ever reaches `exp(log_wealth)`. It stops at 1e-300,
-/// so that it is never 0.
-pub(crate) fn p_value(log_wealth: f64) -> f64 {
-    (-log_wealth).exp().clamp(1e-300, 1.0)
 }

@@ -1,3 +1,4 @@
+mod about;
 mod html;
 mod text;
 
@@ -7,10 +8,12 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Conclusion, Finding, Ledger, Trigger};
 use tileproof_record::Entry;
-use tileproof_verify::{Code, Run, Verifier};
+use tileproof_verify::{Code, Run, Verdict, Verifier};
 
+use self::about::Dossier;
 use crate::atomic_file::AtomicFile;
 use crate::guard::{Content, ForceArg};
 use crate::inputs::{Inputs, JobsArg};
@@ -29,7 +32,7 @@ use crate::writing::write_json;
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// Files, folders, or - for standard input; earlier games count as the originals
+    /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also test each player's games together; it needs all of them, abandoned ones too
@@ -38,9 +41,12 @@ pub(crate) struct Args {
     /// Also bet on exact values, on boards of up to 9 cells; see `review` for their tables
     #[arg(long)]
     exact: bool,
-    /// Also give the test of the engine to --json and --fail-below
+    /// Give the test of the engine in --json even if it finds nothing
     #[arg(long)]
     engine: bool,
+    /// Print only a report on this player's games, which names nobody else
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "output", "quiet"])]
+    about: Option<String>,
     /// Print one JSON object for each game, then each pool, then each engine
     #[arg(long)]
     json: bool,
@@ -55,7 +61,7 @@ pub(crate) struct Args {
     /// Fail if some p, multiplied by the number of its kind that were tested, is at most this
     #[arg(long, value_name = "P", value_parser = chance)]
     fail_below: Option<f64>,
-    /// Fail if a game is a copy, or too fast
+    /// Fail if two games are alike, or one is too fast
     #[arg(long, value_name = "SIGNAL", value_parser = trigger(), value_delimiter = ',')]
     fail_on: Vec<Trigger>,
     /// The most moves a second that a person keeps up for 100 moves
@@ -76,7 +82,8 @@ The exit status is that of `verify`, or 1 if --fail-below or --fail-on applies.
 
 Examples:
   tileproof audit --pool --html report.html submissions/
-  tileproof audit --engine --fail-below 1e-6 --quiet logs/";
+  tileproof audit --about ada submissions/ > ada.txt
+  tileproof audit --fail-below 1e-6 --quiet logs/";
 
 fn trigger() -> impl TypedValueParser<Value = Trigger> {
     let named = |name: String| Trigger::ALL.into_iter().find(|each| each.name() == name).ok_or("");
@@ -102,25 +109,30 @@ impl Args {
         }
         let solutions = Solutions::new(blank.verifier().policy().four_percent);
         let examine = |entries: Vec<Entry>| {
-            let mut part = blank.clone();
-            let games = part.verify_batch(&entries).into_iter().zip(entries);
-            let find = |(verdict, entry): (_, Entry)| {
+            let games = blank.verify_apart(&entries).into_iter().zip(entries);
+            let find = |(verdict, entry): (Verdict, Entry)| {
+                let is_subject = self.about.is_some() && verdict.player() == self.about.as_deref();
+                let shown_below =
+                    if self.html.is_some() { Luck::FLAG } else { f64::from(u8::from(is_subject)) };
                 let replay = entry.replay.ok();
                 let played =
                     replay.as_ref().filter(|replay| self.exact && !replay.events.is_empty());
                 let solution = played.and_then(|replay| solutions.get(replay.rules));
-                Finding::of(verdict, replay, solution.as_ref(), self.html.is_some())
+                Finding::of(verdict, replay, solution.as_ref(), shown_below)
             };
-            (part, Vec::from_iter(games.map(find)))
+            Vec::from_iter(games.map(find))
         };
 
+        let mut dossier = self.about.as_deref().map(Dossier::new);
         let (mut run, mut ledger) = (blank.clone(), Ledger::new(self.pool, self.human_limit));
-        let empty = inputs.process(self.jobs.threads(), examine, |(part, findings)| {
-            run.merge(part);
+        let gaps = inputs.process(self.jobs.threads(), examine, |findings| {
             let mut listing = Vec::new();
-            for finding in findings {
+            for mut finding in findings {
+                run.add(&mut finding.verdict);
                 let game = ledger.add(finding);
-                if self.json {
+                if let Some(dossier) = &mut dossier {
+                    dossier.add(&game);
+                } else if self.json {
                     write_json(&mut listing, &game)?;
                 } else if !self.quiet {
                     text::write_game(&mut listing, &game)?;
@@ -130,7 +142,7 @@ impl Args {
             Ok(self.stdout().write_all(&listing)?)
         })?;
 
-        empty.add_to(&mut run);
+        gaps.add_to(&mut run);
         if self.exact && !solutions.were_used() {
             terminal::warning("--exact added no bet: no game is classic on up to 9 cells");
         }
@@ -139,7 +151,10 @@ impl Args {
         for failure in self.failures(&conclusion) {
             run.fail(Code::AuditSignal, failure);
         }
-        self.write_conclusion(&run, &conclusion)?;
+        match dossier {
+            Some(dossier) => dossier.write(&mut io::stdout(), &conclusion)?,
+            None => self.write_conclusion(&run, &conclusion)?,
+        }
         if let Some(mut page) = page {
             page.write_all(html::page(&run, &conclusion).as_bytes())?;
             page.commit()?;
@@ -161,11 +176,11 @@ impl Args {
         }
         let mut out = io::BufWriter::new(io::stdout());
         conclusion.pools.iter().flatten().try_for_each(|pool| write_json(&mut out, pool))?;
-        conclusion
-            .engines
-            .iter()
-            .filter(|_| self.engine)
-            .try_for_each(|engine| write_json(&mut out, engine))?;
+        for engine in &conclusion.engines {
+            if self.engine || engine.fairness.fours.p.min(engine.fairness.cells.p) <= Luck::FLAG {
+                write_json(&mut out, engine)?;
+            }
+        }
         out.flush()?;
         terminal::remark(String::from_utf8_lossy(&summary).trim_end());
         Ok(())
@@ -176,7 +191,7 @@ impl Args {
         let lowest = [
             ("a game", conclusion.lowest_game_p()),
             ("a pool", conclusion.lowest_pool_p()),
-            ("an engine", conclusion.lowest_engine_p().filter(|_| self.engine)),
+            ("an engine", conclusion.lowest_engine_p()),
         ];
         let too_lucky = lowest.into_iter().filter_map(|(what, p)| {
             let p = text::chance(p.filter(|&p| Some(p) <= self.fail_below)?);

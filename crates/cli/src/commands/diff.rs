@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use tileproof_analysis::{Comparison, GameStats};
+use tileproof_analysis::{Comparison, GameStats, SharedRun};
 use tileproof_record::{ReadOptions, Replay};
 use tileproof_render::{Diagram, Panel};
 use tileproof_verify::{History, Step};
@@ -19,8 +19,8 @@ use crate::terminal::counted;
 /// Show where two replays part
 ///
 /// It compares the moves left after undos, with their spawns, in any two formats. It also notices
-/// when one game is a mirrored or rotated image of the other. Two different games get their splits
-/// side by side: the move, score and time at each new largest tile.
+/// when one game is a mirrored or rotated image of the other, or they share a later run of play.
+/// Two different games get their splits side by side: the move, score and time at each new largest tile.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
@@ -62,6 +62,22 @@ impl Args {
         write_game(out, "A", &a)?;
         write_game(out, "B", &b)?;
         let is_same = write_parting(out, &a.1, &b.1)?;
+        let opening = Comparison::of(&a.1, &b.1).shared_moves;
+        if let Some(run) =
+            SharedRun::of(&a.1, &b.1).filter(|run| run.from != [1, 1] || Some(run.moves) > opening)
+        {
+            let [in_a, in_b] = run.from.map(|from| format!("{from} to {}", from + run.moves - 1));
+            let turned = if run.symmetry.is_identity() {
+                String::new()
+            } else {
+                format!(", {}", run.symmetry)
+            };
+            writeln!(
+                out,
+                "They share a run of {} moves with their spawns: {in_a} of A are {in_b} of B{turned}.",
+                run.moves
+            )?;
+        }
         if is_same && a.0.claims.score.zip(b.0.claims.score).is_some_and(|(a, b)| a != b) {
             writeln!(out, "They claim different scores.")?;
         }

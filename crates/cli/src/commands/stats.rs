@@ -2,14 +2,15 @@ mod figures;
 mod records;
 mod table;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::ensure;
 use tileproof_analysis::StatsTally;
+use tileproof_core::Rules;
 use tileproof_record::{Entry, ReadOptions};
 use tileproof_verify::words::csv_text;
 
@@ -21,8 +22,8 @@ use crate::writing::write_json;
 
 /// Sum up games: openings, 4s, moves, scores and tiles reached
 ///
-/// Every figure is computed by replaying, and none is taken from a claim. For one game, it also
-/// gives the move and time at which each tile was first made.
+/// Every figure is computed by replaying, and none is taken from a claim. Games with illegal moves
+/// are left out, and each set of rules is summed up by itself. For one game, it also gives the move and time at which each tile was first made.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -72,12 +73,16 @@ impl Tallies {
         }
     }
 
-    fn into_groups(self) -> Option<Vec<Group>> {
+    fn into_groups(self, rules: Rules) -> Vec<Group> {
         let mut players = Vec::from_iter(self.players);
         players.sort_by_key(|(_, (order, _))| *order);
         let named = players.into_iter().map(|(name, (_, tally))| (Some(name), tally));
         let tallies = std::iter::once((None, self.all)).chain(named);
-        tallies.map(|(player, tally)| Some(Group { player, stats: tally.stats()? })).collect()
+        tallies
+            .filter_map(|(player, tally)| {
+                Some(Group { player, rules: rules.into(), stats: tally.stats()? })
+            })
+            .collect()
     }
 }
 
@@ -89,20 +94,20 @@ impl Args {
         if self.per_game && self.csv {
             write_csv(&mut out, figures::GAME_COLUMNS.map(String::from))?;
         }
-        let mut tallies = Tallies::default();
+        let mut tallies = BTreeMap::<Rules, Tallies>::new();
         let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
         let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
         let empty = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
+                    Ok(Some(game)) if game.is_faulty => faulty += 1,
                     Ok(Some(game)) => {
-                        faulty += u64::from(game.is_faulty);
                         match (self.per_game, self.csv) {
                             (true, true) => write_csv(&mut out, figures::of_game(&game))?,
                             (true, false) => write_json(&mut out, &game)?,
                             (false, _) => {}
                         }
-                        tallies.add(game, self.by_player);
+                        tallies.entry(game.rules.all).or_default().add(game, self.by_player);
                     }
                     Ok(None) => claims += 1,
                     Err((source, error)) => {
@@ -120,10 +125,13 @@ impl Args {
         if faulty > 0 {
             let games = counted(faulty, "game");
             terminal::warning(format_args!(
-                "counted {games} with illegal moves; `tileproof verify` shows them"
+                "left out {games} with illegal moves; `tileproof verify` shows them"
             ));
         }
-        let groups = tallies.into_groups().context("found no game with moves")?;
+        ensure!(!tallies.is_empty(), "found no game with legal moves");
+        let groups = Vec::from_iter(
+            tallies.into_iter().flat_map(|(rules, tallies)| tallies.into_groups(rules)),
+        );
         if !self.per_game {
             self.write_summary(&mut out, &groups)?;
         }
@@ -139,10 +147,17 @@ impl Args {
         if !self.csv {
             return Ok(table::write(out, groups)?);
         }
-        write_csv(out, ["player", "figure", "value"].map(String::from))?;
+        write_csv(
+            out,
+            ["player", "figure", "value", "rules", "size", "four_percent"].map(String::from),
+        )?;
         for group in groups {
             for (figure, value) in figures::of_group(&group.stats) {
-                write_csv(out, [csv_text(group.player.as_deref()), figure, value])?;
+                let [rules, size, four_percent] = group.rules.cells();
+                write_csv(
+                    out,
+                    [csv_text(group.player.as_deref()), figure, value, rules, size, four_percent],
+                )?;
             }
         }
         Ok(())

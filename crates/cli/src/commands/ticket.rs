@@ -1,18 +1,19 @@
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use serde::Serialize;
 use tileproof_core::Seed;
-use tileproof_record::ReadOptions;
+use tileproof_record::Replay;
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
-use tileproof_verify::{Run, Verifier};
+use tileproof_verify::{Policy, Run, Verifier};
 
 use crate::inputs::read_game;
 use crate::key_args::{self, KeySource, parse_seconds, parse_time, random, time_or_now};
-use crate::policy_args::RulesArgs;
+use crate::policy_args::{PolicyArgs, RulesArgs};
 use crate::{report, streams, terminal};
 
 /// Issue tickets that bind a game to a player, a seed and a time
@@ -69,14 +70,21 @@ enum Action {
         keys: KeySource,
     },
     /// Print a valid game as JSON with a receipt, so that it verifies after its ticket expires
+    ///
+    /// The game must keep the policy. Unless --policy names a file, that forbids undo.
     Stamp {
-        /// A file with one game, or - for standard input
+        /// The game, or - for standard input
         path: PathBuf,
+        /// Which game, counting from 1, if the file holds several
+        #[arg(long, value_name = "N")]
+        game: Option<NonZeroUsize>,
         /// When the game was received [default: now]
         #[arg(long, value_name = "TIME", value_parser = parse_time)]
         received_at: Option<Timestamp>,
         #[command(flatten)]
         keys: KeySource,
+        #[command(flatten)]
+        policy: Box<PolicyArgs>,
     },
     /// Print the public keys that check this operator's refereed games, newest first
     RefereeKey {
@@ -114,8 +122,15 @@ impl Args {
                 }
                 writeln!(out, "{}", describe(text.trim(), &ticket)?)?;
             }
-            Action::Stamp { path, received_at, keys } => {
-                return stamp(path, &keys.required()?, time_or_now(received_at));
+            Action::Stamp { path, game, received_at, keys, policy } => {
+                let mut demands = policy.policy()?;
+                demands.forbid_undo |= !policy.has_file();
+                ensure!(
+                    !demands.single || game.is_none(),
+                    "--game picks one of several games, and the policy requires a single one"
+                );
+                let replay = read_game(&path, game, &demands.read_options())?;
+                return stamp(replay, demands, &keys.required()?, time_or_now(received_at));
             }
             Action::RefereeKey { keys } => {
                 keys.required()?.referee_keys().try_for_each(|key| writeln!(out, "{key}"))?;
@@ -154,9 +169,13 @@ fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
     })?)
 }
 
-fn stamp(path: PathBuf, keys: &Keys, received_at: u64) -> anyhow::Result<ExitCode> {
-    let mut replay = read_game(&path, None, &ReadOptions::default())?;
-    let verifier = Verifier::default().with_gate(Gate::new(keys.clone()));
+fn stamp(
+    mut replay: Replay,
+    policy: Policy,
+    keys: &Keys,
+    received_at: u64,
+) -> anyhow::Result<ExitCode> {
+    let verifier = Verifier::new(policy).with_gate(Gate::new(keys.clone()));
     let verdict = Run::new(verifier).received_at(received_at).verify(&replay);
     let Some(id) = verdict.id() else {
         verdict.problems().iter().for_each(terminal::error);

@@ -1,9 +1,12 @@
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc;
 
-use tileproof_record::Reader;
-use tileproof_verify::{ReportFormat, Run, Section, Verifier};
+use anyhow::ensure;
+use tileproof_record::{Entry, Reader};
+use tileproof_verify::{ReportFormat, Run, Section, Verdict, Verifier};
 
 use crate::inputs::{Inputs, JobsArg};
 use crate::key_args::KeyArgs;
@@ -22,22 +25,19 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
+    /// After the report, tell how each input was read: its fields, and a [reading] table for a policy
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     jobs: JobsArg,
-    /// Check this board and --score, with no moves; rows are separated by /
-    #[arg(
-        long,
-        requires = "score",
-        conflicts_with = "paths",
-        allow_hyphen_values = true,
-        help_heading = "A claim with no log"
-    )]
+    /// Claim this last board, with / between rows. With --score and no PATH, check it with no moves
+    #[arg(long, allow_hyphen_values = true, help_heading = "Claims")]
     board: Option<String>,
-    /// The score claimed for --board
-    #[arg(long, requires = "board", help_heading = "A claim with no log")]
+    /// Claim this score for each game
+    #[arg(long, help_heading = "Claims")]
     score: Option<String>,
-    /// Also claim that the game is over
-    #[arg(long, requires = "board", help_heading = "A claim with no log")]
+    /// Claim that each game is over
+    #[arg(long, help_heading = "Claims")]
     over: bool,
     #[command(flatten)]
     policy: PolicyArgs,
@@ -56,42 +56,81 @@ Exit status, the first that applies:
 
 Examples:
   tileproof verify --ranked --single submission.json
+  tileproof verify --ranked --score 20480 game.2048
+  tileproof verify --ranked --format csv responses.csv > verdicts.csv
   tileproof verify --format github logs/
   tileproof verify --board \"2 32 16 . / 2 16 4 2 / 4 16 . . / 4 . . 2\" --score 264";
+
+/// What a thread makes of some games.
+enum Part {
+    Settled(Box<Run>, io::Result<Option<Section>>),
+    /// A ticket counts once, so these wait for the games before them.
+    WithTickets(Vec<Verdict>),
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let listing = self.report.listing();
         let verifier = Verifier::new(self.policy.policy()?);
-        let options = self.read.over(verifier.policy().read_options());
-        let has_ids = listing == Some(ReportFormat::Json);
+        let mut options = self.read.over(verifier.policy().read_options());
+        let (explain, explanations) = mpsc::channel();
+        options.explanations = self.explain.then_some(explain);
+        let has_ids = matches!(listing, Some(ReportFormat::Json | ReportFormat::Csv));
         let blank = self.keys.run_of(if has_ids { verifier } else { verifier.without_ids() })?;
-        let judge = |entries: Vec<_>| {
+        let mut claims = serde_json::json!({"board": self.board, "score": self.score, "over": self.over.then_some(true)});
+        let is_claim_alone = self.board.is_some() && self.paths.is_empty();
+        let has_claims = self.board.is_some() || self.score.is_some() || self.over;
+        let added = (has_claims && !is_claim_alone).then(|| claims.to_string());
+
+        let settle = |run: &mut Run, mut verdicts: Vec<Verdict>| {
+            for verdict in &mut verdicts {
+                run.add(verdict);
+            }
+            listing.map(|format| Section::new(format, &verdicts)).transpose()
+        };
+        let judge = |mut entries: Vec<Entry>| {
+            if let Some(claims) = &added {
+                for entry in &mut entries {
+                    entry.replay =
+                        entry.replay.clone().and_then(|replay| replay.with_claims(claims));
+                }
+            }
+            let verdicts = blank.verify_apart(&entries);
+            if entries.iter().flat_map(|entry| &entry.replay).any(|replay| replay.ticket.is_some())
+            {
+                return Part::WithTickets(verdicts);
+            }
             let mut part = blank.clone();
-            let verdicts = part.verify_batch(&entries);
-            (part, listing.map(|format| Section::new(format, &verdicts)))
+            let section = settle(&mut part, verdicts);
+            Part::Settled(part.into(), section)
         };
         let (mut run, mut report) = (blank.clone(), self.report.open());
-        let mut collect = |(part, section): (Run, Option<io::Result<Section>>)| {
-            run.merge(part);
-            Ok(report.append(section.transpose()?.unwrap_or_default())?)
+        let mut collect = |part| {
+            let section = match part {
+                Part::WithTickets(verdicts) => settle(&mut run, verdicts),
+                Part::Settled(part, section) => {
+                    run.merge(*part);
+                    section
+                }
+            };
+            Ok(report.append(section?.unwrap_or_default())?)
         };
 
-        if let Some(board) = &self.board {
-            let claim = serde_json::json!({
-                "board": board,
-                "score": self.score,
-                "over": self.over.then_some(true),
-                "rules": options.rules.map(|rules| rules.name()),
-                "size": options.size.map(|size| size.to_string()),
-                "four_percent": options.four_percent,
-            });
-            let claim = claim.to_string();
+        if is_claim_alone {
+            ensure!(self.score.is_some(), "--board needs --score, or a file with the game");
+            claims["rules"] = options.rules.map(|rules| rules.name()).into();
+            claims["size"] = options.size.map(|size| size.to_string()).into();
+            claims["four_percent"] = options.four_percent.into();
+            let claim = claims.to_string();
             collect(judge(Reader::new(claim.as_bytes(), "--board", &options).entries().collect()))?;
         } else {
             let inputs = Inputs::new(&self.paths, options)?;
             inputs.process(self.jobs.threads(), judge, collect)?.add_to(&mut run);
         }
-        self.report.close(report, &run)
+        let status = self.report.close(report, &run)?;
+        for explanation in BTreeSet::from_iter(explanations.try_iter()) {
+            self.report.add_text(format_args!("\n{}", explanation.trim_end()))?;
+        }
+        Ok(status)
     }
 }

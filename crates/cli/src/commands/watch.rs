@@ -62,7 +62,7 @@ impl Args {
         let name = name_of(&self.file);
         let replay = read_game(&self.file, self.game, &self.read.over(ReadOptions::default()))?;
         let history =
-            History::of(&replay).with_context(|| format!("{name} has no moves to watch"))?;
+            History::to_show(&replay).with_context(|| format!("{name} has no moves to watch"))?;
         let verdicts = Verifier::default().verify_batch(&[Entry::new(&name, Ok(replay))]);
 
         let mut viewer = Viewer::new(&history, &verdicts[0], self.speed, crate::terminal::colors());

@@ -56,7 +56,10 @@ fn the_rate_of_fours_decides_which_tiles_spawn() {
     };
     assert_eq!([0, 1, 99, 100].map(spawnable), [vec![2], vec![2, 4], vec![2, 4], vec![4]]);
     assert!(classic("4x4").with_four_percent(101).is_err());
-    assert_eq!(tutorial("4x4").with_four_percent(50), Ok(tutorial("4x4")));
+    assert_eq!(
+        [0, 50].map(|percent| tutorial("4x4").with_four_percent(percent).ok()),
+        [Some(tutorial("4x4")), None]
+    );
     assert_eq!([classic("2x2"), tutorial("2x2")].map(Rules::four_percent), [10, 0]);
 }
 

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use tileproof_core::Board;
 
 use super::classic;
-use crate::read::detect::{Decoder, JSON};
+use crate::decoder::{Decoder, JSON_VALUES};
 use crate::{Claims, Format, ReadError, Replay, Spawns, value};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::GameState,
-    framing: JSON.framing,
+    framing: JSON_VALUES,
     recognises: |start| {
         let start = &start[..start.len().min(400)];
         let has = |key: &str| memchr::memmem::find(start, key.as_bytes()).is_some();

@@ -1,76 +1,16 @@
-//! Other programs' formats. Each file reads one, and [`DECODERS`] lists them.
+//! Other programs' formats. Each file reads one, and `decoders.rs` lists them.
 
-mod delimited;
-mod game_state;
-mod next_rpl1;
-mod oispa_v1;
-mod oispa_v2;
-mod steps;
-mod table;
-mod tcg;
-mod verse_new;
-mod verse_old;
-mod wrapped;
+pub(crate) mod game_state;
+pub(crate) mod next_rpl1;
+pub(crate) mod oispa_v1;
+pub(crate) mod oispa_v2;
+pub(crate) mod tcg;
+pub(crate) mod verse_new;
+pub(crate) mod verse_old;
 
 use tileproof_core::{Cell, RuleSet, Rules, Size, Spawn, Tile};
 
-use crate::read::Imported;
-use crate::read::detect::{Decoder, Start};
-use crate::read::input::Input;
-use crate::{Events, Format, ReadError, ReadOptions, Replay, Spawns};
-
-pub(crate) const DECODERS: &[Decoder] = &[
-    verse_new::DECODER,
-    verse_old::DECODER,
-    next_rpl1::DECODER,
-    oispa_v1::DECODER,
-    oispa_v2::DECODER,
-    tcg::DECODER,
-    game_state::DECODER,
-];
-
-type Games<'a> = Box<dyn Iterator<Item = Imported> + Send + 'a>;
-
-/// Reads a table or a step log, whose games cannot be cut apart unread. Any other text is handed back.
-pub(crate) fn open<'a>(
-    mut input: Input<'a>,
-    options: &ReadOptions,
-) -> Result<(Format, Games<'a>), Input<'a>> {
-    let named = options.reading.format;
-    let start = Start::of(input.rest());
-    let format = start.decoder.map(|decoder| decoder.format);
-    // The original game's states are a step log if they follow from each other.
-    let is_json = matches!(format, Some(Format::Json | Format::GameState));
-    let may_have_header =
-        format.is_none() || format == Some(Format::Token) && !start.titles.is_empty();
-    let table = (named == Some(Format::Table) || named.is_none() && may_have_header)
-        .then(|| table::Header::find(input.rest()))
-        .flatten();
-    if named.is_none()
-        && table.is_none()
-        && format.is_some()
-        && (!is_json || steps::is_our_json(start.games))
-    {
-        return Err(input);
-    }
-    if named.is_none_or(|named| named == Format::Steps)
-        && !table.as_ref().is_some_and(table::Header::has_games)
-    {
-        // Rows that do not join up may still be a list of claims.
-        let may_be_claims = named.is_none() && (is_json || table.is_some());
-        input = match steps::open(input, options, may_be_claims) {
-            Ok(games) => return Ok((Format::Steps, games)),
-            Err(input) => input,
-        };
-    }
-    match table {
-        Some(header) => Ok((Format::Table, header.read(input, options))),
-        None if named.is_none() && format == Some(Format::Json) => {
-            Ok((Format::Json, wrapped::open(input, options)?))
-        }
-        None => Err(input),
-    }
-}
+use crate::{Events, ReadError, Replay, Spawns};
 
 /// Classic rules on a board that another program may allow to be larger or smaller than we do.
 fn classic(rows: usize, cols: usize) -> Result<Rules, ReadError> {

@@ -6,14 +6,14 @@ use tileproof_core::{Direction, Rules, Spawn};
 
 use super::{classic, spawn};
 use crate::bytes::{Bytes, checked};
+use crate::decoder::Decoder;
 use crate::error::quote;
-use crate::read::detect::Decoder;
-use crate::read::split::Framing;
+use crate::stream::split::Framing;
 use crate::{Action, Format, Note, ReadError, Replay, Spawns};
 
 const PREFIX: &[u8] = b"REPLAY_v1RPL_B64_";
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::NextRpl1,
     framing: Framing::Lines(b"REPLAY_"),
     recognises: |start| start.starts_with(b"REPLAY_v"),

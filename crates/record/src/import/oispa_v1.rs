@@ -4,10 +4,10 @@
 use tileproof_core::{Board, Cell, Direction, Size, Spawn, Tile};
 
 use super::{classic, digits, dimensions};
-use crate::read::detect::{Decoder, EACH_LINE};
+use crate::decoder::{Decoder, EACH_LINE};
 use crate::{Action, Format, PaidBreak, ReadError, Replay, Seen, Spawns};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::OispaV1,
     framing: EACH_LINE,
     recognises: |start| {

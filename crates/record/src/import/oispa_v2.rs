@@ -7,12 +7,12 @@ use num_bigint::BigUint;
 use tileproof_core::{Board, Direction, Spawn, Tile};
 
 use super::classic;
-use crate::read::detect::Decoder;
-use crate::read::split::Framing;
+use crate::decoder::Decoder;
 use crate::scalar::{flag, whole_number};
+use crate::stream::split::Framing;
 use crate::{Action, Claims, Events, Format, PaidBreak, ReadError, Replay, Spawns, encoding};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::OispaV2,
     framing: Framing::Lines(b"::"),
     recognises: |start| matches!(start, [b':', b':', b'0'..=b'9', ..]),

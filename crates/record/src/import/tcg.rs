@@ -1,12 +1,14 @@
 //! Episodes of NYCU's Theory of Computer Games: `NAMES@START|ACTIONS|WINNER@END`, one to a line.
 
+use std::sync::Arc;
+
 use tileproof_core::{Rules, Spawn, Tile};
 
 use super::{digits, with_spawns};
-use crate::read::detect::{Decoder, EACH_LINE};
-use crate::{Action, Events, Format, ReadError, Replay, Seen, encoding};
+use crate::decoder::{Decoder, EACH_LINE};
+use crate::{Action, Events, Format, Moment, ReadError, Replay, Says, Seen, Statement, encoding};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::Tcg,
     framing: EACH_LINE,
     recognises: |start| header(start).is_some(),
@@ -30,6 +32,7 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let (names, mut rest) = header(line).ok_or_else(|| ReadError::found(line, "NAMES@TIME|"))?;
     let rules = Rules::default();
     let (mut events, mut spawns, mut score) = (Events::default(), Vec::new(), 0u64);
+    let (mut scores, field) = (Vec::new(), Arc::new(String::from("points")));
     while !rest.starts_with(b"|") {
         let place = events.len() + spawns.len() + 1;
         let expected = |what| ReadError::found(rest, what).at(format_args!("action {place}"));
@@ -47,8 +50,13 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
                 return Err(expected("slides and placements in turn"));
             }
             score = score.saturating_add(points);
-            let seen = Seen { score: Some(score), ..Seen::default() };
-            events.log_seen(Action::Move(direction), u32::try_from(millis).ok(), seen)?;
+            events.log_seen(
+                Action::Move(direction),
+                u32::try_from(millis).ok(),
+                Seen::default(),
+            )?;
+            let (moment, says) = (Moment::after(events.len()), Says::Score(score));
+            scores.push(Statement { moment, line: 0, field: field.clone(), says });
         } else {
             let (cell, exponent) =
                 (char::from(first).to_digit(16), char::from(second).to_digit(36));
@@ -70,7 +78,7 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
         return Err(another_game(format_args!("{} opening tiles", spawns.len())));
     }
     let mut replay = with_spawns(rules, events, spawns);
-    replay.claims.score = Some(score);
+    (replay.claims.score, replay.statements) = (Some(score), scores);
     replay.player = encoding::text(names)?.split(':').next().map(String::from);
     Ok(replay)
 }

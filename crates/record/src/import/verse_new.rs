@@ -1,12 +1,13 @@
 //! 2048verse's `.vrs`: `ROWSxCOLS-TAG_`, then three characters for each tile and the move before it.
 
 use tileproof_core::Direction::{Down, Left, Right, Up};
+use tileproof_core::Size;
 
 use super::{classic, dimensions, spawn, with_spawns};
-use crate::read::detect::{Decoder, EACH_LINE};
+use crate::decoder::{Decoder, EACH_LINE};
 use crate::{Action, Events, Format, Note, ReadError, Replay};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::VerseNew,
     framing: EACH_LINE,
     recognises: |start| header(start).is_some(),
@@ -70,20 +71,22 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
         )));
     }
     let mut replay = with_spawns(rules, events, spawns);
-    if let Some((player, score)) = download_name(name) {
+    if let Some((player, size, score)) = download_name(name) {
+        replay.compare("the size in the file's name", Some(size), rules.size());
         (replay.player, replay.claims.score) = (Some(player.into()), Some(score));
         replay.notes.push(Note::FromFileName);
     }
     Ok(replay)
 }
 
-/// The player and score of a download, which is named `PLAYER_SIZE_YYYY-MM-DD_SCORE.vrs`.
-fn download_name(path: &str) -> Option<(&str, u64)> {
+/// The player, size and score of a download, which is named `PLAYER_SIZE_YYYY-MM-DD_SCORE.vrs`.
+fn download_name(path: &str) -> Option<(&str, Size, u64)> {
     let mut parts = path.rsplit(['/', '\\']).next()?.rsplitn(4, '_');
     let (score, date, size, player) = (parts.next()?, parts.next()?, parts.next()?, parts.next()?);
     // A browser adds ` (1)` to a second download, and a user may change the extension.
     let (score, after) = super::digits(score.as_bytes())?;
     let is_date = date.len() == 10 && date.split('-').map(str::len).eq([4, 2, 2]);
     let is_whole = after.first().is_none_or(|next| b". (".contains(next));
-    (is_date && is_whole && dimensions(size.as_bytes()).is_some()).then_some((player, score))
+    let (rows, cols, _) = dimensions(size.as_bytes())?;
+    (is_date && is_whole).then_some((player, Size::new(rows, cols).ok()?, score))
 }

@@ -4,10 +4,10 @@
 use tileproof_core::Direction;
 
 use super::{classic, spawn, with_spawns};
-use crate::read::detect::{Decoder, EACH_LINE};
+use crate::decoder::{Decoder, EACH_LINE};
 use crate::{Action, Events, Format, ReadError, Replay};
 
-pub(super) const DECODER: Decoder = Decoder {
+pub(crate) const DECODER: Decoder = Decoder {
     format: Format::VerseOld,
     framing: EACH_LINE,
     recognises: |start| {

@@ -1,142 +1,152 @@
-//! Tells an input's format from its first bytes.
+//! Tells an input's format, by its magic bytes and then by its first text.
 
-use memchr::memmem;
-
-use super::input::Input;
-use super::split::Framing;
+use crate::decoder::{Decoder, Imported};
+use crate::decoders::{self, BINARY, Start};
 use crate::error::quote;
-use crate::{Format, ReadError, Replay, binary, json, token};
+use crate::stream::input::Input;
+use crate::stream::split::Splitter;
+use crate::{Format, ReadError, ReadOptions};
+#[cfg(feature = "importers")]
+use crate::{steps, table, wrapped};
 
-/// A format whose games can be cut apart unread.
-pub(crate) struct Decoder {
-    pub format: Format,
-    pub framing: Framing,
-    /// Whether a game of this format starts here.
-    pub recognises: fn(&[u8]) -> bool,
-    /// Reads one game. The input's name comes second, since some formats keep claims in it.
-    pub decode: fn(&[u8], &str) -> Result<Replay, ReadError>,
+pub(super) enum Games<'a> {
+    /// The number is that of the lines of prose above the first game.
+    Cut(Splitter<'a>, &'static Decoder, usize),
+    Imported(Option<Format>, Imported<'a>),
 }
 
-pub(crate) const EACH_LINE: Framing = Framing::Lines(b"");
+const PICKLE: &str = "a Python pickle, which is never loaded, since it can run code; save the steps as JSON Lines or CSV";
+const PACKED: &str = "compressed data; unpack it, or compress it with gzip alone";
+const ARRAYS: &str = "arrays in a binary format; save the steps as JSON Lines or CSV";
 
-pub(crate) const BINARY: Decoder = Decoder {
-    format: Format::Binary,
-    framing: Framing::Records,
-    // A damaged first record must not hide an archive. No text has these two bytes in a row.
-    recognises: |head| {
-        head.starts_with(&binary::MAGIC)
-            || memmem::find(head, &[&binary::MAGIC[..], &[binary::VERSION]].concat()).is_some()
-    },
-    decode: |record, _| binary::decode(record),
-};
+/// How files start that hold no text, and what to say of each.
+const MAGIC: [(&[u8], &str); 17] = [
+    (b"\x80\x02", PICKLE),
+    (b"\x80\x03", PICKLE),
+    (b"\x80\x04", PICKLE),
+    (b"\x80\x05", PICKLE),
+    (b"(lp0\n", PICKLE),
+    (b"(dp0\n", PICKLE),
+    (b"]q\0", PICKLE),
+    (b"}q\0", PICKLE),
+    (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
+    (b"\x1f\x8b", PACKED),
+    (b"\x28\xb5\x2f\xfd", PACKED),
+    (b"\xfd7zXZ", PACKED),
+    (b"BZh9", PACKED),
+    (b"\x93NUMPY", ARRAYS),
+    (b"PAR1", ARRAYS),
+    (b"\x89HDF", ARRAYS),
+    (b"SQLite format 3", "a database; export the games as CSV or JSON"),
+];
 
-pub(crate) const JSON: Decoder = Decoder {
-    format: Format::Json,
-    framing: Framing::Json { in_list: false },
-    recognises: |start| match start {
-        [b'[', rest @ ..] => {
-            rest.trim_ascii_start().first().is_none_or(|next| b"{]".contains(next))
-        }
-        _ => start.starts_with(b"{"),
-    },
-    decode: |object, _| json::decode(object),
-};
-
-const TOKEN: Decoder = Decoder {
-    format: Format::Token,
-    framing: EACH_LINE,
-    recognises: token::recognises,
-    decode: |line, _| token::decode(line),
-};
-
-/// The text formats. Those of other programs come first, as some of them are JSON too.
-fn decoders() -> impl Iterator<Item = &'static Decoder> {
+pub(super) fn open<'a>(input: Input<'a>, name: &str, options: &ReadOptions) -> Games<'a> {
     #[cfg(feature = "importers")]
-    let foreign = crate::import::DECODERS;
-    #[cfg(not(feature = "importers"))]
-    let foreign: &[Decoder] = &[];
-    foreign.iter().chain([&JSON, &TOKEN])
-}
-
-pub(crate) fn decoder_of(format: Format) -> Option<&'static Decoder> {
-    decoders().chain([&BINARY]).find(|decoder| decoder.format == format)
-}
-
-pub(crate) fn recognise(start: &[u8]) -> Option<&'static Decoder> {
-    decoders().find(|decoder| (decoder.recognises)(start))
-}
-
-/// Where the games of a text begin, and their format if it has a decoder.
-pub(crate) struct Start<'a> {
-    pub decoder: Option<&'static Decoder>,
-    /// The head from the first game on.
-    pub games: &'a [u8],
-    /// The lines of prose before it.
-    pub titles: Vec<&'a [u8]>,
-}
-
-impl<'a> Start<'a> {
-    pub(crate) fn of(head: &'a [u8]) -> Self {
-        let (mut rest, mut titles) = (head.trim_ascii_start(), Vec::new());
-        while !rest.is_empty() && titles.len() <= 8 {
-            if let Some(decoder) = recognise(rest) {
-                return Self { decoder: Some(decoder), games: rest, titles };
-            }
-            let (line, after) = rest.split_at(memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
-            if ![&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark)) {
-                titles.push(line.trim_ascii());
-            }
-            rest = after.trim_ascii_start();
-        }
-        Self { decoder: None, games: head, titles: Vec::new() }
+    let input = input.decompressed();
+    let (mut input, named) = (input, options.reading.format);
+    let head = input.peek(Input::HEAD);
+    if let Some((_, kind)) = MAGIC.iter().find(|(magic, _)| head.starts_with(magic)) {
+        return refused(ReadError::malformed(format_args!("found {kind}")));
     }
-
-    /// How the games are cut apart. Lines are the surest cut, so JSON that keeps to them gets it.
-    pub(crate) fn framing(&self, decoder: &Decoder) -> Framing {
-        if decoder.framing != JSON.framing {
-            return decoder.framing;
-        }
-        let games = self.games.trim_ascii_start();
-        let lines = games
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end)
-            .filter(|l| !l.is_empty());
-        let (mut whole, mut all) = (0, 0);
-        for line in lines.take(64) {
-            let is_object = line.starts_with(b"{") && line.ends_with(b"}");
-            whole += usize::from(is_object || token::recognises(line));
-            all += 1;
-        }
-        let is_run_together =
-            [&b"}{"[..], b"} {"].iter().any(|join| memmem::find(games, join).is_some());
-        match games.starts_with(b"[") {
-            _ if games.starts_with(b"'") || games.starts_with(b"\"") => EACH_LINE,
-            false if whole * 2 >= all && !is_run_together => EACH_LINE,
-            in_list => Framing::Json { in_list },
-        }
+    if named.map_or_else(|| (BINARY.recognises)(head), |format| format == Format::Binary) {
+        return Games::Cut(Splitter::new(input, BINARY.framing, options.max_size), &BINARY, 0);
     }
+    let input = input.into_text(options.reading.encoding);
+    if is_binary(input.rest()) {
+        return refused(ReadError::malformed(
+            "found binary data, or text that is not UTF-8, whose encoding --encoding names",
+        ));
+    }
+    open_text(input, name, options)
 }
 
-/// Whether a line above the first game is prose, and not a game damaged beyond recognition.
-pub(crate) fn is_title(line: &[u8]) -> bool {
-    let longest_word = line.split(u8::is_ascii_whitespace).map(<[u8]>::len).max();
-    longest_word < Some(24) && !line.iter().any(|byte| b"{}".contains(byte))
+/// A few stray bytes are damage, which hides no other game.
+fn is_binary(head: &[u8]) -> bool {
+    const MOST_CONTROLS_IN_100: usize = 2;
+    let start = &head[..head.len().min(1024)];
+    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1a\x1b\x1e".contains(byte);
+    start.iter().filter(is_control).count() > 1 + start.len() * MOST_CONTROLS_IN_100 / 100
 }
 
-pub(crate) fn unknown_format(input: &Input) -> ReadError {
-    let head = input.rest().trim_ascii_start();
-    let first_line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
-    let kind = match head {
-        [b'P', b'K', 3, 4, ..] => {
-            "a zip archive or a spreadsheet; unpack it, or save it as CSV".into()
+fn refused<'a>(error: ReadError) -> Games<'a> {
+    Games::Imported(None, Box::new(std::iter::once((None, Err(error)))))
+}
+
+#[cfg_attr(not(feature = "importers"), expect(unused_mut, unused_variables))]
+fn open_text<'a>(mut input: Input<'a>, name: &str, options: &ReadOptions) -> Games<'a> {
+    #[cfg(feature = "importers")]
+    match shape_of(&mut input, options) {
+        Ok(Shape::Steps(plan)) => {
+            return Games::Imported(Some(Format::Steps), plan.read(input, name, options));
         }
-        [0x1f, 0x8b, ..] => "compressed data; unpack it first".into(),
-        _ if head.contains(&0) || str::from_utf8(first_line).is_err() => {
-            "binary data, or text that is not UTF-8, whose encoding --encoding names".into()
+        Ok(Shape::Table(header)) => {
+            return Games::Imported(Some(Format::Table), header.read(input, name, options));
         }
-        _ => {
-            format!("{}, expected a replay, a table of games or a log of boards", quote(first_line))
-        }
+        Ok(Shape::Wrapped(games)) => return Games::Imported(Some(Format::Json), games),
+        Ok(Shape::Plain) => {}
+        Err(error) => return refused(error),
+    }
+    let (start, head) = (Start::of(input.rest()), input.rest().trim_ascii());
+    let found = options.reading.format.map_or(start.decoder, decoders::decoder_of);
+    let Some(decoder) = found.or(head.is_empty().then_some(&decoders::JSON)) else {
+        let line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
+        let expected = "a replay, a table of games or a log of boards";
+        let unknown =
+            ReadError::malformed(format_args!("found {}, expected {expected}", quote(line)));
+        return refused(crate::encoding::text(line).err().unwrap_or(unknown));
     };
-    ReadError::malformed(format_args!("found {kind}"))
+    let (framing, titles) = (start.framing(decoder), start.titles.len());
+    Games::Cut(Splitter::new(input, framing, options.max_size), decoder, titles)
+}
+
+/// How the games of a text are laid out.
+#[cfg(feature = "importers")]
+enum Shape {
+    /// One after another, for a decoder.
+    Plain,
+    Wrapped(Imported<'static>),
+    Table(table::Header),
+    Steps(Box<steps::Plan>),
+}
+
+#[cfg(feature = "importers")]
+fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError> {
+    match options.reading.format {
+        Some(Format::Steps) => return Ok(Shape::Steps(steps::Plan::of(input, options)?.into())),
+        Some(Format::Table) => {
+            return table::Header::find(input.rest(), options)?
+                .map(Shape::Table)
+                .ok_or_else(table::no_header);
+        }
+        Some(_) => return Ok(Shape::Plain),
+        None => {}
+    }
+    let start = Start::of(input.rest());
+    let format = start.decoder.map(|decoder| decoder.format);
+    // The original game's states are a step log if they follow from each other.
+    let is_json = matches!(format, Some(Format::Json | Format::GameState));
+    let may_have_header =
+        format.is_none() || format == Some(Format::Token) && !start.titles.is_empty();
+    let header = if may_have_header { table::Header::find(input.rest(), options)? } else { None };
+    let has_games = match &header {
+        Some(header) => header.has_games(),
+        None => format.is_some() && (!is_json || steps::is_our_json(start.games)),
+    };
+    if !has_games {
+        // Boards with no moves that do not follow from each other may be a list of claims.
+        let may_be_claims = is_json || header.is_some();
+        match steps::Plan::of(input, options) {
+            Ok(plan) => return Ok(Shape::Steps(plan.into())),
+            Err(steps::Mismatch::NoBoards) => {}
+            Err(steps::Mismatch::Unjoined { has_moves: false, .. }) if may_be_claims => {}
+            Err(mismatch) => return Err(mismatch.into()),
+        }
+    }
+    Ok(match header {
+        Some(header) => Shape::Table(header),
+        None if format == Some(Format::Json) && !has_games => {
+            wrapped::games(input, options).map_or(Shape::Plain, Shape::Wrapped)
+        }
+        None => Shape::Plain,
+    })
 }

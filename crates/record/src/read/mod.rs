@@ -1,23 +1,21 @@
 //! From a stream of bytes in any format to replays.
 
-pub(crate) mod detect;
-pub(crate) mod input;
-pub(crate) mod json_scan;
+mod detect;
 mod source;
-pub(crate) mod split;
 
 use std::io::Read;
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use detect::{Decoder, Start};
-use input::Input;
 pub use source::Source;
-use split::Splitter;
 
+use self::detect::Games;
+use crate::decoder::{Decoder, OnLine};
+use crate::decoders;
 use crate::fields::Field;
-use crate::{Format, Note, ReadError, ReadOptions, Replay};
+use crate::stream::input::Input;
+use crate::{Note, ReadError, ReadOptions, Replay};
 
 /// One game of an input, or the reason why it cannot be read.
 #[derive(Clone, Debug)]
@@ -45,17 +43,6 @@ impl Entry {
     }
 }
 
-/// The line on which a game starts, and the game in some form or why it cannot be had.
-type OnLine<T> = (Option<u64>, Result<T, ReadError>);
-
-/// A game that an importer has read already.
-pub(crate) type Imported = OnLine<Replay>;
-
-enum Games<'a> {
-    Cut(Splitter<'a>, &'static Decoder),
-    Imported(Option<Format>, Box<dyn Iterator<Item = Imported> + Send + 'a>),
-}
-
 /// Reads the games of an input in bounded memory, whatever its format.
 ///
 /// It yields [`Batch`]es, so that the costly part can run on other threads.
@@ -73,19 +60,30 @@ pub struct Reader<'a> {
     games: Games<'a>,
     /// Whether a line that is in another format than the first is read as that.
     mixed: bool,
-    titles_left: usize,
+    /// For the first game.
+    note: Option<Note>,
     count: u64,
 }
 
 impl<'a> Reader<'a> {
     /// Detects the format of `input`, which reports will call `name`.
     pub fn new(input: impl Read + Send + 'a, name: &str, options: &ReadOptions) -> Self {
-        let (games, titles_left) = open(Input::new(input), options);
+        let games = detect::open(Input::new(input), name, options);
+        if let Games::Cut(_, decoder, _) = &games {
+            options.explain(name, || format!("\n[reading]\nfrom = \"{}\"\n", decoder.format));
+        }
+        let format = match &games {
+            Games::Cut(_, decoder, _) => Some(decoder.format),
+            Games::Imported(format, _) => *format,
+        };
+        let unused = format
+            .map(|format| options.reading.unused_by(format))
+            .filter(|unused| !unused.is_empty());
         Self {
+            note: unused.map(Note::NoStepLog),
             name: name.into(),
             games,
             mixed: options.reading.format.is_none(),
-            titles_left,
             count: 0,
         }
     }
@@ -116,40 +114,6 @@ impl FromStr for Replay {
     }
 }
 
-fn open<'a>(input: Input<'a>, options: &ReadOptions) -> (Games<'a>, usize) {
-    #[cfg(feature = "importers")]
-    let input = input.decompressed();
-    let mut input = input;
-    let named = options.reading.format;
-    let cut = |input, framing, decoder| {
-        Games::Cut(Splitter::new(input, framing, options.max_size), decoder)
-    };
-    if named.map_or_else(
-        || (detect::BINARY.recognises)(input.peek(Input::HEAD)),
-        |f| f == Format::Binary,
-    ) {
-        return (cut(input, detect::BINARY.framing, &detect::BINARY), 0);
-    }
-    let input = input.into_text(options.reading.encoding);
-    #[cfg(feature = "importers")]
-    let input = match crate::import::open(input, options) {
-        Ok((format, games)) => return (Games::Imported(Some(format), games), 0),
-        Err(input) => input,
-    };
-    let start = Start::of(input.rest());
-    let is_blank = input.rest().trim_ascii().is_empty();
-    match named.map_or(start.decoder, detect::decoder_of).or(is_blank.then_some(&detect::JSON)) {
-        Some(decoder) => {
-            let (framing, titles) = (start.framing(decoder), start.titles.len());
-            (cut(input, framing, decoder), titles)
-        }
-        None => {
-            let refusal = (None, Err(detect::unknown_format(&input)));
-            (Games::Imported(None, Box::new(std::iter::once(refusal))), 0)
-        }
-    }
-}
-
 /// Some consecutive games of an input, cut apart but not yet read.
 pub struct Batch {
     /// The source of the first game, but for its line.
@@ -158,8 +122,9 @@ pub struct Batch {
     mixed: bool,
     bytes: Vec<u8>,
     pieces: Vec<OnLine<Range<usize>>>,
-    imported: Vec<Imported>,
+    imported: Vec<OnLine<Replay>>,
     titles: Vec<String>,
+    note: Option<Note>,
 }
 
 /// Enough games to fill SIMD lanes many times over, and few enough to stay in a core's cache.
@@ -185,20 +150,21 @@ impl Iterator for Reader<'_> {
             pieces: Vec::new(),
             imported: Vec::new(),
             titles: Vec::new(),
+            note: self.note.take(),
         };
         // The first batch takes two games if there are two, to know whether the first is alone.
         let least = if self.count == 0 { 2 } else { 1 };
         match &mut self.games {
-            Games::Cut(splitter, decoder) => {
+            Games::Cut(splitter, decoder, titles_left) => {
                 (batch.decoder, batch.source.format) = (Some(*decoder), Some(decoder.format));
                 while (batch.len() < least
                     || batch.len() < BATCH_GAMES && batch.bytes.len() < BATCH_BYTES)
                     && let Some(piece) = splitter.next()
                 {
-                    if self.titles_left > 0 {
-                        self.titles_left -= 1;
+                    if *titles_left > 0 {
+                        *titles_left -= 1;
                         if let Some(title) =
-                            piece.bytes.as_ref().ok().filter(|line| detect::is_title(line))
+                            piece.bytes.as_ref().ok().filter(|line| decoders::is_title(line))
                         {
                             batch.titles.push(
                                 String::from_utf8_lossy(title.trim_ascii())
@@ -260,7 +226,7 @@ impl Batch {
                 let bytes = range.map(|range| &self.bytes[range]);
                 let decoder = match bytes {
                     Ok(bytes) if self.mixed && line.is_some() && !(usual.recognises)(bytes) => {
-                        detect::recognise(bytes).unwrap_or(usual)
+                        decoders::recognise(bytes).unwrap_or(usual)
                     }
                     _ => usual,
                 };
@@ -273,6 +239,7 @@ impl Batch {
             }));
         }
         if let Some(Entry { replay: Ok(first), .. }) = entries.first_mut() {
+            first.notes.extend(self.note);
             for title in self.titles {
                 // A line such as `Score: 99999` is a claim that was not checked.
                 match title.split_once([':', '=']).and_then(|(key, _)| Field::named(key)) {

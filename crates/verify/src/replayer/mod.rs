@@ -4,15 +4,17 @@
 mod observed;
 mod opening;
 mod paid_break;
+mod statements;
 
 use std::collections::VecDeque;
 use std::slice;
 
 use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, SpawnError, Tile};
-use tileproof_record::{Action, Event, Replay, Spawns};
+use tileproof_record::{Action, Event, Moment, Replay, Spawns, Statement};
 
 #[cfg(feature = "engine-test")]
 pub(crate) use self::observed::is_sum_of_some;
+use crate::claim::Checked;
 use crate::diagnosis::Diagnosis;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
@@ -32,6 +34,8 @@ pub(crate) struct Replayed {
     pub history: History,
     pub problems: Vec<Problem>,
     pub notes: Vec<Note>,
+    /// The claims that the last entry's statements made.
+    pub checked: Checked,
     pub has_rewards: bool,
     pub has_legal_moves: bool,
 }
@@ -41,19 +45,80 @@ impl History {
     pub fn of(replay: &Replay) -> Option<Self> {
         (replay.spawns != Spawns::Unknown).then(|| Replayer::run(replay).history)
     }
+
+    /// The same, for showing a game. If it has a fault and no undo, moves that change nothing are
+    /// steps too, so that each step has the number that a problem would give it.
+    #[doc(hidden)]
+    pub fn to_show(replay: &Replay) -> Option<Self> {
+        let history = Self::of(replay)?;
+        let has_fault = history.first_fault.is_some() || history.false_statement.is_some();
+        let is_renumbered = has_fault
+            && history.undos == replay.undos
+            && history.played.len() < replay.events.len();
+        Some(if is_renumbered { Replayer::run_listing(replay, true).history } else { history })
+    }
 }
 
-/// What a replay keeps of a log's observations.
-#[derive(Default)]
+/// What a replay keeps for checking a log's statements.
 struct Observed {
+    /// The board before the last entry, its move if that counted, its points unless it was an undo,
+    /// and whether it was a move that changes nothing.
+    before: Board,
+    last_move: Option<Direction>,
+    points: Option<u64>,
+    is_idle: bool,
     /// The last logged score less the computed one, so that one slip is one fault.
     score_offset: i128,
     /// Whether a step since then broke the rules, so that its points are anyone's guess.
     score_is_adrift: bool,
-    /// What is wrong beside the play, whose moves may all be legal.
+    /// The logged scores, and those of them that are the sum of the tiles.
+    scores: u64,
+    tile_sums: u64,
+    /// The false scores, if that is a pattern and if it is not.
+    as_tile_sums: Faults,
+    as_scores: Faults,
+    /// What else is wrong beside the play, whose moves may all be legal.
     asides: Faults,
+    /// Whether the game was flagged as ended on making 2048.
+    ends_at_win: bool,
+    checked: Checked,
     has_rewards: bool,
     has_legal_moves: bool,
+}
+
+impl Observed {
+    fn new(before: Board) -> Self {
+        let (last_move, points, is_idle, score_offset, score_is_adrift, scores, tile_sums) =
+            Default::default();
+        let (as_tile_sums, as_scores, asides, ends_at_win, checked, has_rewards, has_legal_moves) =
+            Default::default();
+        Self {
+            before,
+            last_move,
+            points,
+            is_idle,
+            score_offset,
+            score_is_adrift,
+            scores,
+            tile_sums,
+            as_tile_sums,
+            as_scores,
+            asides,
+            ends_at_win,
+            checked,
+            has_rewards,
+            has_legal_moves,
+        }
+    }
+
+    fn into_problems(self) -> Vec<Problem> {
+        /// One or two scores can be the sum of the tiles by chance.
+        const FEWEST_FOR_PATTERN: u64 = 3;
+        let is_pattern =
+            self.tile_sums >= FEWEST_FOR_PATTERN && self.tile_sums * 4 >= self.scores * 3;
+        let scores = if is_pattern { self.as_tile_sums } else { self.as_scores };
+        [scores.into_problems(), self.asides.into_problems()].concat()
+    }
 }
 
 pub(crate) struct Replayer<'a> {
@@ -72,12 +137,20 @@ pub(crate) struct Replayer<'a> {
     millis: Option<u32>,
     faults: Faults,
     steps_before_fault: Option<usize>,
+    /// Those that are still to be checked.
+    statements: &'a [Statement],
     observed: Observed,
     notes: Vec<Note>,
+    /// Whether the history gets the moves that change nothing.
+    lists_idle: bool,
 }
 
 impl<'a> Replayer<'a> {
     pub(crate) fn run(replay: &'a Replay) -> Replayed {
+        Self::run_listing(replay, false)
+    }
+
+    fn run_listing(replay: &'a Replay, lists_idle: bool) -> Replayed {
         let events = &replay.events;
         let has_undo =
             events.packed().is_none() && events.iter().any(|event| event.action == Action::Undo);
@@ -97,10 +170,14 @@ impl<'a> Replayer<'a> {
             millis: None,
             faults: Faults::default(),
             steps_before_fault: None,
-            observed: Observed::default(),
+            statements: &replay.statements,
+            observed: Observed::new(Board::empty(replay.rules.size())),
             notes: Vec::new(),
+            lists_idle,
         };
         replayer.open();
+        replayer.observed.before = *replayer.now.position.board();
+        replayer.observe(Moment::after(0));
         for event in events.iter() {
             if replayer.now.ending != Ending::Known {
                 // Without the last spawn there is no board to make this entry on.
@@ -116,13 +193,42 @@ impl<'a> Replayer<'a> {
     fn enter(&mut self, event: Event) {
         self.faults.entry += 1;
         self.spend(event.millis);
+        if self.statements.is_empty() {
+            return self.carry_out(event);
+        }
+        let entry = self.faults.entry as usize;
+        self.observe(Moment::before(entry));
+        let (before, moves, skipped) = (self.now.position, self.played.len(), self.now.skipped);
+        self.carry_out(event);
+        let observed = &mut self.observed;
+        (observed.before, observed.is_idle) = (*before.board(), self.now.skipped > skipped);
+        observed.last_move = self.played.get(moves).map(|played| played.direction);
+        observed.points = self
+            .now
+            .position
+            .score()
+            .checked_sub(before.score())
+            .filter(|_| event.action != Action::Undo);
+        self.observe(Moment::after(entry));
+    }
+
+    #[inline]
+    fn carry_out(&mut self, event: Event) {
         let stated = match event.action {
             Action::Move(_) => self.framed_spawns.next().copied().flatten(),
             _ => None,
         };
+        let (steps, jumps) = (self.played.len(), self.jumps.len());
         match event.seen {
             Some(seen) => self.enter_observed(event.action, seen, stated),
             None => self.act(event.action, stated),
+        }
+        if self.lists_idle
+            && self.played.len() == steps
+            && let Action::Move(direction) = event.action
+        {
+            let has_jumped = self.jumps.drain(jumps..).next().is_some();
+            self.record(direction, None, has_jumped);
         }
     }
 
@@ -342,9 +448,11 @@ impl<'a> Replayer<'a> {
         let mut problems = self.faults.into_problems();
         let first_fault = self.steps_before_fault.zip(problems.first().cloned());
         let first_fault = first_fault.map(|(steps, fault)| (steps.min(self.played.len()), fault));
-        problems.extend(self.observed.asides.into_problems());
-        problems.sort_by_key(Problem::move_number);
-        let Observed { has_rewards, has_legal_moves, .. } = self.observed;
+        let Observed { checked, has_rewards, has_legal_moves, .. } = self.observed;
+        let asides = self.observed.into_problems();
+        let false_statement =
+            asides.iter().find(|problem| problem.code() != Code::RewardMismatch).cloned();
+        problems.extend(asides);
         let Outcome { position: end, ending, partial, undos, .. } = self.now;
         let history = History {
             opening: self.opening,
@@ -355,12 +463,14 @@ impl<'a> Replayer<'a> {
             partial,
             undos,
             first_fault,
+            false_statement,
         };
         Replayed {
             outcome: self.now,
             history,
             problems,
             notes: self.notes,
+            checked,
             has_rewards,
             has_legal_moves,
         }

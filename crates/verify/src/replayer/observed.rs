@@ -1,9 +1,10 @@
-//! Holds what a log observed at each entry against the replay: boards, scores, rewards and the rest.
+//! Holds the board that a log shows after each entry against the replay.
 
-use tileproof_core::{Board, Direction, Directions, MoveError, Spawn};
-use tileproof_record::{Action, Seen};
+use tileproof_core::{Board, Direction, MoveError, Spawn, Tile};
+use tileproof_record::{Action, Says, Seen};
 
 use super::Replayer;
+use super::statements::can_be_goal;
 use crate::diagnosis::{diagnose, legal_step, likeliest_move};
 use crate::outcome::Ending;
 use crate::{Boards, Code};
@@ -11,15 +12,7 @@ use crate::{Boards, Code};
 impl Replayer<'_> {
     pub(super) fn enter_observed(&mut self, action: Action, seen: &Seen, stated: Option<Spawn>) {
         self.faults.line = seen.line;
-        (self.observed.asides.entry, self.observed.asides.line) = (self.faults.entry, seen.line);
-        if let Some(logged) = &seen.before {
-            self.expect_board(
-                logged,
-                "the step does not start from the board that the one before it left",
-            );
-        }
-        self.check_legal_moves(seen.legal_before);
-        let (before, moves) = (self.now.position, self.played.len());
+        let before = self.now.position;
         match (action, &seen.board) {
             (Action::Move(direction), Some(logged)) if stated.is_none() => {
                 self.follow(Some(direction), logged, seen.stray)
@@ -36,15 +29,6 @@ impl Replayer<'_> {
                     self.expect_board(&logged, "the next board is not what this entry leaves");
                 }
             }
-        }
-        let last = self.played.last().filter(|_| self.played.len() > moves);
-        self.check_score(seen.score, last.map(|played| (*before.board(), played.direction)));
-        if let Some(reward) = seen.reward.filter(|_| action != Action::Undo) {
-            self.check_reward(reward, self.now.position.score().saturating_sub(before.score()));
-        }
-        if self.now.ending == Ending::Known {
-            self.check_legal_moves(seen.legal_after);
-            self.check_over(seen.over);
         }
     }
 
@@ -73,6 +57,7 @@ impl Replayer<'_> {
                 self.refuse_late_move();
                 self.jump_to(*logged);
             }
+            _ if stray.is_none() && self.wins_before_spawn(candidates, logged) => {}
             _ => self.refuse_step(
                 named.unwrap_or_else(|| likeliest_move(&before, logged)),
                 logged,
@@ -81,10 +66,33 @@ impl Replayer<'_> {
         }
     }
 
+    /// Makes the last move of a program that stops on making its goal tile, before the spawn.
+    fn wins_before_spawn(&mut self, candidates: &[Direction], logged: &Board) -> bool {
+        let before = *self.now.position.board();
+        let is_flagged = self
+            .statements
+            .iter()
+            .any(|found| matches!(found.says, Says::Over(true) | Says::Done(true)));
+        let is_goal = logged.max_tile() > before.max_tile()
+            && (logged.max_tile() == Some(Tile::WINNING)
+                || is_flagged && logged.max_tile().is_some_and(can_be_goal));
+        let played = candidates.iter().find(|&&direction| before.slide(direction).board == *logged);
+        let played = played.filter(|_| is_goal && self.is_at_last_entry());
+        played.inspect(|&&direction| self.play(direction, None)).is_some()
+    }
+
     fn refuse_step(&mut self, direction: Direction, logged: &Board, stray: Option<i64>) {
         let before = self.now.position;
         let diagnosis = diagnose(&before, direction, logged, stray);
         let expected = Some(before.board().slide(direction).board);
+        // Where only the move's name is wrong, the points are those of the slide that was made.
+        let made = match diagnosis.code {
+            Code::WrongDirection => Direction::ALL
+                .into_iter()
+                .find(|&other| legal_step(&before, other, logged).is_some()),
+            _ => None,
+        };
+        let direction = made.unwrap_or(direction);
         let is_move = diagnosis.is_move() && self.now.position.slide(direction).is_ok();
         self.fault(diagnosis.code, || {
             (
@@ -92,7 +100,7 @@ impl Replayer<'_> {
                 Boards { before: Some(*before.board()), expected, logged: Some(*logged) },
             )
         });
-        self.observed.score_is_adrift = true;
+        self.observed.score_is_adrift |= made.is_none();
         if is_move {
             self.remember(before);
             self.resume_from(*logged);
@@ -102,7 +110,7 @@ impl Replayer<'_> {
         }
     }
 
-    fn expect_board(&mut self, logged: &Board, message: &str) {
+    pub(super) fn expect_board(&mut self, logged: &Board, message: &str) {
         let expected = *self.now.position.board();
         if *logged != expected {
             self.fault(Code::BoardMismatch, || {
@@ -115,95 +123,4 @@ impl Replayer<'_> {
             self.jump_to(*logged);
         }
     }
-
-    /// Checks that the logged score has grown by the points of `last_move`.
-    pub(super) fn check_score(
-        &mut self,
-        logged: Option<u64>,
-        last_move: Option<(Board, Direction)>,
-    ) {
-        let Some(logged) = logged.filter(|_| self.now.ending != Ending::Lost) else { return };
-        if self.now.unlogged_points > 0 && logged != self.now.position.board().tile_sum() {
-            self.anchor_score(logged);
-        }
-        let offset = i128::from(logged) - i128::from(self.now.position.score());
-        let slip = offset - std::mem::replace(&mut self.observed.score_offset, offset);
-        if std::mem::take(&mut self.observed.score_is_adrift) || slip == 0 || offset == 0 {
-            return;
-        }
-        let due = i128::from(logged) - slip;
-        let motions =
-            last_move.map(|(board, direction)| board.motions(direction)).unwrap_or_default();
-        let merges = Vec::from_iter(
-            motions
-                .iter()
-                .filter(|motion| motion.merged)
-                .step_by(2)
-                .map(|motion| motion.tile.value() * 2),
-        );
-        let (code, cause) = match u64::try_from(-slip) {
-            _ if logged == self.now.position.board().tile_sum() => {
-                (Code::ScoreIsTileSum, "; it is the sum of the tiles")
-            }
-            Ok(missing) if logged > 0 && is_sum_of_some(missing, merges) => {
-                (Code::ScoreMissesMerge, "; it leaves out a merge")
-            }
-            _ => (Code::ScoreMismatch, ""),
-        };
-        let before = last_move.map(|(board, _)| board);
-        let boards =
-            Boards { before, logged: Some(*self.now.position.board()), ..Boards::default() };
-        self.fault(code, || {
-            (format!("the score is logged as {logged} and should be {due}{cause}"), boards)
-        });
-    }
-
-    fn check_reward(&mut self, reward: f64, points: u64) {
-        self.observed.has_rewards = true;
-        if reward != points as f64 {
-            let message = || {
-                format!(
-                    "the reward is not the merge gain: {reward}, where the move scores {points}"
-                )
-            };
-            self.observed.asides.add(Code::RewardMismatch, || (message(), Boards::default()));
-        }
-    }
-
-    fn check_legal_moves(&mut self, logged: Option<Directions>) {
-        let Some(logged) = logged else { return };
-        self.observed.has_legal_moves = true;
-        let (legal, boards) = (self.now.position.legal_moves(), self.this_board());
-        // Some environments allow every move on a dead board, so that a sampler has one to pick.
-        if logged != legal && !(legal.is_empty() && logged.iter().count() == 4) {
-            let message = || format!("the legal moves are logged as {logged}, and are {legal}");
-            self.observed.asides.add(Code::LegalMovesMismatch, || (message(), boards));
-        }
-    }
-
-    fn check_over(&mut self, logged: Option<bool>) {
-        let position = self.now.position;
-        let boards = Boards { logged: Some(*position.board()), ..Boards::default() };
-        match logged.filter(|&over| over != position.is_over()) {
-            Some(true) => self.fault(Code::GameOverEarly, || {
-                (
-                    format!(
-                        "the game is declared over, with moves left: {}",
-                        position.legal_moves()
-                    ),
-                    boards,
-                )
-            }),
-            Some(false) => self.fault(Code::GameOverLate, || {
-                ("no move is left, and the game is not declared over".into(), boards)
-            }),
-            None => {}
-        }
-    }
-}
-
-/// Whether some of these powers of two add up to `sum`.
-pub(crate) fn is_sum_of_some(sum: u64, mut powers: Vec<u64>) -> bool {
-    powers.sort_unstable();
-    powers.into_iter().rev().fold(sum, |left, power| left.checked_sub(power).unwrap_or(left)) == 0
 }

@@ -34,14 +34,13 @@ impl Replayer<'_> {
         let is_later = points > 0 && is_possible && points != board.tile_sum();
         if rules.is_opening(&board) && !is_later {
             board.tiles().for_each(|opening| self.count_spawn(opening.tile));
-            return self.check_score(score, None);
+            return;
         }
         self.now.partial = true;
         self.notes.push(Note::Partial);
         self.now.unlogged_points = board.score_ceiling();
-        match score {
-            Some(score) if !is_tile_sum => self.anchor_score(score),
-            _ => self.check_score(score, None),
+        if let Some(score) = score.filter(|_| !is_tile_sum) {
+            self.anchor_score(score);
         }
     }
 
@@ -57,7 +56,9 @@ impl Replayer<'_> {
             let message =
                 format!("the board cannot show a score of {logged}: it gives at most {most}");
             let boards = Boards { logged: Some(board), ..Boards::default() };
-            self.fault(Code::ImpossibleScore, || (message, boards));
+            let asides = &mut self.observed.asides;
+            (asides.entry, asides.line, asides.field) = (self.faults.entry, self.faults.line, None);
+            asides.add(Code::ImpossibleScore, || (message, boards));
         } else {
             let is_possible = Implied::by(&board, logged, rules).is_ok();
             self.notes.push(Note::ScoreCountsOn { first: logged, is_possible });

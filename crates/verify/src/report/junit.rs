@@ -48,8 +48,8 @@ pub(super) fn write_suite(
     cases: &mut impl Read,
     run: &Run,
 ) -> io::Result<()> {
-    let (closing, mut run) = (run.closing_verdict(), run.clone());
-    if let Some(verdict) = &closing {
+    let (mut closing, mut run) = (run.closing_verdict(), run.clone());
+    if let Some(verdict) = &mut closing {
         run.add(verdict);
     }
     let counts = [

@@ -2,6 +2,7 @@
 
 mod github;
 mod junit;
+mod sheet;
 
 use std::io::{self, Seek, Write};
 
@@ -21,6 +22,8 @@ pub enum ReportFormat {
     Junit,
     /// GitHub Actions annotations.
     Github,
+    /// A row for each game, safe to open in a spreadsheet.
+    Csv,
 }
 
 /// The part of a report on some games, which any thread can prepare.
@@ -37,6 +40,7 @@ impl Section {
         let (mut body, mut rows) = (Vec::with_capacity(verdicts.len() * 512), Vec::new());
         for verdict in verdicts {
             match format {
+                ReportFormat::Csv => sheet::write_row(&mut body, verdict)?,
                 ReportFormat::Text => writeln!(body, "{verdict}")?,
                 ReportFormat::Terminal => writeln!(body, "{verdict:#}")?,
                 ReportFormat::Json => {
@@ -57,6 +61,7 @@ pub struct Report<W> {
     format: ReportFormat,
     out: W,
     rows: Vec<String>,
+    lacks_header: bool,
     /// JUnit states its counts before its cases, so these wait here.
     cases: tempfile::SpooledTempFile,
 }
@@ -64,7 +69,13 @@ pub struct Report<W> {
 impl<W: Write> Report<W> {
     /// A report that goes to `out`.
     pub fn new(format: ReportFormat, out: W) -> Self {
-        Self { format, out, rows: Vec::new(), cases: tempfile::spooled_tempfile(4 << 20) }
+        Self {
+            format,
+            out,
+            rows: Vec::new(),
+            lacks_header: format == ReportFormat::Csv,
+            cases: tempfile::spooled_tempfile(4 << 20),
+        }
     }
 
     /// Reports on the next game.
@@ -74,6 +85,9 @@ impl<W: Write> Report<W> {
 
     /// Reports on the next games, from a section in the same format.
     pub fn append(&mut self, section: Section) -> io::Result<()> {
+        if std::mem::take(&mut self.lacks_header) {
+            writeln!(self.out, "{}", sheet::HEADER)?;
+        }
         self.rows.extend(section.rows.into_iter().take(github::MOST_ROWS - self.rows.len()));
         match self.format {
             ReportFormat::Junit => self.cases.write_all(&section.body),
@@ -86,10 +100,10 @@ impl<W: Write> Report<W> {
         github::job_summary(run, &self.rows)
     }
 
-    /// Closes the report with the run's problems and summary. JSON has a line for each game alone.
+    /// Closes the report with the run's problems and summary. JSON and CSV have the games alone.
     pub fn finish(mut self, run: &Run) -> io::Result<()> {
         match self.format {
-            ReportFormat::Json => {}
+            ReportFormat::Json | ReportFormat::Csv => {}
             ReportFormat::Junit => {
                 self.cases.rewind()?;
                 junit::write_suite(&mut self.out, &mut self.cases, run)?;

@@ -44,15 +44,15 @@ impl Gate {
         Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
     }
 
-    /// Runs last, once the verdict has its id.
-    pub(crate) fn check(&self, replay: &Replay, received_at: Option<u64>, verdict: &mut Verdict) {
+    fn check(&self, replay: &Replay, received_at: Option<u64>, verdict: &mut Verdict) {
         // A clock that is set before 1970 lets no ticket pass.
         let clock = || UNIX_EPOCH.elapsed().map_or(u64::MAX, |passed| passed.as_secs());
         let now = received_at.unwrap_or_else(clock);
         match (replay.receipt.as_deref().map(Receipt::read), &self.keys) {
             (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
             (Some(Some(Receipt::Referee(receipt))), _) => {
-                self.check_referee(&receipt, replay, verdict)
+                self.check_referee(&receipt, replay, verdict);
+                read_ticket(replay, verdict);
             }
             (Some(Some(Receipt::Ticket(receipt))), Some(keys)) => {
                 self.check_ticket(keys, now, Some(&receipt), replay, verdict);
@@ -75,17 +75,18 @@ impl Gate {
             return verdict
                 .refuse(Code::ReceiptForged, "the referee did not sign this game for this player");
         }
-        if replay.seed().map(seed_hash).as_deref() != Some(receipt.seed_hash) {
-            return verdict.refuse(
-                Code::SeedMismatch,
-                "the seed does not have the hash that the referee signed",
-            );
+        if !check_seed_hash(receipt, replay, verdict) {
+            return;
         }
         if let Some(sender) = self.player.as_deref().filter(|&sender| sender != player) {
             let message = format_args!("the game was dealt to {player:?}, not to {sender:?}");
             return verdict.refuse(Code::TicketBorrowed, message);
         }
         verdict.evidence = Some(Evidence::Refereed);
+        if replay.events.is_timed() {
+            verdict.unchecked.push("times".into());
+            verdict.notes.push(Note::TimesNotSigned);
+        }
         if receipt.is_shared {
             verdict.notes.push(Note::SharedSeed);
         }
@@ -106,7 +107,8 @@ impl Gate {
         };
         verdict.ticket_id = Some(ticket.id().to_owned());
         verdict.player.get_or_insert_with(|| ticket.player().to_owned());
-        self.check_terms(&ticket, replay, verdict);
+        verdict.ticket = Some(ticket.id().into());
+        check_terms(&ticket, self.player.as_ref(), replay, verdict);
         let Some(receipt) = receipt else { return check_times(&ticket, now, replay, verdict) };
         let Some(id) = signed_id(verdict) else { return };
         if receipt.is_for(ticket.id(), id, keys) {
@@ -118,25 +120,83 @@ impl Gate {
             );
         }
     }
+}
 
-    fn check_terms(&self, ticket: &Ticket, replay: &Replay, verdict: &mut Verdict) {
-        let owner = ticket.player();
-        if let Some(other) = self.player.iter().chain(&replay.player).find(|&name| name != owner) {
-            let message = format_args!("the ticket was issued to {owner:?}, not to {other:?}");
-            verdict.refuse(Code::TicketBorrowed, message);
+/// Holds a game to `gate`, or without one to what its ticket and receipt say. It runs last, once the
+/// verdict has its id.
+#[inline]
+pub(crate) fn check(
+    gate: Option<&Gate>,
+    replay: &Replay,
+    received_at: Option<u64>,
+    verdict: &mut Verdict,
+) {
+    let earlier_problems = verdict.problems.len();
+    match gate {
+        Some(gate) => gate.check(replay, received_at, verdict),
+        None if replay.ticket.is_none() && replay.receipt.is_none() => return,
+        None => check_unsigned(replay, verdict),
+    }
+    // A receipt can be checked only for a game with no other problem.
+    let is_unproved = gate.is_some() && replay.receipt.is_some() && earlier_problems > 0;
+    verdict.is_disowned = is_unproved || verdict.problems.len() > earlier_problems;
+}
+
+fn check_unsigned(replay: &Replay, verdict: &mut Verdict) {
+    let ticket = read_ticket(replay, verdict);
+    let Some(receipt) = replay.receipt.as_deref() else { return };
+    match (Receipt::read(receipt), ticket) {
+        (None, _) => return verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
+        (Some(Receipt::Referee(receipt)), _) => _ = check_seed_hash(&receipt, replay, verdict),
+        (Some(Receipt::Ticket(receipt)), Some(ticket)) => {
+            check_times(&ticket, receipt.received_at, replay, verdict)
         }
-        if replay.seed() != Some(ticket.seed()) {
-            let found = replay.seed().map_or("none".into(), |seed| format!("{:?}", seed.as_str()));
-            let issued = ticket.seed().as_str();
-            let message =
-                format_args!("the ticket is for the seed {issued:?}, and the game has {found}");
-            verdict.refuse(Code::SeedMismatch, message);
-        }
-        if replay.rules != ticket.rules() {
-            let (issued, found) = (ticket.rules(), replay.rules);
-            let message = format_args!("the ticket is for {issued}, and the game has {found}");
-            verdict.refuse(Code::RulesMismatch, message);
-        }
+        (Some(Receipt::Ticket(_)), None) if replay.ticket.is_some() => {}
+        (Some(Receipt::Ticket(_)), None) => verdict
+            .refuse(Code::TicketMissing, "the receipt is for a ticket, and the game has none"),
+    }
+    verdict.unchecked.push("receipt signature".into());
+}
+
+/// Checks the terms of a ticket whose signature cannot be checked.
+fn read_ticket(replay: &Replay, verdict: &mut Verdict) -> Option<Ticket> {
+    let text = replay.ticket.as_deref()?.trim();
+    let ticket = Ticket::read_unchecked(text)
+        .map_err(|error| verdict.refuse(Code::TicketForged, error))
+        .ok()?;
+    check_terms(&ticket, None, replay, verdict);
+    verdict.unchecked.push("ticket signature".into());
+    // Anyone can write a ticket with another's id, so only the same text is the same ticket.
+    verdict.ticket = Some(text.into());
+    Some(ticket)
+}
+
+fn check_seed_hash(receipt: &RefereeReceipt, replay: &Replay, verdict: &mut Verdict) -> bool {
+    let is_same = replay.seed().map(seed_hash).as_deref() == Some(receipt.seed_hash);
+    if !is_same {
+        verdict
+            .refuse(Code::SeedMismatch, "the seed does not have the hash that the referee signed");
+    }
+    is_same
+}
+
+fn check_terms(ticket: &Ticket, sender: Option<&String>, replay: &Replay, verdict: &mut Verdict) {
+    let owner = ticket.player();
+    if let Some(other) = sender.into_iter().chain(&replay.player).find(|&name| name != owner) {
+        let message = format_args!("the ticket was issued to {owner:?}, not to {other:?}");
+        verdict.refuse(Code::TicketBorrowed, message);
+    }
+    if replay.seed() != Some(ticket.seed()) {
+        let found = replay.seed().map_or("none".into(), |seed| format!("{:?}", seed.as_str()));
+        let issued = ticket.seed().as_str();
+        let message =
+            format_args!("the ticket is for the seed {issued:?}, and the game has {found}");
+        verdict.refuse(Code::SeedMismatch, message);
+    }
+    if replay.rules != ticket.rules() {
+        let (issued, found) = (ticket.rules(), replay.rules);
+        let message = format_args!("the ticket is for {issued}, and the game has {found}");
+        verdict.refuse(Code::RulesMismatch, message);
     }
 }
 

@@ -33,6 +33,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
 pub use self::gate::Gate;
+pub(crate) use self::gate::check;
 pub use self::grant::{Ticket, TicketError};
 pub use self::keys::{KeyError, Keys, RefereeKey};
 pub use self::receipt::seed_hash;

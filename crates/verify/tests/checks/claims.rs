@@ -15,11 +15,7 @@ fn a_false_claim_is_shown_beside_the_truth() {
     for (claim, name, problem) in [
         (r#""score": 4"#, "score", "score_mismatch: score: claimed 4, computed 8"),
         (r#""score": 0"#, "score", "score_mismatch: score: claimed 0, computed 8"),
-        (
-            r#""score": 12"#,
-            "score",
-            "score_mismatch: score: claimed 12, computed 8; the claim is the sum of the tiles",
-        ),
+        (r#""score": 12"#, "score", "score_mismatch: score: claimed 12, computed 8"),
         (r#""max_tile": 2"#, "max_tile", "max_tile_mismatch: max_tile: claimed 2, computed 4"),
         (r#""over": true"#, "over", "end_state_mismatch: over: claimed true, computed false"),
         (r#""won": true"#, "won", "end_state_mismatch: won: claimed true, computed false"),

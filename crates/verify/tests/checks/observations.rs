@@ -41,7 +41,8 @@ fn one_slip_of_the_score_is_one_fault_whether_or_not_it_is_put_right() {
         let log = logged("score", scores);
         assert_eq!(
             in_play(&log),
-            ["score_mismatch: move 3: the score is logged as 20 and should be 8"]
+            ["score_mismatch: move 3: the score is logged as 20 and should be 8; \
+                if \"score\" is not the running score, pass --score-field none or --reward-field"]
         );
         let verdict = judge(log);
         let Boards { before, logged, .. } = *verdict.problems()[0].boards().unwrap();
@@ -58,7 +59,6 @@ fn a_score_is_short_by_a_merge_only_if_some_merges_make_up_the_gap() {
     };
     assert_eq!([240, 236, 212, 204].map(code), ["score_misses_merge"; 4]);
     assert_eq!([242, 228, 180, 248].map(code), ["score_mismatch"; 4]);
-    assert_eq!(code(78), "score_is_tile_sum");
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_first_score_that_comes_after_a_move_is_bounded_too() {
     };
     assert_eq!((verdict(96).is_valid(), verdict(96).score()), (true, Some(96)));
     assert!(problems(&verdict(104))[0].ends_with("a score of 104: it gives at most 96"));
-    assert_eq!(codes(&verdict(34))[0], "score_is_tile_sum");
+    assert_eq!(codes(&verdict(34))[0], "score_mismatch");
 }
 
 #[test]
@@ -130,17 +130,21 @@ fn checked_rewards_take_their_place_among_the_faults_in_order_of_play() {
 }
 
 #[test]
-fn legal_moves_must_be_right_but_a_dead_board_may_allow_all() {
-    let all = r#"["up", "right", "down", "left"]"#;
-    let is_valid = |before, after, legal: &str| {
-        let more = format!(", \"next_legal_moves\": {legal}");
-        submit("check_legal_moves", &step(before, "left", after, &more)).is_valid()
+fn legal_moves_must_be_right_but_on_the_last_board() {
+    let is_valid = |legal: [&str; 4]| {
+        submit("check_legal_moves", &logged("next_legal_moves", legal)).is_valid()
     };
-    let dead = [all, "[]", r#"["up"]"#].map(|legal| is_valid(". 4 / 8 16", "4 2 / 8 16", legal));
-    assert_eq!(dead, [true, true, false]);
-    let live =
-        [all, r#"["right", "left"]"#].map(|legal| is_valid(". 4 / 8 16", "4 4 / 8 16", legal));
-    assert_eq!(live, [false, true]);
+    let true_one = |n: usize| {
+        format!(
+            "{:?}",
+            Vec::from_iter(board(BOARDS[n]).legal_moves().iter().map(|each| each.name()))
+        )
+    };
+    let [first, second, third, last] = [1, 2, 3, 4].map(true_one);
+    assert!(
+        is_valid([&first, &second, &third, &last]) && is_valid([&first, &second, &third, "[]"])
+    );
+    assert!(!is_valid([&first, r#"["left"]"#, &third, &last]));
 }
 
 #[test]

@@ -11,11 +11,11 @@ fn a_board_that_looks_like_an_opening_is_one_unless_its_score_tells_of_a_merge()
         ("4 2 . / . . .", None, false, 0, None),
         ("4 2 . / . . .", Some(0), false, 0, None),
         ("4 2 . / . . .", Some(4), true, 4, None),
-        ("4 2 . / . . .", Some(6), false, 0, Some("score_is_tile_sum")),
-        ("4 4 . / . . .", Some(8), false, 0, Some("score_is_tile_sum")),
+        ("4 2 . / . . .", Some(6), false, 0, Some("score_mismatch")),
+        ("4 4 . / . . .", Some(8), false, 0, Some("score_mismatch")),
         ("4 2 . / . . .", Some(40), false, 0, Some("score_mismatch")),
         ("8 2 . / . . .", None, true, 0, None),
-        ("8 2 . / . . .", Some(10), true, 0, Some("score_is_tile_sum")),
+        ("8 2 . / . . .", Some(10), true, 0, Some("score_mismatch")),
         // This score is both the sum of the tiles and one that the board can show.
         ("8 4 . / . . .", Some(12), true, 12, None),
     ] {

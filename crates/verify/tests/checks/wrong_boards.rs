@@ -55,7 +55,7 @@ fn a_faulty_step_is_in_the_history_only_if_tiles_slid() {
         ("4 4 8 / . . .", "16 . . / . 2 .", "double_merge", true),
         (". 4 8 / . . .", ". 4 8 / . 2 .", "move_ignored", false),
         ("16 8 . / . . .", "16 8 . / . 2 .", "spawn_after_no_op", false),
-        ("16 8 . / . . .", "2 16 8 / . . .", "wrong_direction", false),
+        ("16 8 . / . . .", "2 16 8 / . . .", "wrong_direction", true),
     ] {
         let log = step(before, "left", after, "");
         let (verdict, history) = (judge(&log), History::of(&log.parse().unwrap()).unwrap());

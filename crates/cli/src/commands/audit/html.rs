@@ -145,7 +145,7 @@ fn evidence(exhibit: &Exhibit, luck: &Luck) -> Markup {
 }
 
 /// The bets' wealth over the game, on a logarithmic scale.
-fn curve(Exhibit { curve, key_steps }: &Exhibit) -> Markup {
+fn curve(Exhibit { curve, key_steps, .. }: &Exhibit) -> Markup {
     let (left, right, top, bottom) = (70.0, 790.0, 12.0, 190.0);
     let moves = curve.last().map_or(1, |point| point.0.max(1));
     let peak = curve.iter().fold(0.0_f64, |peak, point| peak.max(point.1));

@@ -54,9 +54,9 @@ fn styled(luck: &Luck) -> String {
 
 pub(super) fn triggered(trigger: Trigger, games: u64) -> String {
     let what = match trigger {
-        Trigger::Duplicate => "the same as an earlier one",
-        Trigger::SharedOpening => "with an earlier one's long opening",
-        Trigger::SameSeed => "with an earlier one's seed",
+        Trigger::Duplicate => "the same as another",
+        Trigger::SharedOpening => "with a long run of another's play",
+        Trigger::SameSeed => "with another's seed",
         Trigger::Pace => "faster than the human limit",
     };
     format!("{} {what}", counted(games, "game"))

@@ -62,7 +62,9 @@ pub(super) enum Footage {
 
 impl Footage {
     pub(super) fn of(replay: &Replay) -> Self {
-        let Some(history) = History::of(replay) else { return Self::Claimed(replay.claims.board) };
+        let Some(history) = History::to_show(replay) else {
+            return Self::Claimed(replay.claims.board);
+        };
         let mut fault = None;
         if let Some((_, problem)) = history.first_fault() {
             // Other faults, such as a wrong score, leave the boards true.

@@ -33,6 +33,7 @@ pub(crate) struct StyleArgs {
     columns: Option<u8>,
     /// The milliseconds that each move of an animation takes [default: 400]
     #[arg(long, value_name = "MS", requires = "animate", value_parser = value_parser!(u16).range(1..))]
+    #[arg(conflicts_with_all = ["png", "boxed", "table", "columns", "options"])]
     delay: Option<u16>,
     /// The pixels of a PNG to each pixel of the same picture in SVG [default: 2]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=16))]

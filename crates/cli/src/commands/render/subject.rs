@@ -13,6 +13,7 @@ use super::games::{Footage, Games};
 use super::style::Style;
 use crate::policy_args::RulesArgs;
 use crate::read_args::ReadArgs;
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
@@ -64,6 +65,9 @@ impl SubjectArgs {
         style: Style,
         games: &mut Games,
     ) -> Result<(Diagram, Vec<Situation>)> {
+        if self.file.is_none() && self.reading.is_given() {
+            terminal::warning("the flags for reading do nothing without a file");
+        }
         let usual = if style == Style::Animated { Span::ALL } else { Span::END };
         let of_game = |footage: &Footage| footage.diagram(self.at, usual, style.most_boards());
         let (diagram, last) = match (self.board.as_slice(), &self.file) {

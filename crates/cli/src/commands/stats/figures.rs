@@ -5,7 +5,7 @@ use tileproof_verify::words::csv_text;
 
 use super::records::Game;
 
-pub(super) const GAME_COLUMNS: [&str; 12] = [
+pub(super) const GAME_COLUMNS: [&str; 15] = [
     "source",
     "player",
     "moves",
@@ -18,9 +18,13 @@ pub(super) const GAME_COLUMNS: [&str; 12] = [
     "merges",
     "millis",
     "moves_per_second",
+    "rules",
+    "size",
+    "four_percent",
 ];
 
-pub(super) fn of_game(game: &Game) -> [String; 12] {
+pub(super) fn of_game(game: &Game) -> [String; 15] {
+    let [rules, size, four_percent] = game.rules.cells();
     let stats = &game.stats;
     [
         csv_text(Some(&game.source)),
@@ -35,6 +39,9 @@ pub(super) fn of_game(game: &Game) -> [String; 12] {
         stats.merges.to_string(),
         or_blank(stats.time.millis),
         or_blank(stats.time.moves_per_second),
+        rules,
+        size,
+        four_percent,
     ]
 }
 

@@ -2,15 +2,44 @@
 
 use serde::Serialize;
 use tileproof_analysis::{GameStats, Stats};
+use tileproof_core::Rules;
 use tileproof_record::{Entry, ReadError};
 use tileproof_verify::History;
 
-/// The figures of one player's games, or of all games.
+#[derive(Serialize)]
+pub(super) struct NamedRules {
+    #[serde(skip)]
+    pub all: Rules,
+    rules: &'static str,
+    size: String,
+    four_percent: u8,
+}
+
+impl From<Rules> for NamedRules {
+    fn from(all: Rules) -> Self {
+        Self {
+            all,
+            rules: all.set().name(),
+            size: all.size().to_string(),
+            four_percent: all.four_percent(),
+        }
+    }
+}
+
+impl NamedRules {
+    pub(super) fn cells(&self) -> [String; 3] {
+        [self.rules.into(), self.size.clone(), self.four_percent.to_string()]
+    }
+}
+
+/// The figures of one player's games, or of all games, under one set of rules.
 #[derive(Serialize)]
 pub(super) struct Group {
     pub player: Option<String>,
     #[serde(flatten)]
     pub stats: Stats,
+    #[serde(flatten)]
+    pub rules: NamedRules,
 }
 
 #[derive(Serialize)]
@@ -19,6 +48,8 @@ pub(super) struct Game {
     pub player: Option<String>,
     #[serde(flatten)]
     pub stats: GameStats,
+    #[serde(flatten)]
+    pub rules: NamedRules,
     #[serde(skip)]
     pub is_faulty: bool,
 }
@@ -34,6 +65,7 @@ impl Game {
             source,
             player: replay.player,
             stats: GameStats::of(&history),
+            rules: history.rules().into(),
             is_faulty: history.first_fault().is_some(),
         }))
     }

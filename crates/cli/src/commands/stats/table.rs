@@ -15,8 +15,19 @@ const BAR_WIDTH: u64 = 40;
 type Line = Vec<String>;
 type Spread = fn(&Stats) -> &Distribution;
 
-/// `groups` begins with that of all games.
 pub(super) fn write(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
+    let parts = Vec::from_iter(groups.chunk_by(|a, b| a.rules.all == b.rules.all));
+    for (index, part) in parts.iter().enumerate() {
+        if parts.len() > 1 {
+            writeln!(out, "{}{}", if index > 0 { "\n" } else { "" }, part[0].rules.all)?;
+        }
+        write_part(out, part)?;
+    }
+    Ok(())
+}
+
+/// `groups` have one set of rules, and begin with that of all such games.
+fn write_part(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
     if let [Group { stats: stats @ Stats { milestones: Some(milestones), .. }, .. }, ..] = groups {
         return write_game(out, stats, milestones);
     }

@@ -1,0 +1,119 @@
+//! Whether chance gives the spawns that a log states, in one game and over a run.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use tileproof_core::Rules;
+
+use crate::fairness::SpawnTally;
+use crate::four_rate::FourRate;
+use crate::outcome::Outcome;
+use crate::{Code, History, Problem};
+
+/// The chance with which a fair run fails each of its two tests, and a fair game each of its own two.
+/// Together they come to 1e-9 in a run of 250,000 games.
+const RUN_LEVEL: f64 = 2.5e-10;
+const GAME_LEVEL: f64 = 1e-15;
+
+/// The spawns of some games under one set of rules.
+#[derive(Clone, Debug, PartialEq)]
+struct SpawnCounts {
+    fours: FourRate,
+    cells: SpawnTally,
+}
+
+impl SpawnCounts {
+    fn add(&mut self, more: &Self) {
+        self.fours.add(more.fours);
+        self.cells.add(&more.cells);
+    }
+
+    /// What chance does not give. Each message starts with `scope`.
+    fn problems(&self, scope: &str, level: f64) -> Vec<Problem> {
+        let rate = self.fours.contradiction(self.cells.rules().four_percent(), level);
+        let bias = self.cells.cell_bias_below(level).map(|bias| {
+            let (class, got, due) = (bias.class, bias.percent, bias.expected_percent);
+            format!("{class} got {got:.1}% of the spawns, where chance gives {due:.1}%")
+        });
+        let found = [(Code::FourRateMismatch, rate), (Code::SpawnCellBias, bias)].into_iter();
+        found
+            .filter_map(|(code, found)| Some(Problem::new(code, format_args!("{scope}{}", found?))))
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GameSpawns {
+    counts: SpawnCounts,
+    /// A hash of how the game begins; none if it is so short that others may match it by chance.
+    start: Option<u64>,
+}
+
+impl GameSpawns {
+    pub(crate) fn of(history: &History, outcome: &Outcome) -> Self {
+        /// Two games with as many spawns in common had one seed, or are one game.
+        const TELLING_MOVES: usize = 24;
+        let start = history.played.get(..TELLING_MOVES).map(|moves| {
+            let mut hasher = DefaultHasher::new();
+            history.opening().exponents().hash(&mut hasher);
+            for played in moves {
+                played.spawn.hash(&mut hasher);
+            }
+            hasher.finish()
+        });
+        let fours = FourRate { fours: outcome.fours, spawns: outcome.spawns };
+        Self { counts: SpawnCounts { fours, cells: SpawnTally::of(history) }, start }
+    }
+
+    pub(crate) fn problems(&self) -> Vec<Problem> {
+        self.counts.problems("", GAME_LEVEL)
+    }
+}
+
+/// The logged spawns of a run. A game that is there twice counts once, or its luck would count double.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RunSpawns {
+    short: BTreeMap<Rules, SpawnCounts>,
+    /// The games with the lowest hashes, which are a fair sample of the distinct ones.
+    sampled: BTreeMap<u64, SpawnCounts>,
+}
+
+const MOST_SAMPLED: usize = 8192;
+
+impl RunSpawns {
+    pub(crate) fn add(&mut self, game: &GameSpawns) {
+        self.count(game.start, &game.counts);
+    }
+
+    fn count(&mut self, start: Option<u64>, counts: &SpawnCounts) {
+        let Some(start) = start else { return add_by_rules(&mut self.short, counts) };
+        self.sampled.entry(start).or_insert_with(|| counts.clone());
+        if self.sampled.len() > MOST_SAMPLED {
+            self.sampled.pop_last();
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        for counts in other.short.values() {
+            self.count(None, counts);
+        }
+        for (&start, counts) in &other.sampled {
+            self.count(Some(start), counts);
+        }
+    }
+
+    pub(crate) fn problems(&self) -> Vec<Problem> {
+        let mut all = self.short.clone();
+        for counts in self.sampled.values() {
+            add_by_rules(&mut all, counts);
+        }
+        all.values().flat_map(|counts| counts.problems("over all games, ", RUN_LEVEL)).collect()
+    }
+}
+
+fn add_by_rules(totals: &mut BTreeMap<Rules, SpawnCounts>, counts: &SpawnCounts) {
+    totals
+        .entry(counts.cells.rules())
+        .and_modify(|total| total.add(counts))
+        .or_insert_with(|| counts.clone());
+}
