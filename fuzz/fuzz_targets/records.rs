@@ -1,4 +1,4 @@
-//! The formats that have a checksum, which is made right so that the parsers behind it are reached.
+//! The formats that have a checksum or a header, which is made right so that the parsers behind it are reached.
 
 #![no_main]
 
@@ -20,4 +20,12 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     }
     let digits = base64::engine::general_purpose::STANDARD.encode(sealed(b"RPL1", body));
     common::check(format!("REPLAY_v1RPL_B64_{digits}").as_bytes(), None);
+    common::check(&sealed(b"RPL1", body), None);
+    for version in [1, 2] {
+        let seed = "9e3779b9243f6a88b7e1516212345678";
+        let header =
+            format!(r#"{{"version":{version},"rules_version":1,"variant":"3x3","seed":"{seed}"}}"#);
+        let (mark, length) = (format!("HPR{version}"), (header.len() as u32).to_le_bytes());
+        common::check(&[mark.as_bytes(), &length, header.as_bytes(), body].concat(), None);
+    }
 });

@@ -13,8 +13,10 @@ crate::settings::named! {
         VerseNew = "verse-new",
         /// 2048verse's earlier `replay_` text.
         VerseOld = "verse-old",
-        /// 2048next's RPL1.
+        /// RPL1, which 2048next and the Tablebase site write.
         NextRpl1 = "next-rpl1",
+        /// The Tablebase site's `.hpr`.
+        Hpr = "hpr",
         /// OispaHalla's list of boards.
         OispaV1 = "oispa-v1",
         /// OispaHalla's seed and moves.

@@ -39,6 +39,7 @@ mod scalar;
 mod secret;
 #[doc(hidden)]
 pub mod settings;
+mod site;
 mod statement;
 #[cfg(feature = "importers")]
 mod steps;
@@ -62,6 +63,7 @@ pub use options::{BoardTiming, Cells, Layout, Numbering, Order, ReadOptions, Rea
 pub use read::{Batch, Entry, Reader, Source};
 pub use replay::{Claims, Replay, Spawns};
 pub use secret::{holds_key, without_keys};
+pub use site::{Site, SiteDealer, SiteGame, Undealt};
 #[doc(hidden)]
 pub use {
     encoding::decode_text,

@@ -16,6 +16,8 @@ pub enum Note {
     ForeignSeed(String),
     /// The player and the claimed score come from the file's name.
     FromFileName,
+    /// The Tablebase site marks that its AI played.
+    SiteAi,
     /// What a step log was taken to mean.
     StepLog(Arc<StepReading>),
     /// A move is logged on the game's last board, and was not made.
@@ -87,6 +89,7 @@ impl fmt::Display for Note {
             Self::FromFileName => {
                 f.write_str("the player and the claimed score come from the file's name")
             }
+            Self::SiteAi => f.write_str("the site's AI made some of the moves"),
             Self::StepLog(reading) => write!(f, "read as a step log: {reading}"),
             Self::MoveNotMade => {
                 f.write_str("the move logged after the game's last board was not made")

@@ -1,4 +1,6 @@
-use tileproof_core::{Board, Size};
+use tileproof_core::Board;
+
+use crate::{Replay, Spawns};
 
 /// OispaHalla's extra action: for a price in points, every tile under 16 is removed. Nothing spawns.
 #[derive(Clone, Copy, Debug)]
@@ -9,9 +11,11 @@ impl PaidBreak {
     /// How many a game may have.
     pub const LIMIT: u64 = 3;
 
-    /// The price on a board of `size`.
-    pub fn cost(size: Size) -> u64 {
+    /// The price in a game. It goes by the board's size, but not in the first format, that of frames.
+    pub fn cost(replay: &Replay) -> u64 {
+        let size = replay.rules.size();
         match (size.rows().min(size.cols()), size.rows().max(size.cols())) {
+            _ if matches!(replay.spawns, Spawns::Frames { .. }) => 1000,
             (2, 2) => 100,
             (short, long @ ..=6) if long - short <= 1 => 250 * (short + long - 4) as u64,
             _ => 2500,

@@ -1,6 +1,6 @@
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
-use crate::{Events, Note, ReadError, Says, Statement};
+use crate::{Events, Note, ReadError, Says, SiteGame, Statement};
 
 /// Where a game's tiles come from.
 ///
@@ -16,6 +16,8 @@ pub enum Spawns {
     Listed { spawns: Vec<Spawn>, compact: bool },
     /// Another program's generator deals these from its seed, in a compact log.
     Generated { seed: String, spawns: Vec<Spawn> },
+    /// A site's compact log lists them, and may have a seed that they must follow from.
+    Site { spawns: Vec<Spawn>, game: Box<SiteGame> },
     /// They follow from the log's boards. The first, which has `score`, may be part of the way
     /// through a game.
     Boards { first: Board, score: Option<u64> },
@@ -43,7 +45,9 @@ impl Spawns {
     pub fn list(&self) -> Option<&[Spawn]> {
         match self {
             Self::Seeded { listed, .. } => listed.as_deref(),
-            Self::Listed { spawns, .. } | Self::Generated { spawns, .. } => Some(spawns),
+            Self::Listed { spawns, .. }
+            | Self::Generated { spawns, .. }
+            | Self::Site { spawns, .. } => Some(spawns),
             _ => None,
         }
     }
@@ -52,7 +56,7 @@ impl Spawns {
     pub fn is_compact(&self) -> bool {
         match self {
             Self::Seeded { compact, .. } | Self::Listed { compact, .. } => *compact,
-            Self::Generated { .. } | Self::Frames { .. } => true,
+            Self::Generated { .. } | Self::Site { .. } | Self::Frames { .. } => true,
             Self::Boards { .. } | Self::Unknown => false,
         }
     }
@@ -190,6 +194,15 @@ impl Replay {
         };
         if !is_claimed {
             self.statements.push(statement);
+        }
+    }
+
+    /// What a site's file says about how the game was dealt.
+    #[inline]
+    pub fn site_game(&self) -> Option<&SiteGame> {
+        match &self.spawns {
+            Spawns::Site { game, .. } => Some(game),
+            _ => None,
         }
     }
 

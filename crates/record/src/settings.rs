@@ -109,7 +109,8 @@ macro_rules! named {
         impl $type {
             /// Every one.
             $vis const ALL: &[Self] = &[$(Self::$variant),+];
-            pub(crate) const NAMES: &[&str] = &[$($name),+];
+            #[doc(hidden)]
+            $vis const NAMES: &[&str] = &[$($name),+];
 
             /// The name in flags and reports.
             $vis const fn name(self) -> &'static str {

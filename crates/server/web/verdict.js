@@ -19,6 +19,7 @@ import { counted, figure } from "./words.js";
 const EVIDENCE = {
   refereed: "refereed: this server dealt each after its move",
   seeded: "seeded: they follow from the seed",
+  site: "site: they follow from the seed of the site that wrote the file",
   logged: "logged: they are as the log states them",
   board: "no moves to replay, so the claim may be true but is not proved",
 };

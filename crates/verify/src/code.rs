@@ -160,6 +160,7 @@ impl Code {
         Self::LegalMovesMismatch,
         Self::GameOverEarly,
         Self::UnevenOpenings,
+        Self::SpawnMismatch,
     ];
 
     /// Whether the code says that a game cannot be judged, and not that it is false.

@@ -47,6 +47,7 @@ mod replayer;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
+mod site;
 mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]
@@ -71,7 +72,7 @@ pub use run::Run;
 #[doc(no_inline)]
 pub use tileproof_core::{Board, Direction, Game, RuleSet, Rules, Seed, Size, Tile};
 #[doc(no_inline)]
-pub use tileproof_record::Replay;
+pub use tileproof_record::{Replay, Site};
 #[doc(no_inline)]
 pub use tileproof_render::{Diagram, Span};
 pub use verdict::{Evidence, Status, Verdict};

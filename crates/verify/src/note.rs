@@ -1,6 +1,6 @@
 use std::fmt;
 
-use tileproof_record::PaidBreak;
+use tileproof_record::{PaidBreak, Site, Undealt};
 
 use crate::{Claim, Problem};
 
@@ -31,6 +31,12 @@ pub enum Note {
     EngineTested { parts: Vec<(&'static str, usize)>, fairness: bool },
     /// A line of what a live engine wrote on standard error before it failed.
     EngineSaid(String),
+    /// Every spawn follows from this `seed` of a `site`.
+    SiteSeed { site: Site, seed: String },
+    /// The least and most thousandths of 4s that fit a game whose file states no rate.
+    SiteRates([u32; 2]),
+    /// The spawns of a site's game were not held to a seed.
+    SeedNotChecked(Undealt),
     /// Nobody issued the seed.
     OwnSeed,
     /// The referee dealt the seed to other games too.
@@ -91,6 +97,18 @@ impl fmt::Display for Note {
                 write!(f, "tested {}{spawns}", parts.join(", "))
             }
             Self::EngineSaid(line) => write!(f, "standard error: {line}"),
+            Self::SiteSeed { site, seed } => write!(
+                f,
+                "every spawn is the one that {site} deals from the seed {seed}; that does not show \
+                 that the site issued this seed, or that the player did not look ahead or go back"
+            ),
+            Self::SiteRates(rates) => {
+                let [least, most] = rates.map(|thousandths| f64::from(thousandths) / 10.0);
+                let range =
+                    if least == most { format!("{least}") } else { format!("{least} to {most}") };
+                write!(f, "the file does not state its rate of 4s; {range}% fits")
+            }
+            Self::SeedNotChecked(reason) => write!(f, "the spawns are taken as logged: {reason}"),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
             }

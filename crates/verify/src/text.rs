@@ -53,6 +53,7 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
     if let (Some(evidence), Some(rules)) = (verdict.evidence(), verdict.rules()) {
         let spawns = match evidence {
             Evidence::Board => "no moves to replay".into(),
+            Evidence::Site => "spawns of a site's seed".into(),
             Evidence::Live => "a live engine".into(),
             _ => format!("{evidence} spawns"),
         };

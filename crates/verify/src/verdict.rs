@@ -36,6 +36,8 @@ pub enum Evidence {
     Refereed,
     /// They are derived from a seed.
     Seeded,
+    /// They follow from the seed in the file, by the generator of the site that wrote it.
+    Site,
     /// They are as the log states them.
     Logged,
     /// There are no moves, only a board and a score.
@@ -47,7 +49,7 @@ pub enum Evidence {
 impl Evidence {
     /// The name in reports.
     pub const fn name(self) -> &'static str {
-        ["refereed", "seeded", "logged", "board", "live"][self as usize]
+        ["refereed", "seeded", "site", "logged", "board", "live"][self as usize]
     }
 }
 

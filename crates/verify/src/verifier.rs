@@ -3,6 +3,7 @@ use tileproof_record::{Entry, Reader, Replay, Spawns};
 use crate::fast::{self, Cells};
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
+use crate::site::is_dealt_by_site;
 use crate::spawn_counts::GameSpawns;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
@@ -110,8 +111,9 @@ impl Verifier {
         received_at: Option<u64>,
         verdict: &mut Verdict,
     ) {
-        verdict.evidence = Some(match replay.spawns {
+        verdict.evidence = Some(match &replay.spawns {
             Spawns::Seeded { .. } | Spawns::Generated { .. } => Evidence::Seeded,
+            Spawns::Site { game, .. } if is_dealt_by_site(game) => Evidence::Site,
             Spawns::Unknown => Evidence::Board,
             _ => Evidence::Logged,
         });
@@ -178,6 +180,10 @@ impl Verifier {
             verdict.problems.extend(problems);
         }
         self.policy.excuse(verdict);
+        if let Some(game) = replay.site_game() {
+            let (check, opening) = (replayed.site.take(), replayed.history.opening());
+            verdict.check_site(game, check, opening, self.policy.allows_other_spawns());
+        }
         if verdict.problems.is_empty() && self.needs_ids() {
             verdict.id = Some(GameId::of_history(&replayed.history, replay.seed()));
         }

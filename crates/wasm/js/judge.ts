@@ -14,6 +14,8 @@ export interface Policy extends Rules {
   require_finished?: boolean;
   require_score?: boolean;
   require_seeded?: boolean;
+  /** Spawns that follow from a seed of this site. */
+  site?: "2048next" | "tablebase";
   forbid_undo?: boolean;
   forbid_skipped?: boolean;
   single?: boolean;

@@ -8,7 +8,7 @@ export interface Verdict {
   source: string | null;
   /** Only `valid` is to be accepted. `consistent` is a board with no moves, which may be true. */
   verdict: "valid" | "invalid" | "consistent" | "unreadable";
-  evidence: "refereed" | "seeded" | "logged" | "board" | "live" | null;
+  evidence: "refereed" | "seeded" | "site" | "logged" | "board" | "live" | null;
   format: Format | null;
   rules: RuleSet | null;
   size: string | null;
@@ -56,6 +56,7 @@ export type Format =
   | "verse-new"
   | "verse-old"
   | "next-rpl1"
+  | "hpr"
   | "oispa-v1"
   | "oispa-v2"
   | "tcg"

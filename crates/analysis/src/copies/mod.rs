@@ -49,6 +49,9 @@ impl Fingerprint {
             Spawns::Generated { seed, .. } => {
                 Some(shortened(&Sha256::digest(format!("other:{seed}"))))
             }
+            Spawns::Site { game, .. } if game.dealer.is_ok() => {
+                game.seed.as_ref().map(|seed| shortened(&Sha256::digest(format!("site:{seed}"))))
+            }
             _ => None,
         };
         let trace = Trace::of(history);

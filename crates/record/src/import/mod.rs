@@ -1,9 +1,12 @@
 //! Other programs' formats. Each file reads one, and `decoders.rs` lists them.
 
 pub(crate) mod game_state;
+mod hpr;
 pub(crate) mod next_rpl1;
 pub(crate) mod oispa_v1;
 pub(crate) mod oispa_v2;
+mod rpl1_extensions;
+pub(crate) mod site_files;
 pub(crate) mod tcg;
 pub(crate) mod verse_new;
 pub(crate) mod verse_old;
@@ -26,6 +29,11 @@ fn with_spawns(rules: Rules, events: Events, spawns: Vec<Spawn>) -> Replay {
 fn spawn(row: u32, col: u32, is_four: bool) -> Spawn {
     let cell = Cell { row: row as u8, col: col as u8 };
     Spawn { cell, tile: if is_four { Tile::FOUR } else { Tile::TWO } }
+}
+
+fn spawn_at(rules: Rules, index: usize, is_four: bool) -> Spawn {
+    let cell = rules.size().cell(index);
+    spawn(cell.row.into(), cell.col.into(), is_four)
 }
 
 /// Splits a leading `AxB` off some text.

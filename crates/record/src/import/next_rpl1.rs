@@ -1,15 +1,15 @@
-//! 2048next's RPL1: a prefix, then base64 of a header, records and a CRC-32.
+//! RPL1, of 2048next and the Tablebase site: a prefix, then base64 of a header, records and a CRC-32.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use tileproof_core::{Direction, Rules, Spawn};
+use tileproof_core::{Direction, Spawn};
 
-use super::{classic, spawn};
+use super::rpl1_extensions::{Extensions, variant};
+use super::{classic, spawn_at};
 use crate::bytes::{Bytes, checked};
 use crate::decoder::Decoder;
-use crate::error::quote;
 use crate::stream::split::Framing;
-use crate::{Action, Format, Note, ReadError, Replay, Spawns};
+use crate::{Action, Format, ReadError, Replay, Spawns};
 
 const PREFIX: &[u8] = b"REPLAY_v1RPL_B64_";
 
@@ -23,8 +23,15 @@ pub(crate) const DECODER: Decoder = Decoder {
 const HAS_START_TIME: u8 = 1;
 const HAS_WIDE_OPENING: u8 = 8;
 
-fn variant(what: impl std::fmt::Display) -> ReadError {
-    ReadError::unsupported(format_args!("the replay has {what}, which classic 2048 does not"))
+/// What the records hold beside the events.
+#[derive(Default)]
+struct Log<'a> {
+    spawns: Vec<Spawn>,
+    /// The move and undo records so far, and their number before each move.
+    records: u32,
+    records_before: Vec<u32>,
+    extensions: Extensions<'a>,
+    has_checkpoint: bool,
 }
 
 fn decode(text: &[u8]) -> Result<Replay, ReadError> {
@@ -34,42 +41,43 @@ fn decode(text: &[u8]) -> Result<Replay, ReadError> {
     let record = STANDARD_NO_PAD.decode(digits);
     let record =
         record.map_err(|error| ReadError::malformed(format_args!("bad base64: {error}")))?;
-    let mut bytes = Bytes(checked(&record)?);
+    decode_bytes(&record)
+}
+
+pub(super) fn decode_bytes(record: &[u8]) -> Result<Replay, ReadError> {
+    let mut bytes = Bytes(checked(record)?);
     if bytes.take(4)? != b"RPL1" {
-        return Err(ReadError::found(&record, "RPL1"));
+        return Err(ReadError::found(record, "RPL1"));
     }
     let (size, flags, opening_tiles) = (bytes.byte()?, bytes.byte()?, bytes.byte()?);
     let rules = classic(usize::from(size >> 4), usize::from(size & 15))?;
     if usize::from(opening_tiles) != rules.opening_tiles() {
         return Err(variant(format_args!("{opening_tiles} opening tiles")));
     }
-    if flags & HAS_START_TIME != 0 {
-        bytes.number()?;
-    }
-    let (mut replay, mut spawns) = (Replay::new(rules, Spawns::Unknown), Vec::new());
+    let start_time = (flags & HAS_START_TIME != 0).then(|| bytes.number()).transpose()?;
+    let (mut replay, mut log) = (Replay::new(rules, Spawns::Unknown), Log::default());
     for _ in 0..opening_tiles {
         let (cell, is_four) = match flags & HAS_WIDE_OPENING {
             0 => bytes.byte().map(|tile| (usize::from(tile & 15), tile & 16 != 0))?,
             _ => bytes.count().map(|tile| (tile >> 1, tile & 1 != 0))?,
         };
-        spawns.push(spawn_at(rules, cell, is_four));
+        log.spawns.push(spawn_at(rules, cell, is_four));
     }
     while !bytes.0.is_empty() {
-        read_record(&mut bytes, &mut replay, &mut spawns)?;
+        read_record(&mut bytes, &mut replay, &mut log)?;
     }
-    replay.spawns = Spawns::Listed { spawns, compact: true };
+    let mut game = log.extensions.into_game(&mut replay, &log.spawns, log.records_before)?;
+    game.unchecked.extend(start_time.map(|_| "start_time".into()));
+    game.unchecked.extend(log.has_checkpoint.then(|| "checkpoints".into()));
+    replay.spawns = Spawns::Site { spawns: log.spawns, game: game.into() };
+    replay.check_lengths()?;
     Ok(replay)
 }
 
-fn spawn_at(rules: Rules, index: usize, is_four: bool) -> Spawn {
-    let cell = rules.size().cell(index);
-    spawn(cell.row.into(), cell.col.into(), is_four)
-}
-
-fn read_record(
-    bytes: &mut Bytes,
+fn read_record<'a>(
+    bytes: &mut Bytes<'a>,
     replay: &mut Replay,
-    spawns: &mut Vec<Spawn>,
+    log: &mut Log<'a>,
 ) -> Result<(), ReadError> {
     let millis = |bytes: &mut Bytes| {
         Ok::<_, ReadError>(u32::try_from(bytes.number()?).ok().filter(|&ms| ms != u32::MAX))
@@ -79,15 +87,22 @@ fn read_record(
         0x85 => (bytes.byte()?, bytes.count()?, bytes.byte()? != 0),
         kind @ (0x80 | 0x81) => {
             let count = if kind == 0x81 { bytes.count()? } else { 1 };
-            if replay.events.len().saturating_add(count) > 2 * spawns.len() {
+            if replay.events.len().saturating_add(count) > 2 * log.spawns.len() {
                 return Err(ReadError::malformed("the replay takes back more moves than it has"));
             }
+            log.records += 1;
             let mut taken = millis(bytes)?;
             return (0..count).try_for_each(|_| replay.events.log(Action::Undo, taken.take()));
         }
         // A checkpoint, which the site itself does not use in replaying.
-        0x82 => return bytes.take((replay.rules.size().area() * 5).div_ceil(8)).map(drop),
-        0x83 => return read_extension(bytes, replay),
+        0x82 => {
+            log.has_checkpoint = true;
+            return bytes.take((replay.rules.size().area() * 5).div_ceil(8)).map(drop);
+        }
+        0x83 => {
+            let (kind, length) = (bytes.number()?, bytes.count()?);
+            return log.extensions.add(kind, bytes.take(length)?, replay.rules.size());
+        }
         0x84 => return Ok(()),
         kind => {
             return Err(ReadError::unsupported(format_args!(
@@ -97,31 +112,8 @@ fn read_record(
     };
     let direction =
         Direction::ALL.get(usize::from(direction)).ok_or_else(|| variant("diagonal moves"))?;
-    spawns.push(spawn_at(replay.rules, cell, is_four));
+    log.records_before.push(log.records);
+    log.records += 1;
+    log.spawns.push(spawn_at(replay.rules, cell, is_four));
     replay.events.log(Action::Move(*direction), millis(bytes)?)
-}
-
-fn read_extension(bytes: &mut Bytes, replay: &mut Replay) -> Result<(), ReadError> {
-    let (kind, length) = (bytes.number()?, bytes.count()?);
-    match (kind, bytes.take(length)?) {
-        (1, mode) if !is_classic_mode(mode) => {
-            return Err(variant(format_args!("the mode {}", quote(mode))));
-        }
-        (2, set) if set != b"pow2" => {
-            return Err(variant(format_args!("the rule set {}", quote(set))));
-        }
-        (4, seed) if replay.notes.is_empty() => {
-            replay.notes.push(Note::ForeignSeed(String::from_utf8_lossy(seed).into()))
-        }
-        (8, _) => return Err(variant("spawns of other values")),
-        _ => {}
-    }
-    Ok(())
-}
-
-/// Whether a mode such as `board_3x3_pow2_no_undo` names nothing but a size and the use of undo.
-fn is_classic_mode(mode: &[u8]) -> bool {
-    const PLAIN: [&[u8]; 6] = [b"board", b"standard", b"classic", b"pow2", b"no", b"undo"];
-    let is_size = |word| super::dimensions(word).is_some_and(|(.., rest)| rest.is_empty());
-    mode.split(|&byte| byte == b'_').all(|word| PLAIN.contains(&word) || is_size(word))
 }

@@ -20,11 +20,17 @@ pub(crate) const DECODER: Decoder = Decoder {
     decode: |line, _| decode(line.trim_ascii()),
 };
 
-/// The rows, the columns and the frames.
+/// The rows, the columns and the frames. The writer leaves the size out, even where it is not 4x4.
 fn header(text: &[u8]) -> (usize, usize, &[u8]) {
     let sized = dimensions(text)
         .and_then(|(cols, rows, rest)| Some((rows, cols, rest.strip_prefix(b"S")?)));
-    sized.unwrap_or((4, 4, text))
+    sized.unwrap_or_else(|| {
+        let board = text.iter().take(1000).take_while(|byte| !b"+;".contains(byte));
+        let cells = 1 + board.filter(|&&byte| byte == b'.').count();
+        let side =
+            Some(cells.isqrt()).filter(|side| *side > 1 && side * side == cells).unwrap_or(4);
+        (side, side, text)
+    })
 }
 
 struct Frame {
@@ -32,6 +38,8 @@ struct Frame {
     spawn: Option<Spawn>,
     /// None in the last frame of a lost game.
     direction: Option<Direction>,
+    /// Whether it only shows the last board, and claims nothing.
+    is_last_board: bool,
 }
 
 fn frame(text: &[u8], size: Size) -> Result<Frame, ReadError> {
@@ -55,12 +63,13 @@ fn frame(text: &[u8], size: Size) -> Result<Frame, ReadError> {
         let (row, col) = u8::try_from(row).ok().zip(u8::try_from(col).ok()).ok_or_else(expected)?;
         spawn = Some(Spawn { cell: Cell { row, col }, tile: Tile::from_value(value)? });
     }
-    let direction = match rest {
+    let end = rest.strip_prefix(b"+").filter(|_| spawn.is_none()).unwrap_or(rest);
+    let direction = match end {
         [b';', digit @ b'0'..=b'3'] => Some(Direction::ALL[usize::from(digit - b'0')]),
-        b";f" => None,
+        b";f" | b";e" => None,
         _ => return Err(expected()),
     };
-    Ok(Frame { board, spawn, direction })
+    Ok(Frame { board, spawn, direction, is_last_board: end == b";e" && spawn.is_none() })
 }
 
 impl Frame {
@@ -95,8 +104,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
             if next.is_some() {
                 return Err(ReadError::malformed("found frames after the one that ends the game"));
             }
-            replay.claims.over = Some(true);
-            if frame.board.is_stuck() {
+            replay.claims.over = (!frame.is_last_board).then_some(true);
+            if frame.is_last_board || frame.board.is_stuck() {
                 break;
             }
         }

@@ -4,6 +4,7 @@ use tileproof_core::Rules;
 use tileproof_record::{Replay, quote};
 
 use crate::replayer::Replayed;
+use crate::site::fits_rate;
 use crate::{Claim, Code, Evidence, Note, Policy, Verdict};
 
 impl Policy {
@@ -29,6 +30,7 @@ impl Policy {
         verdict: &mut Verdict,
     ) {
         self.enforce_rules(replay, replayed.map_or(0, |found| found.outcome.breaks), verdict);
+        self.enforce_site(replay, verdict);
         if self.check_rewards && !replayed.is_some_and(|found| found.has_rewards) {
             verdict.refuse(Code::RewardMismatch, "the policy checks rewards, and the log has none");
         }
@@ -85,6 +87,21 @@ impl Policy {
     }
 
     #[inline]
+    fn enforce_site(&self, replay: &Replay, verdict: &mut Verdict) {
+        let Some(site) = self.site else { return };
+        let (code, found) = match replay.site_game().map(|game| &game.dealer) {
+            Some(Ok(dealer)) if dealer.site() == site => return,
+            Some(Ok(dealer)) => (Code::NotSeeded, format!("the seed is {}'s", dealer.site())),
+            Some(Err(reason)) => (Code::Unsupported, reason.to_string()),
+            None => (Code::NotSeeded, "the game is in none of its formats".into()),
+        };
+        verdict.refuse(
+            code,
+            format_args!("the policy requires spawns from {site}'s seed, and {found}"),
+        );
+    }
+
+    #[inline]
     fn enforce_rules(&self, replay: &Replay, breaks: u64, verdict: &mut Verdict) {
         if let Some(required) =
             self.seed.as_ref().filter(|&required| Some(required) != replay.seed())
@@ -113,7 +130,9 @@ impl Policy {
             let found =
                 if breaks > 0 { "paid breaks".into() } else { format!("{} rules", rules.set()) };
             mismatch(format!("{set} rules"), found);
-        } else if let Some(percent) = percent.filter(|&percent| percent != rules.four_percent()) {
+        } else if let Some(percent) = percent
+            .filter(|&percent| percent != rules.four_percent() && !fits_rate(replay, percent))
+        {
             mismatch(format!("{percent}% 4s"), format!("{}%", rules.four_percent()));
         }
         if let Some(size) = size.filter(|&size| size != rules.size()) {

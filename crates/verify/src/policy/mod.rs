@@ -7,7 +7,7 @@ pub use settings::PolicyError;
 use tileproof_core::{RuleSet, Rules, Seed, Size};
 use tileproof_record::settings::Takes::{Many, One, OneOf, Switch};
 use tileproof_record::settings::{one, switch};
-use tileproof_record::{ReadOptions, Reading};
+use tileproof_record::{ReadOptions, Reading, Site};
 
 use crate::Code;
 
@@ -40,6 +40,8 @@ tileproof_record::settings! {
     require_score: bool = switch, Switch;
     /// Require spawns that are derived from a seed.
     require_seeded: bool = switch, Switch;
+    /// Require spawns that follow from a seed of this site.
+    site: Option<Site> = one, OneOf("NAME", Site::NAMES);
     /// Refuse a game that admits to an undo.
     forbid_undo: bool = switch, Switch;
     /// Refuse a log with a move that changes nothing.
@@ -89,11 +91,18 @@ impl Policy {
         options
     }
 
+    /// Whether a site's game that does not follow from its seed is read as logged.
+    pub(crate) fn allows_other_spawns(&self) -> bool {
+        self.allow.contains(&Code::SpawnMismatch) && !self.ranked && self.site.is_none()
+    }
+
     /// Whether a problem with this code is a note.
     pub(crate) fn allows(&self, code: Code) -> bool {
         let is_demanded = match code {
             Code::FourRateMismatch => self.check_four_rate,
             Code::LegalMovesMismatch => self.check_legal_moves,
+            // Only the check of a site's seed lifts this, since an illegal spawn has the same code.
+            Code::SpawnMismatch => true,
             _ => !Code::DEPARTURES.contains(&code),
         };
         self.allow.contains(&code) && !self.ranked && !is_demanded

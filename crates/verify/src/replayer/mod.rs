@@ -13,12 +13,13 @@ use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, Spawn
 use tileproof_record::{Action, Event, Moment, Replay, Spawns, Statement};
 
 #[cfg(feature = "engine-test")]
-pub(crate) use self::observed::is_sum_of_some;
+pub(crate) use self::statements::is_sum_of_some;
 use crate::claim::Checked;
 use crate::diagnosis::Diagnosis;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
+use crate::site::SiteCheck;
 use crate::{Boards, Code, History, Note, Problem};
 
 /// How many moves in a row can be taken back. Each keeps a position in memory until then.
@@ -36,6 +37,7 @@ pub(crate) struct Replayed {
     pub notes: Vec<Note>,
     /// The claims that the last entry's statements made.
     pub checked: Checked,
+    pub site: Option<Box<SiteCheck>>,
     pub has_rewards: bool,
     pub has_legal_moves: bool,
 }
@@ -126,6 +128,7 @@ pub(crate) struct Replayer<'a> {
     opening: Position,
     now: Outcome,
     dealer: Option<Dealer>,
+    site: Option<Box<SiteCheck>>,
     logged_spawns: Option<slice::Iter<'a, Spawn>>,
     framed_spawns: slice::Iter<'a, Option<Spawn>>,
     played: Vec<Played>,
@@ -159,6 +162,7 @@ impl<'a> Replayer<'a> {
             opening: Position::new(replay.rules),
             now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
             dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
+            site: SiteCheck::of(replay),
             logged_spawns: replay.spawns.list().map(<[Spawn]>::iter),
             framed_spawns: match &replay.spawns {
                 Spawns::Frames { spawns, .. } => spawns.iter(),
@@ -318,6 +322,10 @@ impl<'a> Replayer<'a> {
                 return None;
             }
         };
+        if let (Some(site), Some(before), None) = (&mut self.site, before, self.steps_before_fault)
+        {
+            site.observe(self.faults.entry, before, &slid, spawn);
+        }
         self.count_spawn(spawn.tile);
         self.now
             .position
@@ -370,7 +378,7 @@ impl<'a> Replayer<'a> {
     #[cold]
     fn refuse_no_op(&mut self, direction: Direction, stated: Option<Spawn>) {
         let boards = self.this_board();
-        let are_stated = matches!(self.replay.spawns, Spawns::Listed { .. });
+        let are_stated = matches!(self.replay.spawns, Spawns::Listed { .. } | Spawns::Site { .. });
         let logged = self.logged_spawns.as_mut().filter(|_| are_stated).and_then(Iterator::next);
         match logged.copied().or(stated) {
             Some(spawn) => {
@@ -471,6 +479,7 @@ impl<'a> Replayer<'a> {
             problems,
             notes: self.notes,
             checked,
+            site: self.site,
             has_rewards,
             has_legal_moves,
         }

@@ -10,7 +10,7 @@ use crate::{Code, Note};
 impl Replayer<'_> {
     pub(super) fn take_break(&mut self) {
         let position = self.now.position;
-        let (score, cost) = (position.score(), PaidBreak::cost(position.rules().size()));
+        let (score, cost) = (position.score(), PaidBreak::cost(self.replay));
         let flaw = match score.checked_sub(cost) {
             _ if position.is_over() => "the game was already over".into(),
             _ if self.now.breaks == PaidBreak::LIMIT => {

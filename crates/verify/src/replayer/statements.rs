@@ -233,7 +233,7 @@ fn logged(board: Board) -> Boards {
 }
 
 /// Whether some of these powers of two add up to `sum`.
-fn is_sum_of_some(sum: u64, mut powers: Vec<u64>) -> bool {
+pub(crate) fn is_sum_of_some(sum: u64, mut powers: Vec<u64>) -> bool {
     powers.sort_unstable();
     powers.into_iter().rev().fold(sum, |left, power| left.checked_sub(power).unwrap_or(left)) == 0
 }

@@ -69,6 +69,7 @@ impl Target {
             .unchecked()
             .iter()
             .filter(|name| !replay.unknown_keys.contains(name))
+            .filter(|name| *name != "seed" || foreign_seed(replay).is_none())
             .peekable();
         let unread_fields =
             unread.peek().is_some().then(|| format!("the fields {}", listed(unread)));
@@ -105,6 +106,9 @@ fn with_every_entry(replay: &Replay, compact: Replay) -> Replay {
 fn foreign_seed(replay: &Replay) -> Option<&str> {
     if let Spawns::Generated { seed, .. } = &replay.spawns {
         return Some(seed);
+    }
+    if let Some(game) = replay.site_game() {
+        return game.seed.as_deref();
     }
     replay.notes.iter().find_map(|note| match note {
         Note::ForeignSeed(seed) => Some(seed.as_str()),

@@ -1,0 +1,101 @@
+//! The sites where people compete, and how each deals tiles from the seed in its files.
+
+#![cfg_attr(not(feature = "importers"), allow(dead_code, reason = "only importers make dealers"))]
+
+pub(crate) mod next;
+pub(crate) mod tablebase;
+
+use tileproof_core::{Board, Size, Spawn};
+
+use self::next::NextDealer;
+use self::tablebase::TablebaseDealer;
+
+crate::settings::named! {
+    /// A site whose generator is known.
+    Site {
+        /// 2048next.
+        Next = "2048next",
+        /// The site of the 2048 Endgame Tablebase.
+        Tablebase = "tablebase",
+    }
+}
+
+/// What a site's file says about how its game was dealt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SiteGame {
+    /// The seed, as the site spells it.
+    pub seed: Option<String>,
+    /// How the tiles follow from the seed, or why they do not.
+    pub dealer: Result<SiteDealer, Undealt>,
+    /// Whether the game's mode has no undo.
+    pub forbids_undo: bool,
+    /// What else the file states, and nothing can check.
+    pub unchecked: Vec<String>,
+}
+
+/// Why a game's spawns do not follow from a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Undealt {
+    /// There is no seed.
+    #[error("the file has no seed")]
+    NoSeed,
+    /// The site spawns at random in this mode.
+    #[error("the file names no ranked mode, and only those deal from the seed")]
+    UnrankedMode,
+    /// A search that cannot be repeated placed tiles.
+    #[error("the site's adversary was switched on, whose tiles follow from no seed and no odds")]
+    Adversary,
+}
+
+/// A site's generator, before the opening.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SiteDealer(pub(crate) Generator);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Generator {
+    Next(NextDealer),
+    Tablebase(TablebaseDealer),
+}
+
+#[doc(hidden)]
+impl SiteDealer {
+    pub fn site(&self) -> Site {
+        match self.0 {
+            Generator::Next(_) => Site::Next,
+            Generator::Tablebase(_) => Site::Tablebase,
+        }
+    }
+
+    pub fn open(&mut self, size: Size) -> Board {
+        let mut board = Board::empty(size);
+        for step in 0..2 {
+            let spawn = match &mut self.0 {
+                Generator::Next(dealer) => dealer.spawn(step, &board),
+                Generator::Tablebase(dealer) => dealer.spawn(&board),
+            };
+            if let Some(Spawn { cell, tile }) = spawn {
+                board.set(cell, Some(tile));
+            }
+        }
+        board
+    }
+
+    /// The spawn after the file's next move, undone or not, which slid the tiles to `slid`. Where
+    /// the site's builds differ, it is the `logged` one if any build deals that.
+    pub fn deal(&mut self, slid: &Board, logged: Spawn) -> Option<Spawn> {
+        match &mut self.0 {
+            Generator::Next(dealer) => dealer.deal(slid, logged),
+            Generator::Tablebase(dealer) => dealer.deal(slid),
+        }
+    }
+
+    /// The least and most thousandths of 4s that fit the file best, where it does not state them.
+    pub fn rates(&self) -> Option<[u32; 2]> {
+        match &self.0 {
+            Generator::Next(_) => None,
+            Generator::Tablebase(dealer) => dealer.rates,
+        }
+    }
+}
