@@ -1,14 +1,19 @@
-// Builds dist/: each entry point as one ES module with its WebAssembly inside, and the types.
-// With the WebAssembly inline there is nothing to await, fetch or configure in a bundler.
+// Builds dist/: each entry point as an ES module, as CommonJS and for workerd, and the types.
+// With the WebAssembly inline there is nothing to await, fetch or configure in a bundler. Only
+// workerd, which compiles nothing at run time, imports it as a file.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { buildSync } from "esbuild";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
 const PROFILE = { lto: "'fat'", panic: "'abort'", "codegen-units": "1" };
+// Jest's jsdom has neither class.
+const TEXT_CODECS = `"use strict";
+const { TextDecoder, TextEncoder } = globalThis.TextDecoder && globalThis.TextEncoder ? globalThis : require("util");`;
 const MODULES = [
   {
     // A game page pays for every byte, and must run on phones without SIMD.
@@ -16,13 +21,16 @@ const MODULES = [
     entry: "index",
     flags: ["--no-default-features"],
     level: "'z'",
+    fast: [],
     rustflag: '--cfg=sha2_backend_soft="compact"',
   },
   {
     name: "verifier",
     entry: "verify",
     flags: [],
-    level: "3",
+    // Only the crates that replay moves are worth their size at full speed.
+    level: "'s'",
+    fast: ["tileproof-core", "tileproof-verify", "sha2", "rand_chacha", "ppv-lite86"],
     rustflag: "-Ctarget-feature=+simd128",
   },
 ];
@@ -56,12 +64,60 @@ function wasmBindgen(root) {
 }
 
 /**
- * Its source goes into the package.
- * @param {string} hex
+ * Bytes as ASCII: each is one of the 89 characters from `#` on, after `|` or `}` if it is 89 or 178
+ * more. Equal bytes give equal text, so this gzips far better than base64, and better than hex.
+ * @param {Uint8Array} bytes
  */
-function fromHex(hex) {
-  const digit = (/** @type {number} */ at) => hex.charCodeAt(at) - (hex[at] < "a" ? 48 : 87);
-  return new Uint8Array(hex.length / 2).map((_, at) => 16 * digit(2 * at) + digit(2 * at + 1));
+function toText(bytes) {
+  const spell = (/** @type {number} */ byte) =>
+    ["", "|", "}"][Math.floor(byte / 89)] + String.fromCharCode(35 + (byte % 89));
+  return Array.from(bytes, spell).join("");
+}
+
+/**
+ * The inverse of `toText`. Its source goes into the package.
+ * @param {string} text
+ */
+function fromText(text) {
+  const bytes = new Uint8Array(text.length);
+  let length = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 35;
+    if (digit < 89) bytes[length++] += digit;
+    else bytes[length] = 89 * (digit - 88);
+  }
+  return bytes.subarray(0, length);
+}
+
+/**
+ * Bundles an entry point, with `loader` to start the WebAssembly of the module `name`.
+ * @param {{ name: string, entry: string }} module
+ * @param {string} loader
+ * @param {import("esbuild").BuildOptions} options
+ */
+async function bundle({ name, entry }, loader, options) {
+  /** @type {import("esbuild").Plugin} */
+  const bindings = {
+    name: "bindings",
+    setup(build) {
+      // The verifier's module has the game's functions too, so each bundle takes one module.
+      build.onResolve({ filter: /\/build\/\w+\.js$/ }, () => ({
+        path: path.resolve(`build/${name}.js`),
+      }));
+      build.onLoad({ filter: /[\\/]build[\\/]\w+\.js$/ }, (file) => ({
+        contents: `${fs.readFileSync(file.path, "utf8")}\n${loader}`,
+      }));
+    },
+  };
+  const common = {
+    bundle: true,
+    minify: true,
+    keepNames: true,
+    target: "es2022",
+    plugins: [bindings],
+    external: ["*.wasm"],
+  };
+  await build({ entryPoints: [`js/${entry}.ts`], format: "esm", ...common, ...options });
 }
 
 process.chdir(import.meta.dirname);
@@ -73,11 +129,13 @@ const metadata = JSON.parse(run("cargo", "metadata", "--format-version=1", "--no
 const bindgen = wasmBindgen(path.join(metadata.target_directory, "tools"));
 fs.rmSync("dist", { recursive: true, force: true });
 
-for (const { name, entry, flags, level, rustflag } of MODULES) {
+for (const module of MODULES) {
+  const { name, flags, level, fast, rustflag } = module;
   const folder = path.join(metadata.target_directory, "js", name);
   const settings = Object.entries({ ...PROFILE, "opt-level": level })
     .map(([key, value]) => `--config=profile.release.${key}=${value}`)
     .concat(
+      fast.map((crate) => `--config=profile.release.package.${crate}.opt-level=3`),
       `--config=target.${TARGET}.rustflags=['${rustflag}', '--remap-path-prefix=${os.homedir()}=']`,
     );
   const where = ["--target", TARGET, "--target-dir", folder];
@@ -94,19 +152,36 @@ for (const { name, entry, flags, level, rustflag } of MODULES) {
 
   const compiled = path.join(folder, TARGET, "release", "tileproof_wasm.wasm");
   const output = ["--out-dir=build", `--out-name=${name}`, "--omit-default-module-path"];
-  run(bindgen, compiled, "--target=web", "--remove-name-section", ...output);
-  // Hex keeps the bytes aligned, so it is smaller than base64 once gzipped.
-  const hex = fs.readFileSync(`build/${name}_bg.wasm`, "hex");
-  fs.appendFileSync(`build/${name}.js`, `${fromHex}\ninitSync({ module: fromHex("${hex}") });\n`);
-  buildSync({
-    entryPoints: [`js/${entry}.ts`],
-    outdir: "dist",
-    bundle: true,
-    format: "esm",
-    target: "es2022",
-  });
+  run(
+    bindgen,
+    compiled,
+    "--target=web",
+    "--remove-name-section",
+    "--remove-producers-section",
+    ...output,
+  );
+  const text = JSON.stringify(toText(fs.readFileSync(`build/${name}_bg.wasm`)));
+  const inline = `${fromText}\ninitSync({ module: fromText(${text}) });`;
+  await bundle(module, inline, { outdir: "dist" });
+  await bundle(module, inline, { outdir: "dist/cjs", format: "cjs", banner: { js: TEXT_CODECS } });
+  const imported = `import compiled from "./${name}.wasm";\ninitSync({ module: compiled });`;
+  await bundle(module, imported, { outdir: "dist/workerd" });
+  fs.copyFileSync(`build/${name}_bg.wasm`, `dist/workerd/${name}.wasm`);
 }
+
+const verifier = await import(pathToFileURL("build/verifier.js").href);
+verifier.initSync({ module: fs.readFileSync("build/verifier_bg.wasm") });
+const codes = verifier.codes().map((/** @type {string} */ code) => `\n  | "${code}"`);
+fs.writeFileSync(
+  "js/codes.ts",
+  `/** What is wrong. A later version may add codes. */\nexport type Code =${codes.join("")};\n`,
+);
 runTool("typescript/bin/tsc", "--project", "js");
+// Beside this package.json, the same declarations are CommonJS.
+for (const file of fs.readdirSync("dist").filter((name) => name.endsWith(".d.ts"))) {
+  fs.copyFileSync(`dist/${file}`, `dist/cjs/${file}`);
+}
+fs.writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "browser": { "util": false } }\n');
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   fs.copyFileSync(path.join(metadata.workspace_root, licence), path.join("dist", licence));
 }

@@ -6,6 +6,12 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use crate::{ReadError, Replay, WriteError, binary, bytes};
 
 impl Replay {
+    /// Reads a token with less code than parsing any format takes.
+    #[doc(hidden)]
+    pub fn from_token(token: &[u8]) -> Result<Self, ReadError> {
+        decode(token)
+    }
+
     /// The [binary record](Self::to_binary) as one line of URL-safe text, which starts with `2048`.
     pub fn to_token(&self) -> Result<String, WriteError> {
         Ok(URL_SAFE_NO_PAD.encode(self.to_binary()?))

@@ -12,7 +12,13 @@ function shown(value: unknown): string {
   }
   if (Array.isArray(value)) return `a list of ${value.length}`;
   if (typeof value === "function") return "a function";
-  return typeof value === "object" && value !== null ? "an object" : String(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  return kindOf(value) === "Object" ? "an object" : `an object of the class ${kindOf(value)}`;
+}
+
+/** A value's built-in class. Unlike `instanceof`, it also tells that of one from Jest's sandbox. */
+export function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
 }
 
 export function text(name: string, value: unknown): string {

@@ -21,19 +21,19 @@ export interface DealerOptions extends GameOptions {
 export class Dealer {
   /** The text that decides every spawn. */
   readonly seed: string;
-  readonly #game: Game;
-  readonly #columnFirst: boolean;
-  /** The tiles that are on the board of `#game` and not yet on the caller's. */
-  #due: Spawn[];
+  private readonly game: Game;
+  private readonly columnFirst: boolean;
+  /** The tiles that are on the board of `game` and not yet on the caller's. */
+  private due: Spawn[];
 
   /** With `moves`, even none, it resumes a game whose tiles are on your board already. */
   constructor(options: DealerOptions = {}) {
     knownKeys(options, [...GAME_OPTIONS, "column_first"]);
     const { column_first, ...gameOptions } = options;
-    this.#columnFirst = optional(flag, "column_first", column_first) ?? false;
-    this.#game = new Game(gameOptions);
-    this.#due = options.moves === undefined ? this.#game.opening : [];
-    this.seed = this.#game.seed;
+    this.columnFirst = optional(flag, "column_first", column_first) ?? false;
+    this.game = new Game(gameOptions);
+    this.due = options.moves === undefined ? this.game.opening : [];
+    this.seed = this.game.seed;
   }
 
   /**
@@ -41,48 +41,48 @@ export class Dealer {
    * move that counts, with your board after the slide. Throws if that is not the rules' board.
    */
   deal(board: OwnBoard): Spawn {
-    const [next, ...later] = this.#due;
+    const [next, ...later] = this.due;
     if (next === undefined) {
       throw new Error("no tile is due: call deal once after each move for which move gave true");
     }
     const isDue = (row: number, col: number): boolean =>
-      this.#due.some((spawn) => spawn.row === row && spawn.col === col);
-    const rows = this.#game.board.map((cells, row) =>
+      this.due.some((spawn) => spawn.row === row && spawn.col === col);
+    const rows = this.game.board.map((cells, row) =>
       cells.map((value, col) => (isDue(row, col) ? 0 : value)),
     );
-    this.#compare(values(board), rows);
-    this.#due = later;
+    this.compare(values(board), rows);
+    this.due = later;
     return next;
   }
 
   /** Records a move, and tells whether it counts. One that changes nothing is not recorded. */
   move(move: Move): boolean {
-    if (this.#due.length > 0) throw new Error("a tile is due: call deal before the next move");
-    const turn = this.#game.move(move);
-    if (turn?.spawn) this.#due = [turn.spawn];
+    if (this.due.length > 0) throw new Error("a tile is due: call deal before the next move");
+    const turn = this.game.move(move);
+    if (turn?.spawn) this.due = [turn.spawn];
     return turn !== null;
   }
 
   /** Takes back the last move and its tile. Gives false if there is none. */
   undo(): boolean {
-    const undone = this.#game.undo();
-    if (undone) this.#due = [];
+    const undone = this.game.undo();
+    if (undone) this.due = [];
     return undone;
   }
 
-  /** The replay as one line of URL-safe text, with its claims and the number of undos. */
+  /** The replay as one line of URL-safe text, with its claims, times and number of undos. */
   token(options: TokenOptions = {}): string {
-    return this.#game.token(options);
+    return this.game.token(options);
   }
 
   /** The game so far, to be saved with your own board. The constructor resumes from it. */
   toJSON(): DealerOptions {
-    return { ...this.#game.toJSON(), column_first: this.#columnFirst };
+    return { ...this.game.toJSON(), column_first: this.columnFirst };
   }
 
-  #compare(found: number[], rows: Board): void {
+  private compare(found: number[], rows: Board): void {
     const columns = (rows[0] ?? []).map((_, col) => rows.map((cells) => cells[col] ?? 0));
-    const [expected, other] = this.#columnFirst ? [columns, rows] : [rows, columns];
+    const [expected, other] = this.columnFirst ? [columns, rows] : [rows, columns];
     const matches = (board: Board): boolean => board.flat().join() === found.join();
     if (matches(expected)) return;
 
@@ -90,10 +90,10 @@ export class Dealer {
     const shown = (cells: number[]): string =>
       cells.map((value, i) => `${i > 0 && i % length === 0 ? "/ " : ""}${value || "."}`).join(" ");
     const hint = matches(other)
-      ? `; its rows and columns are swapped, so set column_first: ${!this.#columnFirst}`
+      ? `; its rows and columns are swapped, so set column_first: ${!this.columnFirst}`
       : "";
     throw new Error(
-      `board after move ${this.#game.moves.length}: ` +
+      `board after move ${this.game.moves.length}: ` +
         `found ${shown(found)}, expected ${shown(expected.flat())}${hint}`,
     );
   }

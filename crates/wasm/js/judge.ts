@@ -1,8 +1,8 @@
 import { Judge } from "../build/verifier.js";
-import { knownKeys, optional, text, unexpected } from "./check.js";
+import { kindOf, knownKeys, optional, text, unexpected } from "./check.js";
 import { type Log, logBytes, toJson } from "./log.js";
 import type { Rules } from "./types.js";
-import type { Format, Verdict } from "./verdict.js";
+import type { Format, OtherVerdict, ValidVerdict, Verdict } from "./verdict.js";
 
 /** What a game must meet beyond being legal and true: the settings of a policy file. */
 export interface Policy extends Rules {
@@ -78,6 +78,27 @@ export function verify(submission: Log, options: VerifyOptions = {}): Verdict {
   return judged(options, (judge) => JSON.parse(judge.verify(logBytes(submission))) as Verdict);
 }
 
+export interface StampOptions extends Omit<VerifyOptions, "referee_key"> {
+  key: string;
+}
+
+/** A verdict and, if it is valid, the game as one line of JSON with its receipt. */
+export type Stamped = (ValidVerdict & { stamped: string }) | (OtherVerdict & { stamped: null });
+
+/**
+ * Verifies a game on a ticket and, as `tileproof ticket stamp` does, adds a receipt that says when it
+ * came in. Store the stamped game: it still verifies after its ticket has expired.
+ */
+export function stamp(submission: Log, options: StampOptions): Stamped {
+  knownKeys(options, ["policy", ...SIGNATURE_OPTIONS]);
+  const [bytes, key] = [logBytes(submission), text("key", options.key)];
+  const fixed = { received_at: new Date(), ...options };
+  return judged(fixed, (judge) => {
+    const stamped = judge.stamp(bytes, key, fixed.received_at.getTime() / 1000) ?? null;
+    return { ...(JSON.parse(judge.verify(bytes)) as Verdict), stamped } as Stamped;
+  });
+}
+
 /** Verdicts, with the answer for them all. */
 export type Verdicts = Verdict[] & { readonly status: Verdict["verdict"] };
 
@@ -119,7 +140,7 @@ function requireSignature(judge: Judge, options: VerifyOptions): void {
   if ((key === undefined) === (referees.length === 0)) {
     throw new Error("options: expected either key or referee_key, to check signatures with");
   }
-  if (!(received_at instanceof Date && received_at.getTime() >= 0)) {
+  if (!(kindOf(received_at) === "Date" && received_at.getTime() >= 0)) {
     throw unexpected("received_at", received_at, "a valid Date");
   }
   judge.require_signature(

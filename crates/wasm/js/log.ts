@@ -1,7 +1,9 @@
-import { unexpected } from "./check.js";
+import { kindOf, unexpected } from "./check.js";
 
-/** Games in any format: a token or other text, a file's bytes, or parsed JSON. */
-export type Log = string | ArrayBuffer | ArrayBufferView | object;
+/** Games in any format: a token or other text, a file's bytes, or parsed JSON. Never a Promise. */
+export type Log = string | ArrayBuffer | ArrayBufferView | ParsedJson;
+
+type ParsedJson = Record<string, unknown> | (object & { then?: never });
 
 /** WebAssembly memory never shrinks, so what is far past any game's limit is not copied into it. */
 const MOST_BYTES = 256 * 2 ** 20;
@@ -19,10 +21,14 @@ export function logBytes(log: unknown): Uint8Array {
 
 function anyBytes(log: unknown): Uint8Array {
   if (typeof log === "string") return encoder.encode(log);
-  if (log instanceof ArrayBuffer) return new Uint8Array(log);
+  if (kindOf(log) === "ArrayBuffer") return new Uint8Array(log as ArrayBuffer);
   if (ArrayBuffer.isView(log)) return new Uint8Array(log.buffer, log.byteOffset, log.byteLength);
-  if (typeof log === "object" && log !== null) return encoder.encode(toJson(log));
-  throw unexpected("log", log, "a string, bytes or an object");
+  if (typeof (log as PromiseLike<unknown> | undefined)?.then === "function") {
+    throw new Error("log: found a Promise, expected its value; is an await missing?");
+  }
+  // A Blob, a Request or a stream would come out as an object with nothing in it.
+  if (["Object", "Array"].includes(kindOf(log))) return encoder.encode(toJson(log as object));
+  throw unexpected("log", log, "a string, bytes or parsed JSON");
 }
 
 /** @internal */

@@ -1,6 +1,7 @@
-import { Style, render_board, render_replay } from "../build/verifier.js";
+import { Style, frames_of_log, render_board, render_replay } from "../build/verifier.js";
 import { count, knownKeys, optional, text, textOrDigits, unexpected } from "./check.js";
 import { type Log, logBytes } from "./log.js";
+import { type Playback, playback } from "./playback.js";
 
 export interface StyleOptions {
   /** `ascii` by default. `table` is Markdown, and `animated` an SVG picture that plays. */
@@ -32,6 +33,11 @@ const STYLES = new Map<unknown, Style>([
   ["animated", Style.Animated],
 ]);
 const STYLE_OPTIONS = ["style", "columns", "delay"];
+
+/** Opens one game in any format, to be stepped through. Its claims are not checked. */
+export function openReplay(replay: Log): Playback {
+  return playback(frames_of_log(logBytes(replay)));
+}
 
 /** Draws a board or a replay, as `tileproof render` does. */
 export function render(options: BoardOptions | ReplayOptions): string {

@@ -1,10 +1,13 @@
+import type { Code } from "./codes.js";
 import type { Board, RuleSet } from "./types.js";
 
 /**
  * The object that `tileproof verify --json` prints. Its figures are as computed, never as claimed,
  * and null where the log cannot tell. A valid verdict proves a legal game, not fair play.
  */
-export interface Verdict {
+export type Verdict = ValidVerdict | OtherVerdict;
+
+interface Findings {
   source: string | null;
   /** Only `valid` is to be accepted. `consistent` is a board with no moves, which may be true. */
   verdict: "valid" | "invalid" | "consistent" | "unreadable";
@@ -38,10 +41,27 @@ export interface Verdict {
   notes: string[];
 }
 
+/** The verdict on a game that was replayed, and found legal and true. */
+export interface ValidVerdict extends Findings {
+  verdict: "valid";
+  evidence: "refereed" | "seeded" | "logged";
+  rules: RuleSet;
+  size: string;
+  four_percent: number;
+  moves: number;
+  score: number;
+  won: boolean;
+  id: string;
+}
+
+export interface OtherVerdict extends Findings {
+  verdict: "invalid" | "consistent" | "unreadable";
+}
+
 /** One thing that is wrong. Some codes have further fields, such as the boards of a fault. */
 export interface Problem {
   /** Stable and in snake_case, such as `score_mismatch`. */
-  code: string;
+  code: Code;
   message: string;
   /** The entry of the log, counted from 1, if one applies. */
   move: number | null;

@@ -6,7 +6,13 @@
 #[cfg(feature = "verifier")]
 pub mod diagram;
 pub mod engine;
+pub mod playback;
 #[cfg(feature = "verifier")]
 pub mod engine_test;
 #[cfg(feature = "verifier")]
 pub mod verifier;
+
+/// Smaller than the usual allocator, for the module that a page loads.
+#[cfg(all(target_arch = "wasm32", not(feature = "verifier")))]
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();

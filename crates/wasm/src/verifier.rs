@@ -1,8 +1,9 @@
 //! Verdicts and tickets.
 
 use tileproof_core::{Rules, Seed};
+use tileproof_record::Reader;
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};
-use tileproof_verify::{Policy, Run, Verifier};
+use tileproof_verify::{Code, Policy, Run, Verifier};
 use wasm_bindgen::prelude::*;
 
 use crate::engine::rules;
@@ -57,6 +58,22 @@ impl Judge {
         Ok(String::from_utf8(object)?)
     }
 
+    /// A submission that was received at `received_at` as JSON with a receipt, if it is valid.
+    pub fn stamp(
+        &mut self,
+        submission: &[u8],
+        keys: &str,
+        received_at: f64,
+    ) -> Result<Option<String>, JsError> {
+        let verdict = self.0.verify_submission(submission);
+        let options = self.0.verifier().policy().read_options();
+        let Ok(replay) = Reader::new(submission, "submission", &options).single() else {
+            return Ok(None);
+        };
+        let stamped = keys.parse::<Keys>()?.stamp(replay, &verdict, received_at as u64);
+        Ok(stamped.map(|replay| replay.to_json()).transpose()?)
+    }
+
     /// The list of the verdicts on all games of `log`, and one more if they fail together.
     pub fn verify_all(&mut self, log: &[u8]) -> Result<String, JsError> {
         let (mut list, mut count) = (Vec::new(), 0);
@@ -85,6 +102,12 @@ impl Judge {
 
 /// All the verdicts of one call have to fit in one JavaScript string.
 const MOST_GAMES: usize = 200_000;
+
+/// The name of every problem code, from which the build makes their type.
+#[wasm_bindgen]
+pub fn codes() -> Vec<String> {
+    Code::ALL.iter().map(|code| code.name().into()).collect()
+}
 
 /// A key as a line of a key file, from 32 random bytes.
 #[wasm_bindgen]

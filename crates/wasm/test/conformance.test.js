@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { Game } from "tileproof";
+import { Game, slide } from "tileproof";
 import { render, verify, verifyAll } from "tileproof/verify";
 import { codes, repository, tileproof } from "./helpers.js";
 
@@ -13,9 +13,18 @@ function lines(name) {
 }
 
 test("every slide", () => {
-  for (const [board, moves, after] of lines("slides.txt").map((line) => line.split(" | "))) {
+  for (const [board, moves, after, points] of lines("slides.txt").map((line) =>
+    line.split(" | "),
+  )) {
     const drawn = render({ board, moves }).split(moves)[1].trim().split("\n");
     assert.equal(drawn.map((row) => row.trim().replaceAll(/ +/g, " ")).join(" / "), after);
+    const rows = (text) =>
+      text.split(" / ").map((row) => row.split(" ").map((cell) => Number(cell) || 0));
+    const slid = slide(rows(board), moves);
+    assert.deepEqual(
+      [slid.board, slid.points, slid.moved],
+      [rows(after), Number(points), board !== after],
+    );
   }
 });
 
@@ -57,6 +66,8 @@ test("every verdict, which is the binary's but for its source", () => {
 
 test("the type of a verdict names each of its fields", () => {
   const types = fs.readFileSync("node_modules/tileproof/dist/verdict.d.ts", "utf8");
-  const fields = types.slice(0, types.indexOf("interface Problem")).match(/(?<=^ +)\w+(?=:)/gm);
+  const fields = types
+    .slice(0, types.indexOf("interface ValidVerdict"))
+    .match(/(?<=^ +)\w+(?=:)/gm);
   assert.deepEqual(fields, Object.keys(verify({ seed: "1", moves: "" })));
 });

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { Dealer, Game } from "tileproof";
-import { verify } from "tileproof/verify";
+import { Dealer, Game, openReplay, slide } from "tileproof";
+import { openReplay as openAny, verify } from "tileproof/verify";
 import { codes, tileproof } from "./helpers.js";
 
 const emptyBoard = (rows = 4, cols = 4) => Array.from({ length: rows }, () => Array(cols).fill(0));
@@ -21,20 +21,74 @@ function slid(motions, rows, cols) {
   return board;
 }
 
-test("a game page loads at most 60 KB", (context) => {
-  const { length } = gzipSync(fs.readFileSync("node_modules/tileproof/dist/index.js"));
-  context.diagnostic(`${length} bytes gzipped`);
-  assert.ok(length <= 60_000);
+test("a game page loads under 60 KB, and a back end under 700", (context) => {
+  for (const [entry, limit] of Object.entries({ index: 60_000, verify: 700_000 })) {
+    const { length } = gzipSync(fs.readFileSync(`node_modules/tileproof/dist/${entry}.js`));
+    context.diagnostic(`${entry}: ${length} bytes gzipped`);
+    assert.ok(length < limit);
+  }
 });
 
 test("a game gives the token that the binary records, in any spelling of its moves", () => {
-  const game = new Game({ seed: 42 });
+  const game = new Game({ seed: 42, timed: false });
   for (const move of ["down", "ArrowLeft", "D", 1]) game.move(move);
   assert.equal(game.score, 8);
   assert.equal(
     `${game.token()}\n`,
     tileproof(["record", "--seed", "42", "--moves", "DLDR"]).stdout,
   );
+});
+
+test("a token has the time of each move, which the audit holds to a human pace", (context) => {
+  let now = 0.5;
+  context.mock.method(performance, "now", () => now);
+  const play = (game, millis) => {
+    now += millis;
+    game.move(game.legalMoves().at(-1));
+  };
+  const game = new Game({ seed: "42" });
+  [100, 200, 300].forEach((millis) => play(game, millis));
+  game.undo();
+  play(game, 50);
+  const resumed = new Game(game.toJSON());
+  [9000, 70].forEach((millis) => play(resumed, millis));
+  const { times } = JSON.parse(tileproof(["convert", "--to", "json"], resumed.token()).stdout);
+  assert.deepEqual(times, [100, 200, 350, null, 70]);
+
+  for (const [millis, status] of [
+    [10, 1],
+    [200, 0],
+  ]) {
+    const paced = new Game({ seed: "42", size: 5 });
+    for (let move = 0; move < 150; move++) play(paced, millis);
+    assert.equal(tileproof(["audit", "--fail-on", "pace"], paced.token()).status, status);
+  }
+});
+
+test("a replay gives back each turn of its game, from any form of it", () => {
+  const game = new Game({ seed: "b", size: "2x3", rules: "tutorial", timed: false });
+  const [opening, steps] = [game.board, []];
+  while (!game.over) {
+    const turn = game.move(steps.length % 4);
+    steps.push({ ...turn, board: game.board, score: game.score, millis: null });
+  }
+  const json = tileproof(["convert", "--to", "json"], game.token()).stdout;
+  for (const form of [game.token(), game, json, JSON.parse(json)]) {
+    for (const replay of [openReplay(form), openAny(form)]) {
+      assert.deepEqual([replay.opening, [...replay]], [opening, steps]);
+      assert.deepEqual([0, 2, replay.length + 1].map(replay.step), [null, steps[1], null]);
+    }
+  }
+  const log = {
+    size: 2,
+    spawns: [
+      [0, 0, 2],
+      [0, 1, 2],
+      [1, 1, 2],
+    ],
+    moves: "L",
+  };
+  assert.deepEqual(openAny(log).step(1).spawn, { row: 1, col: 1, value: 2 });
 });
 
 test("a turn tells where each tile goes", () => {
@@ -81,7 +135,7 @@ test("a dealer deals whole games under any rules, through undos and reloads", ()
       if (step % 7 === 0) assert.equal(dealer.undo(), game.undo());
       if (step % 10 === 0) dealer = new Dealer(JSON.parse(JSON.stringify(dealer)));
     }
-    assert.equal(dealer.token(), game.token());
+    assert.equal(verify(dealer.token()).id, verify(game.token()).id);
     assert.equal(verify(dealer.token(), { policy: { require_finished: true } }).verdict, "valid");
   }
 });
@@ -119,6 +173,21 @@ test("bad input throws an ordinary Error, however often, and the module goes on"
     [() => new Game({ moves: "LX" }), /move 2/],
     [() => new Game({ size: 2, moves: "LURD".repeat(50) }), /after game over/],
     [() => new Game({ ticket: "x" }), /ticket is malformed/],
+    [() => new Game({ moves: "L", times: [1, 2] }), /one for each/],
+    [
+      () =>
+        slide(
+          [
+            [2, 3],
+            [0, 0],
+          ],
+          "left",
+        ),
+      /found 3, expected a tile/,
+    ],
+    [() => slide([[2, 2], [0]], "left"), /rows of one length/],
+    [() => openReplay("2048AAAAAAAAAAAA"), /token|record/],
+    [() => openReplay({ moves: "L" }), /a seed and moves/],
     [() => new Dealer("42"), /expected an object/],
     [() => new Dealer().deal("2 2"), /^board: found "2 2"/],
     [() => game.move("d"), /^move: found "d"/],

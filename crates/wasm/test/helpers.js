@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -15,6 +16,17 @@ export function tileproof(args, input = "", env = {}) {
     env: environment,
     encoding: "utf8",
   });
+}
+
+/** Runs Node, or a tool of the package's `node_modules/.bin`, and gives what it prints. */
+export function run(program, ...args) {
+  const path =
+    program === "node"
+      ? process.execPath
+      : repository("crates", "wasm", "node_modules", ".bin", program);
+  const { status, stdout, stderr } = spawnSync(path, args, { encoding: "utf8" });
+  assert.equal(status, 0, stdout + stderr);
+  return stdout;
 }
 
 export const codes = (verdict) => verdict.problems.map((problem) => problem.code);

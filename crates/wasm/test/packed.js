@@ -32,7 +32,12 @@ try {
   execFileSync(process.execPath, ["--test", "--test-reporter=spec", ...tests], {
     cwd: folder,
     stdio: "inherit",
-    env: { ...process.env, TILEPROOF_BINARY: binary, TILEPROOF_REPOSITORY: repository },
+    env: {
+      ...process.env,
+      TILEPROOF_BINARY: binary,
+      TILEPROOF_REPOSITORY: repository,
+      TILEPROOF_TARBALL: tarball,
+    },
   });
 } finally {
   fs.rmSync(folder, { recursive: true });

@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { Game } from "tileproof";
-import { issueTicket, newKey, render, verify, verifyAll } from "tileproof/verify";
+import {
+  issueTicket,
+  newKey,
+  readTicket,
+  render,
+  stamp,
+  verify,
+  verifyAll,
+} from "tileproof/verify";
 import { codes, tileproof } from "./helpers.js";
 
 const GAME = { seed: "42", moves: "DLDR", score: 8 };
@@ -58,6 +66,27 @@ test("a ticket sets the game, and only its player can hand it in, in time", () =
   );
 });
 
+test("a ticket is read, and a game stamped, as the binary does", () => {
+  const key = newKey();
+  const ticket = issueTicket({ key, player: "ada", size: "3x4" });
+  const shown = JSON.parse(tileproof(["ticket", "show", ticket]).stdout);
+  const [issued_at, expires_at] = [new Date(shown.issued_at), new Date(shown.expires_at)];
+  assert.deepEqual({ ticket, ...readTicket(ticket) }, { ...shown, issued_at, expires_at });
+
+  const token = new Game({ ticket }).token();
+  const args = ["ticket", "stamp", "-", "--received-at", shown.issued_at];
+  const { stamped, ...verdict } = stamp(token, { key, received_at: issued_at });
+  assert.equal(`${stamped}\n`, tileproof(args, token, { TILEPROOF_KEY: key }).stdout);
+  assert.deepEqual(verdict, verify(token, { key }));
+  for (const [log, options] of [
+    [token, { player: "bob" }],
+    [token, { policy: { ranked: true } }],
+    ["?", {}],
+  ]) {
+    assert.equal(stamp(log, { key, ...options }).stamped, null);
+  }
+});
+
 test("diagrams are those of the binary", () => {
   for (const [options, args] of [
     [{ board: "2 2 2 .", moves: "left" }, ["--board", "2 2 2 .", "--moves", "left"]],
@@ -93,6 +122,9 @@ test("a mistake that would weaken a check throws, and the module goes on", () =>
     [() => verify(GAME, { key: newKey(), received_at: 5 }), /a valid Date/],
     [() => verify({ ...GAME, score: NaN }), /^score: found NaN/],
     [() => verify(undefined), /^log: found undefined/],
+    [() => verify(Promise.resolve(GAME)), /is an await missing/],
+    [() => verify(new Blob([JSON_GAME])), /class Blob/],
+    [() => stamp(GAME, {}), /^key: found undefined/],
     [() => verifyAll(""), /no game/],
     [() => issueTicket({ key: newKey(), player: "" }), /expected a player/],
     [() => render({ board: "2 3" }), /found 3, expected a tile/],

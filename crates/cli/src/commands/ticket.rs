@@ -177,15 +177,10 @@ fn stamp(
 ) -> anyhow::Result<ExitCode> {
     let verifier = Verifier::new(policy).with_gate(Gate::new(keys.clone()));
     let verdict = Run::new(verifier).received_at(received_at).verify(&replay);
-    let Some(id) = verdict.id() else {
+    let Some(replay) = keys.stamp(replay, &verdict, received_at) else {
         verdict.problems().iter().for_each(terminal::error);
         return Ok(report::exit_code(verdict.status()));
     };
-    // A receipt that passed the gate is ours, and the first one stands.
-    if let (None, Some(ticket_id)) = (&replay.receipt, verdict.ticket_id()) {
-        replay.receipt = Some(keys.ticket_receipt(ticket_id, id, received_at));
-    }
-    replay.player = verdict.player().map(Into::into);
     writeln!(io::stdout(), "{}", replay.to_json().context("cannot write the game as JSON")?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,8 @@
 //! The sites' binary files, each of which is one game: `.hpr`, and RPL1 without its base64.
 
 use super::{hpr, next_rpl1};
-use crate::read::input::Input;
-use crate::read::split::too_large;
+use crate::stream::input::Input;
+use crate::stream::split::too_large;
 use crate::{Format, ReadError, ReadOptions, Replay};
 
 /// Reads the whole input if it is such a file, and otherwise consumes nothing.

@@ -7,7 +7,7 @@ use crate::stream::input::Input;
 use crate::stream::split::Splitter;
 use crate::{Format, ReadError, ReadOptions};
 #[cfg(feature = "importers")]
-use crate::{steps, table, wrapped};
+use crate::{import::site_files, steps, table, wrapped};
 
 pub(super) enum Games<'a> {
     /// The number is that of the lines of prose above the first game.
@@ -44,6 +44,10 @@ pub(super) fn open<'a>(input: Input<'a>, name: &str, options: &ReadOptions) -> G
     #[cfg(feature = "importers")]
     let input = input.decompressed();
     let (mut input, named) = (input, options.reading.format);
+    #[cfg(feature = "importers")]
+    if let Some((format, game)) = site_files::read(&mut input, options) {
+        return Games::Imported(Some(format), Box::new(std::iter::once((None, game))));
+    }
     let head = input.peek(Input::HEAD);
     if let Some((_, kind)) = MAGIC.iter().find(|(magic, _)| head.starts_with(magic)) {
         return refused(ReadError::malformed(format_args!("found {kind}")));

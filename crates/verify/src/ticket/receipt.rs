@@ -4,9 +4,10 @@ use base64::Engine;
 use ed25519_dalek::{Signature, Signer};
 use sha2::{Digest, Sha256};
 use tileproof_core::Seed;
+use tileproof_record::Replay;
 
 use super::{BASE64, Keys, RefereeKey, decode_array, hex};
-use crate::GameId;
+use crate::{GameId, Verdict};
 
 /// The SHA-256 of a seed in hex, which a referee publishes before the first move.
 ///
@@ -16,6 +17,18 @@ pub fn seed_hash(seed: &Seed) -> String {
 }
 
 impl Keys {
+    /// `replay` with its player's name and a receipt, if `verdict`, which a gate with these keys gave
+    /// at `received_at`, finds it valid.
+    pub fn stamp(&self, mut replay: Replay, verdict: &Verdict, received_at: u64) -> Option<Replay> {
+        let id = verdict.id()?;
+        // A receipt that passed the gate is ours, and the first one stands.
+        if let (None, Some(ticket_id)) = (&replay.receipt, verdict.ticket_id()) {
+            replay.receipt = Some(self.ticket_receipt(ticket_id, id, received_at));
+        }
+        replay.player = verdict.player().map(Into::into);
+        Some(replay)
+    }
+
     /// The receipt that says when the game with this id came in on this ticket, so that it still
     /// verifies after the ticket's expiry.
     pub fn ticket_receipt(&self, ticket_id: &str, game_id: GameId, received_at: u64) -> String {
