@@ -1,6 +1,6 @@
 //! How time and memory grow, for each format, with ten times the games or ten times the moves.
 
-#[path = "../tests/common/mod.rs"]
+#[path = "../tests/checks/common/mod.rs"]
 mod common;
 
 use std::time::Instant;

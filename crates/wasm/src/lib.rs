@@ -6,9 +6,9 @@
 #[cfg(feature = "verifier")]
 pub mod diagram;
 pub mod engine;
-pub mod playback;
 #[cfg(feature = "verifier")]
 pub mod engine_test;
+pub mod playback;
 #[cfg(feature = "verifier")]
 pub mod verifier;
 

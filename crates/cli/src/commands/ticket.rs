@@ -170,7 +170,7 @@ fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
 }
 
 fn stamp(
-    mut replay: Replay,
+    replay: Replay,
     policy: Policy,
     keys: &Keys,
     received_at: u64,

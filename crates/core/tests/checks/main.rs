@@ -1,9 +1,10 @@
-//! Worked examples that pin each rule and each bound of a value. They are quick, for `cargo mutants`.
+//! Worked examples that pin each rule and each bound of a value, and the rules' invariants.
 
 mod boards;
 mod dealing;
 mod games;
 mod positions;
+mod rules;
 mod slides;
 mod values;
 

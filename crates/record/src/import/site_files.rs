@@ -22,7 +22,7 @@ pub(crate) fn read(
     };
     let is_too_large = input.peek(options.max_size.saturating_add(1)).len() > options.max_size;
     let game = match input.take_failure() {
-        _ if is_too_large => Err(too_large(options.max_size)),
+        _ if is_too_large => Err(too_large("one game", options.max_size)),
         Some(failure) => Err(failure),
         None if format == Format::Hpr => hpr::decode(input.rest()),
         None => next_rpl1::decode_bytes(input.rest()),

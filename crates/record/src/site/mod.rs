@@ -12,7 +12,7 @@ use self::tablebase::TablebaseDealer;
 
 crate::settings::named! {
     /// A site whose generator is known.
-    Site {
+    pub enum Site {
         /// 2048next.
         Next = "2048next",
         /// The site of the 2048 Endgame Tablebase.

@@ -23,7 +23,7 @@ impl Run {
     /// let mut idle = |request: &str| Ok(request.to_owned());
     /// let mut test = EngineTest::default();
     /// test.slides_only = true;
-    /// let verdict = Run::default().test_engine(&mut idle, "idle", &test);
+    /// let mut verdict = Run::default().test_engine(&mut idle, "idle", &test);
     /// assert_eq!(verdict.problems()[0].code(), Code::MoveIgnored);
     /// ```
     pub fn test_engine(
@@ -36,7 +36,7 @@ impl Run {
         verdict.source =
             Some(Entry::new(name, Ok(Replay::new(test.rules, Spawns::Unknown))).source);
         self.is_of_engines = true;
-        self.add(&verdict);
+        self.add(&mut verdict);
         verdict
     }
 }

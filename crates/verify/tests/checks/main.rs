@@ -1,20 +1,29 @@
-//! Each check of the verifier, on both sides of its bound. They are quick, for `cargo mutants`.
+//! Each check of the verifier on both sides of its bound, and every format through it.
 
-#[path = "../common/mod.rs"]
-mod common;
-
+mod allocations;
 mod board_bounds;
+mod board_claims;
 mod breaks;
 mod claims;
+mod common;
+mod corpus;
+mod diagnosis;
+mod engines;
 mod four_rate;
 #[cfg(feature = "tickets")]
 mod gate;
 mod history;
+mod named_formats;
 mod observations;
 mod openings;
 mod play;
 mod policy;
 mod settings;
+mod sites;
+mod step_faults;
+mod step_reading;
+mod step_shapes;
+mod tickets;
 mod vectors;
 mod verdicts;
 mod wrong_boards;

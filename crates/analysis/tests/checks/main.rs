@@ -1,0 +1,7 @@
+//! The players, the luck audit, the search for copies and the exact values.
+
+mod common;
+mod copies;
+mod exact;
+mod luck;
+mod strategies;

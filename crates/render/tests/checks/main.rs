@@ -1,0 +1,5 @@
+//! Boards as text and pictures, and diagrams in pages.
+
+mod page;
+mod pictures;
+mod text;
