@@ -101,7 +101,7 @@ fn copies_name_the_first_entry() {
     let field = |name: &str| Value::from_iter(found.iter().map(|game| game[name].clone()));
     assert_eq!(field("duplicate_of"), json!([null, null, "stdin:1", "stdin:1", null]));
     assert_eq!(field("same_seed_as"), json!([null, null, "stdin:1", null, "stdin:1"]));
-    assert_eq!(found[4]["shared_opening"], json!({"with": "stdin:1", "moves": 64}));
+    assert_eq!(found[4]["shared_opening"], json!({"with": "stdin:1", "moves": 64, "from_move": 1}));
     assert!(audit(&[], &log).stdout.contains("the same game as stdin:1, mirrored or rotated"));
 }
 

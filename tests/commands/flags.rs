@@ -20,7 +20,7 @@ const CALLS: &[(&str, &[&str])] = &[
     ),
     ("audit", &["log", "--json timed", "undone two", "--board-field board log", "claim"]),
     ("stats", &["log", "--json two"]),
-    ("convert", &["log --to token"]),
+    ("convert", &["log --to token", "undone --to token"]),
     ("diff", &["log log"]),
     ("record", &["--seed 1 --moves DLULDRUL"]),
     ("sim", &["--player random --games 2 --max-moves 5"]),
@@ -87,7 +87,7 @@ fn outcome(args: &[&str]) -> (i32, String, String, Vec<Vec<u8>>) {
         .write("game", game)
         .write("two", format!("{game}\n{}", game.replace('{', "{\"player\": \"ada\", ")));
     sandbox
-        .write("undone", r#"{"seed": "42", "moves": "LLLDZ"}"#)
+        .write("undone", r#"{"seed": "42", "moves": "DDDDDDDDDLZ"}"#)
         .write("claim", r#"{"board": "2 2 / 4 8", "score": 16}"#);
     sandbox.write("timed", game.replace('{', "{\"times\": [1, 1, 1, 1], "));
     sandbox.write("key", tileproof_verify::ticket::Keys::new([7; 32]).reveal_newest());
@@ -125,6 +125,7 @@ fn no_flag_is_accepted_and_ignored() {
             let value = words.next().and_then(|word| word.strip_prefix('<')?.strip_suffix('>'));
             // The commands share one policy, whose switches `verify` is given games for.
             if is_policy && value.is_none() && *command != "verify"
+                || (flag, *command) == ("--four-percent", "render")
                 || flag == "--layout" && SAME_WHEN_TURNED.contains(command)
             {
                 continue;

@@ -91,10 +91,7 @@ fn a_name_in_csv_is_no_formula() {
         Some("stdin,'=1+1,4,8,4,false,0,6,0,2,61360,0.0651890482398957,classic,4x4,10")
     );
     assert!(
-        sandbox
-            .pipe(&["stats", "--csv", "--by-player"], TIMED)
-            .stdout
-            .contains("\n'=1+1,games,1\n")
+        sandbox.pipe(&["stats", "--csv", "--by-player"], TIMED).stdout.contains("\n'=1+1,games,1,")
     );
 }
 

@@ -1,7 +1,7 @@
 //! How a replay begins.
 
 use tileproof_core::{Board, Position};
-use tileproof_record::Spawns;
+use tileproof_record::{Moment, Says, Spawns, Statement};
 
 use super::Replayer;
 use crate::board_claim::Implied;
@@ -13,7 +13,8 @@ impl Replayer<'_> {
         if let Spawns::Boards { first, score } | Spawns::Frames { first, score, .. } =
             self.replay.spawns
         {
-            return self.open_at(first, score);
+            self.open_at(first, score);
+            return self.check_first_score(score);
         }
         for _ in 0..self.replay.rules.opening_tiles() {
             if self.now.ending == Ending::Known {
@@ -41,6 +42,18 @@ impl Replayer<'_> {
         self.now.unlogged_points = board.score_ceiling();
         if let Some(score) = score.filter(|_| !is_tile_sum) {
             self.anchor_score(score);
+        }
+    }
+
+    /// A step log has its first score as a statement too, which names its field.
+    fn check_first_score(&mut self, score: Option<u64>) {
+        let moment = Moment::after(0);
+        let mut stated = self.statements.iter().take_while(|found| found.moment == moment);
+        if let Some(score) = score
+            && !stated.any(|found| found.says == Says::Score(score))
+        {
+            let (field, says) = (String::from("score").into(), Says::Score(score));
+            self.check_score(score, &Statement { moment, line: 0, field, says });
         }
     }
 

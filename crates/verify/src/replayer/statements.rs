@@ -82,7 +82,7 @@ impl Replayer<'_> {
     }
 
     /// Checks that the logged score has grown by the points since the last.
-    fn check_score(&mut self, logged: u64, statement: &Statement) {
+    pub(super) fn check_score(&mut self, logged: u64, statement: &Statement) {
         let board = *self.now.position.board();
         // The last spawn may be missing from the board, and not from its sum.
         let spawns: &[u64] = if self.now.ending == Ending::Known { &[0] } else { &[2, 4] };

@@ -1,4 +1,4 @@
-//! OispaHalla's paid break, which costs 250 points on 2x3.
+//! OispaHalla's paid break, which costs 250 points on 2x3, and 1000 where a log has its spawns.
 
 use tileproof_core::Rules;
 use tileproof_record::{Action, Replay};
@@ -14,10 +14,10 @@ fn a_break_clears_small_tiles_for_a_price() {
     let replay = resumed(RICH, Some(1100), "BD", &[(0, 0, 2)]);
     let verdict = verify(&replay);
     assert_valid(&verdict);
-    assert_eq!((verdict.score(), verdict.board()), (Some(850), Some(&board("2 . . / 128 64 ."))));
+    assert_eq!((verdict.score(), verdict.board()), (Some(100), Some(&board("2 . . / 128 64 ."))));
     assert!(notes(&verdict).contains("used 1 of 3 times; the highest score held was 1100"));
     let first = History::of(&replay).unwrap().steps().next().unwrap();
-    assert_eq!((first.before, first.score), (board("128 64 . / . . ."), 850));
+    assert_eq!((first.before, first.score), (board("128 64 . / . . ."), 100));
     assert_eq!(
         problems(&Verifier::new(policy("rules=classic")).verify(&replay)),
         ["rules_mismatch: the policy requires classic rules, and the game has paid breaks"]
@@ -80,6 +80,6 @@ fn a_break_falls_between_two_steps() {
     let history = History::of(&resumed(RICH, Some(1100), "LBD", &[(1, 2, 2), (0, 0, 2)])).unwrap();
     assert_eq!(
         Vec::from_iter(history.steps().map(|step| (step.after, step.score))),
-        [(board("128 64 8 / 4 . 2"), 1104), (board("2 . . / 128 64 ."), 854)]
+        [(board("128 64 8 / 4 . 2"), 1104), (board("2 . . / 128 64 ."), 104)]
     );
 }

@@ -99,7 +99,9 @@ fn row_number(line: &str) -> Option<(u32, &str)> {
     // A single bar parts the number from the row, and is no frame.
     let unparted =
         row.trim_start().strip_prefix(['|', '│']).filter(|cells| !cells.contains(['|', '│']));
-    Some((number, unparted.unwrap_or(row)))
+    // A whole board on one line starts with the number of its step.
+    let cells = row.split(|c: char| !c.is_ascii_digit()).filter(|cell| !cell.is_empty()).count();
+    (cells <= 8).then_some((number, unparted.unwrap_or(row)))
 }
 
 /// Whether the numbers count up to the same height again and again.

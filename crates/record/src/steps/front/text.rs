@@ -189,6 +189,12 @@ impl Page {
         if let Value::Grid(size, _) = grid {
             self.last_board = Some((size.area(), is_flat));
         }
+        // In `board=oops next_board=[[...]]`, the word stands where a board should.
+        for (label, value) in &mut self.fields {
+            if matches!(value, Value::Word(_)) && label.rsplit(' ').next() == Some("board") {
+                *label = "board".into();
+            }
+        }
         let earlier = self.fields.iter().filter(|(label, _)| label.starts_with("board")).count();
         let is_called =
             |list| [label, &self.heading].iter().any(|words| Words::of(words).has(list));

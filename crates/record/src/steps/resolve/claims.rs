@@ -335,6 +335,7 @@ impl<'a> Claims<'a> {
                 Ok(Some(Says::Won(won))) => {
                     won == board.max_tile().is_some_and(|largest| largest.value() >= 2048)
                 }
+                Err(_) if binding.role == Role::MaxTile => false,
                 _ if lacks_spawn => continue,
                 Ok(Some(Says::Legal(moves))) => moves == board.legal_moves(),
                 Ok(Some(Says::Over(is_over) | Says::Done(is_over)))

@@ -218,10 +218,18 @@ pub(super) fn find(
         }),
         None => [0; 4],
     };
+    // A lone step may have its move above its first board.
+    let lone = match &sample.0[..] {
+        [above, step, _] => {
+            Some(Trial { fields: [&above.fields[..], &step.fields].concat(), ..*step })
+        }
+        _ => None,
+    };
     let steps = Vec::from_iter(
         sample
             .0
             .iter()
+            .map(|trial| lone.as_ref().filter(|_| trial.step().is_some()).unwrap_or(trial))
             .filter(|trial| trial.step().is_some() || trial.to.is_none())
             .map(|trial| (trial, weigh(trial))),
     );
