@@ -38,25 +38,30 @@ impl Baseline {
         let mut words = ChaCha8Rng::from_seed(key.into());
         let (mut board, mut score) = (spawn(spawn(0, words.next_u32()), words.next_u32()), 0);
         for letter in game.moves.bytes() {
-            let (is_vertical, table) = match letter {
-                b'L' => (false, &self.slid[0]),
-                b'R' => (false, &self.slid[1]),
-                b'U' => (true, &self.slid[0]),
-                b'D' => (true, &self.slid[1]),
-                _ => return None,
-            };
-            let (rows, mut slid) = (if is_vertical { transposed(board) } else { board }, 0);
-            for shift in [0, 16, 32, 48] {
-                let row = usize::from((rows >> shift) as u16);
-                slid |= u64::from(table[row]) << shift;
-                score += u64::from(self.points[row]);
-            }
-            if slid == rows {
-                return None;
-            }
-            board = spawn(if is_vertical { transposed(slid) } else { slid }, words.next_u32());
+            let (slid, points) = self.slide(board, letter).filter(|(slid, _)| *slid != board)?;
+            (board, score) = (spawn(slid, words.next_u32()), score + points);
         }
         Some(score)
+    }
+
+    /// The board after a move, and the points.
+    #[inline]
+    pub(crate) fn slide(&self, board: u64, letter: u8) -> Option<(u64, u64)> {
+        let (is_vertical, table) = match letter {
+            b'L' => (false, &self.slid[0]),
+            b'R' => (false, &self.slid[1]),
+            b'U' => (true, &self.slid[0]),
+            b'D' => (true, &self.slid[1]),
+            _ => return None,
+        };
+        let (rows, mut slid, mut points) =
+            (if is_vertical { transposed(board) } else { board }, 0, 0);
+        for shift in [0, 16, 32, 48] {
+            let row = usize::from((rows >> shift) as u16);
+            slid |= u64::from(table[row]) << shift;
+            points += u64::from(self.points[row]);
+        }
+        Some((if is_vertical { transposed(slid) } else { slid }, points))
     }
 }
 

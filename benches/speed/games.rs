@@ -3,9 +3,6 @@
 use tileproof_core::Direction::{Down, Left, Right, Up};
 use tileproof_core::{Game, Rules, Seed};
 use tileproof_record::{Action, Entry, Events, Replay, Spawns};
-use twothousand_forty_eight::direction::Direction as PeerDirection;
-use twothousand_forty_eight::v1::validator::initialize_board;
-use twothousand_forty_eight::v2::recording::SeededRecording;
 
 /// What a log holds beside its moves and score.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,24 +61,4 @@ impl Games {
     pub(crate) fn binary(&self) -> Vec<u8> {
         self.replays().flat_map(|replay| replay.to_binary().unwrap()).collect()
     }
-}
-
-/// Games in twothousand-forty-eight's own format, with their moves and points.
-pub(crate) fn of_peer(count: u32) -> (Vec<String>, u64, u64) {
-    let (mut records, mut all_moves, mut points) = (Vec::new(), 0, 0);
-    for seed in 1..=count {
-        let (mut board, mut moves) = (initialize_board(4, 4, seed, 2), Vec::new());
-        let routine =
-            [PeerDirection::DOWN, PeerDirection::LEFT, PeerDirection::RIGHT, PeerDirection::UP];
-        while let Some((direction, gain)) =
-            routine.into_iter().find_map(|d| Some((d, board.move_in_direction(d).ok()?)))
-        {
-            board.add_random_tile();
-            moves.push(direction);
-            points += gain as u64;
-        }
-        all_moves += moves.len() as u64;
-        records.push(String::from(&SeededRecording::new(seed, 4, 4, moves)));
-    }
-    (records, all_moves, points)
 }

@@ -1,8 +1,9 @@
-//! Times tileproof beside a textbook verifier and the nearest crate. The contenders take turns, and
+//! Times tileproof beside a textbook verifier and a checker for each step log. The contenders take turns, and
 //! every answer is checked.
 
 mod baseline;
 mod games;
+mod logs;
 mod process;
 
 use std::hint::black_box;
@@ -18,6 +19,7 @@ use tileproof_verify::{Verdict, Verifier};
 const GAMES: u64 = 20_000;
 /// A file holds the games this many times over.
 const COPIES: u64 = 15;
+const ARRAY_COPIES: u64 = 4;
 const ROUNDS: usize = 9;
 
 struct Contender<'a> {
@@ -73,7 +75,6 @@ fn main() {
     let skipping = Games::play(GAMES / 10, Rules::default(), Log::SkippedMoves);
     let (small, large) =
         (Games::play(GAMES / 2, sized("3x3"), Log::Seed), Games::play(20, sized("6x6"), Log::Seed));
-    let (peer_games, peer_moves, peer_points) = games::of_peer(100);
     let (lines, records) = (games.json_lines(), games.binary());
     let folder = tempfile::tempdir().unwrap();
     let (json_file, binary_file) =
@@ -81,20 +82,22 @@ fn main() {
     std::fs::write(&json_file, lines.repeat(COPIES as usize)).unwrap();
     std::fs::write(&binary_file, records.repeat(COPIES as usize)).unwrap();
 
+    let [step_lines, step_table, arrays] =
+        ["steps.jsonl", "steps.csv", "steps.npz"].map(|name| folder.path().join(name));
+    std::fs::write(&step_lines, logs::json_lines(&games)).unwrap();
+    std::fs::write(&step_table, logs::csv(&games)).unwrap();
+    logs::write_npz(&games, ARRAY_COPIES as usize, &arrays);
+
     let (baseline, verifier, with_ids) =
         (Baseline::new(), Verifier::default().without_ids(), Verifier::default());
-    let command = |name, flags, file| {
-        Contender::new(name, games.moves * COPIES, GAMES * COPIES, move || {
+    let of_copies = |copies, name, flags, file| {
+        Contender::new(name, games.moves * copies, GAMES * copies, move || {
             process::run(flags, file)
         })
     };
-    let peer =
-        |record: &String| twothousand_forty_eight::unified::validate(record).unwrap().score as u64;
+    let command = |name, flags, file| of_copies(COPIES, name, flags, file);
     let contenders = [
         Contender::new("baseline", games.moves, games.points, || baseline.verify(&lines)),
-        Contender::new("twothousand-forty-eight", peer_moves, peer_points, || {
-            peer_games.iter().map(peer).sum()
-        }),
         Contender::new(
             "floor: keys and rand_chacha in bulk",
             games.moves,
@@ -112,10 +115,22 @@ fn main() {
         command("JSON Lines, `--quiet --jobs 1`", "--quiet --jobs 1", &json_file),
         command("JSON Lines, `--json --jobs 1`", "--json --jobs 1", &json_file),
         command("JSON Lines, `--quiet --jobs 2`", "--quiet --jobs 2", &json_file),
-        Contender::batch("plain engine: logged spawns", &logged, &verifier),
-        Contender::batch("plain engine: skipped moves", &skipping, &verifier),
-        Contender::batch("plain engine: 3x3", &small, &verifier),
-        Contender::batch("plain engine: 6x6", &large, &verifier),
+        Contender::batch("logged spawns", &logged, &verifier),
+        Contender::batch("skipped moves", &skipping, &verifier),
+        Contender::batch("3x3", &small, &verifier),
+        Contender::batch("6x6", &large, &verifier),
+        Contender::new("steps, JSON Lines: its checker", games.moves, GAMES, || {
+            logs::check_json_lines(&baseline, &step_lines)
+        }),
+        of_copies(1, "steps, JSON Lines, `--jobs 1`", "--quiet --jobs 1", &step_lines),
+        of_copies(1, "steps, JSON Lines, `--jobs 2`", "--quiet --jobs 2", &step_lines),
+        Contender::new("steps, CSV: its checker", games.moves, GAMES, || {
+            logs::check_csv(&baseline, &step_table)
+        }),
+        of_copies(1, "steps, CSV, `--jobs 1`", "--quiet --jobs 1", &step_table),
+        of_copies(1, "steps, CSV, `--jobs 2`", "--quiet --jobs 2", &step_table),
+        of_copies(ARRAY_COPIES, "steps, `.npz`, `--jobs 1`", "--quiet --jobs 1", &arrays),
+        of_copies(ARRAY_COPIES, "steps, `.npz`, `--jobs 2`", "--quiet --jobs 2", &arrays),
     ];
 
     let rounds = [(); ROUNDS].map(|()| contenders.each_ref().map(Contender::nanoseconds_a_move));
@@ -128,19 +143,16 @@ fn main() {
         "{GAMES} games of {:.0} moves on average; medians of {ROUNDS} rounds\n",
         games.moves as f64 / GAMES as f64
     );
-    println!(
-        "| Contender | ns a move | Times the baseline | Times the crate |\n| --- | ---: | ---: | ---: |"
-    );
+    println!("| Contender | ns a move | Times the baseline |\n| --- | ---: | ---: |");
     for (index, contender) in contenders.iter().enumerate() {
         let time = median(index);
-        println!(
-            "| {} | {time:.2} | {:.2} | {:.0} |",
-            contender.name,
-            median(0) / time,
-            median(1) / time
-        );
+        println!("| {} | {time:.2} | {:.2} |", contender.name, median(0) / time);
     }
-    println!();
+    let peak = process::peak_memory(&std::fs::read(&step_lines).unwrap(), 1, GAMES);
+    println!(
+        "\npeak memory on the step log of {} MB: {peak:.1?} MiB",
+        step_lines.metadata().unwrap().len() / 1_000_000
+    );
     for copies in [COPIES, COPIES * 10] {
         let peak = process::peak_memory(lines.as_bytes(), copies, GAMES * copies);
         println!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::iter::once;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -38,6 +38,9 @@ const NEVER_LOGS: &str = "md rst html css pdf png jpg jpeg gif svg mp4 toml yaml
 
 /// A file smaller than this is one thread's work; a larger one is shared out in batches.
 const SHARED_FROM: u64 = 1 << 20;
+
+/// More would wait for the one thread that puts a log's rows in order.
+const MOST_HELPERS: usize = 4;
 
 struct Input {
     path: PathBuf,
@@ -147,7 +150,7 @@ impl Inputs {
     /// Runs `work` on batches of games on `threads` threads, and hands its results to `sink` in
     /// order, with a progress bar.
     pub(crate) fn process<R: Send>(
-        self,
+        mut self,
         threads: NonZeroUsize,
         work: impl Fn(Vec<Entry>) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()>,
@@ -156,6 +159,7 @@ impl Inputs {
             sink(work(vec![read_entry(&input.path, self.game, &self.options)?]))?;
             return Ok(Gaps { empty: BTreeSet::new(), passed_over: self.passed_over });
         }
+        self.options.helpers = if threads.get() > 1 { threads.get().min(MOST_HELPERS) } else { 0 };
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
         let (empty, emptied) = mpsc::channel();
         let batches = |input: Input| {
@@ -285,6 +289,13 @@ pub(crate) fn name_of(path: &Path) -> String {
 
 impl Input {
     fn open(self, options: &ReadOptions, bar: &ProgressBar) -> Reader<'static> {
+        let name = name_of(&self.path);
+        if let (Some(size @ 1..), false) =
+            (self.size, streams::is_written(&self.path) || self.path == Path::new("-"))
+            && let Ok(file) = File::open(&self.path)
+        {
+            return Reader::seekable(Counted(file, bar.clone()).take(size), &name, options);
+        }
         let stream: Box<dyn Read + Send> = match self.failure.map_or_else(|| open(&self.path), Err)
         {
             Ok(stream) => stream,
@@ -292,7 +303,22 @@ impl Input {
         };
         // A program further down the pipe may be writing our own output into the folder.
         let stream = stream.take(self.size.filter(|_| self.is_found).unwrap_or(u64::MAX));
-        Reader::new(bar.wrap_read(stream), &name_of(&self.path), options)
+        Reader::new(bar.wrap_read(stream), &name, options)
+    }
+}
+
+/// A file whose reads move a progress bar, and whose seeks do not.
+struct Counted(File, ProgressBar);
+
+impl Read for Counted {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.0.read(out).inspect(|&count| self.1.inc(count as u64))
+    }
+}
+
+impl Seek for Counted {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
     }
 }
 
@@ -355,9 +381,12 @@ fn read_entry(
     options: &ReadOptions,
 ) -> anyhow::Result<Entry> {
     let name = name_of(path);
-    let mut entries =
-        Reader::new(open(path).with_context(|| format!("cannot read {name}"))?, &name, options)
-            .entries();
+    let reader = if path != "-" && path.is_file() && !streams::is_written(path) {
+        File::open(path).map(|file| Reader::seekable(file, &name, options))
+    } else {
+        open(path).map(|stream| Reader::new(stream, &name, options))
+    };
+    let mut entries = reader.with_context(|| format!("cannot read {name}"))?.entries();
     match (entries.nth(game.map_or(0, |game| game.get() - 1)), game) {
         (Some(entry), None) if !entry.source.is_only() => {
             bail!("{name} holds several games; choose one with --game")

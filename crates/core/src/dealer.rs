@@ -29,15 +29,24 @@ impl Dealer {
         if empties == 0 {
             return None;
         }
-        let scaled = u64::from(self.words.next_u32()) * 100;
-        let is_four = scaled >> 32 < u64::from(self.rules.four_percent());
-        let pick = ((scaled & 0xffff_ffff) * empties as u64) >> 32;
-        let mut cell = board.size().cell(empty_cells[pick as usize].into());
-        if self.rules.spawns_leftmost() && self.dealt > 0 {
+        let is_opening = self.dealt == 0;
+        let (pick, tile) = self.pick(empties);
+        let mut cell = board.size().cell(empty_cells[pick].into());
+        if self.rules.spawns_leftmost() && !is_opening {
             cell = leftmost_empty(board, cell);
         }
+        Some(Spawn { cell, tile })
+    }
+
+    /// The next spawn, as a place among so many empty cells in reading order, and a tile.
+    #[inline]
+    #[doc(hidden)]
+    pub fn pick(&mut self, empties: usize) -> (usize, Tile) {
+        let scaled = u64::from(self.words.next_u32()) * 100;
+        let is_four = scaled >> 32 < u64::from(self.rules.four_percent());
         self.dealt += 1;
-        Some(Spawn { cell, tile: if is_four { Tile::FOUR } else { Tile::TWO } })
+        let pick = ((scaled & 0xffff_ffff) * empties as u64) >> 32;
+        (pick as usize, if is_four { Tile::FOUR } else { Tile::TWO })
     }
 
     /// The number of spawns dealt, opening tiles included.

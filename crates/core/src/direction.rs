@@ -63,6 +63,13 @@ impl FromStr for Direction {
 pub struct Directions(u8);
 
 impl Directions {
+    /// The set with a flag for each of [`Direction::ALL`].
+    #[inline]
+    #[doc(hidden)]
+    pub fn from_flags(flags: [bool; 4]) -> Self {
+        Self(flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(flag)))
+    }
+
     /// Whether `direction` is in the set.
     pub const fn contains(self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1

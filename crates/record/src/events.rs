@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use tileproof_core::{Board, Direction};
 
 use crate::ReadError;
+use crate::folded::{FoldedClaim, FoldedStep};
 
 /// What a log's entry does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,12 +66,63 @@ struct Details {
     /// The entries that are not named moves.
     others: Vec<Option<Action>>,
     millis: Vec<Option<u32>>,
-    seen: Vec<Seen>,
+    /// Each with the index of its entry.
+    seen: Vec<(u32, Seen)>,
+    folded: Vec<FoldedStep>,
+    folded_claims: Arc<[FoldedClaim]>,
 }
+
+/// The entries of a log, any number of which are skipped at once.
+#[derive(Clone)]
+pub struct Entries<'a> {
+    events: &'a Events,
+    index: usize,
+    /// What was seen from `index` on.
+    seen: &'a [(u32, Seen)],
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = Event<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Event<'a>> {
+        let index = self.index;
+        if index >= self.events.len {
+            return None;
+        }
+        self.index += 1;
+        let direction =
+            Direction::ALL[usize::from(self.events.packed[index / 4] >> (index % 4 * 2) & 3)];
+        let mut event = Event { action: Action::Move(direction), millis: None, seen: None };
+        if let Some(details) = self.events.details.as_deref() {
+            event.action = details.others.get(index).copied().flatten().unwrap_or(event.action);
+            event.millis = details.millis.get(index).copied().flatten();
+            if self.seen.first().is_some_and(|(at, _)| *at as usize == index) {
+                event.seen = self.seen.split_off_first().map(|(_, seen)| seen);
+            }
+        }
+        Some(event)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Event<'a>> {
+        self.index = self.index.saturating_add(skipped).min(self.events.len);
+        self.seen = &self.seen[self.seen.partition_point(|(at, _)| (*at as usize) < self.index)..];
+        self.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.events.len - self.index, Some(self.events.len - self.index))
+    }
+}
+
+impl ExactSizeIterator for Entries<'_> {}
 
 impl Events {
     /// The most entries that a reader accepts for one game.
     pub const MAX: usize = 10_000_000;
+
+    #[cfg(feature = "importers")]
+    pub(crate) const MOST_SEEN: usize = 1 << 20;
 
     /// The number of entries.
     pub fn len(&self) -> usize {
@@ -99,18 +153,43 @@ impl Events {
 
     /// The entries.
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Event<'_>> + Clone {
-        (0..self.len).map(|index| {
-            let direction =
-                Direction::ALL[usize::from(self.packed[index / 4] >> (index % 4 * 2) & 3)];
-            let details = self.details.as_deref();
-            let other = details.and_then(|details| *details.others.get(index)?);
-            Event {
-                action: other.unwrap_or(Action::Move(direction)),
-                millis: details.and_then(|details| *details.millis.get(index)?),
-                seen: details.and_then(|details| details.seen.get(index)),
-            }
-        })
+    pub fn iter(&self) -> Entries<'_> {
+        let seen = self.details.as_ref().map_or(&[][..], |details| &details.seen);
+        Entries { events: self, index: 0, seen }
+    }
+
+    /// Whether any entry is an undo.
+    #[doc(hidden)]
+    pub fn has_undo(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.others.contains(&Some(Action::Undo)))
+    }
+
+    /// The steps whose boards and statements are folded, and what each of them claims.
+    #[doc(hidden)]
+    pub fn folded(&self) -> (&[FoldedClaim], &[FoldedStep]) {
+        self.details.as_ref().map_or((&[], &[]), |all| (&all.folded_claims, &all.folded))
+    }
+
+    /// Adds an entry for each step.
+    #[cfg(feature = "importers")]
+    pub(crate) fn fold(&mut self, claims: &Arc<[FoldedClaim]>, steps: &[FoldedStep]) {
+        self.packed.resize((self.len + steps.len()).div_ceil(4), 0);
+        for (index, step) in (self.len..).zip(steps) {
+            self.packed[index / 4] |= (step.direction as u8) << (index % 4 * 2);
+        }
+        self.len += steps.len();
+        let details = self.details();
+        if details.folded.is_empty() {
+            details.folded_claims = claims.clone();
+        }
+        details.folded.extend_from_slice(steps);
+    }
+
+    pub(crate) fn replace_folded(&mut self, first: usize, mut seen: Vec<(u32, Seen)>) {
+        let details = self.details();
+        details.folded.truncate(first);
+        details.seen.append(&mut seen);
+        details.seen.sort_by_key(|(index, _)| *index);
     }
 
     /// The moves at two bits each, first move in the lowest bits, numbered as [`Direction::ALL`].
@@ -164,15 +243,14 @@ impl Events {
         millis: Option<u32>,
         seen: Seen,
     ) -> Result<(), ReadError> {
-        if self.len >= 1 << 20 {
+        if self.len >= Self::MOST_SEEN {
             return Err(ReadError::over_limit(
                 "the game has more than 1,048,576 moves, the limit for this format",
             ));
         }
         self.push(action, millis);
         let index = self.len - 1;
-        self.details().seen.resize(index, Seen::default());
-        self.details().seen.push(seen);
+        self.details().seen.push((index as u32, seen));
         Ok(())
     }
 

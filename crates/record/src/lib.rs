@@ -25,6 +25,7 @@ mod encoding;
 mod error;
 mod events;
 mod fields;
+mod folded;
 mod format;
 #[cfg(feature = "importers")]
 mod import;
@@ -59,17 +60,22 @@ pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use events::{Action, Event, Events};
 pub use format::Format;
 pub use note::{Note, StepReading};
-pub use options::{BoardTiming, Cells, Layout, Numbering, Order, ReadOptions, Reading};
+pub use options::{BoardTiming, Cells, Layout, Numbering, Order, Planes, ReadOptions, Reading};
 pub use read::{Batch, Entry, Reader, Source};
 pub use replay::{Claims, Replay, Spawns};
 pub use secret::{holds_key, without_keys};
 pub use site::{Site, SiteDealer, SiteGame, Undealt};
+#[cfg(feature = "numpy")]
+#[doc(hidden)]
+pub use steps::Array;
 #[doc(hidden)]
 pub use {
     encoding::decode_text,
     error::quote,
-    events::Seen,
+    events::{Entries, Seen},
+    folded::{Claimed, FoldedClaim, FoldedStep, Nibbles},
     options::Attachments,
     paid_break::PaidBreak,
+    read::Part,
     statement::{Moment, Says, Statement},
 };

@@ -45,6 +45,12 @@ impl fmt::Display for StepReading {
             _ => {}
         }
         write!(f, ", as {}", pins.cells.unwrap_or(Cells::Values))?;
+        if let Some(scale) = pins.scale {
+            write!(f, " over {scale}")?;
+        }
+        if let Some(planes) = pins.planes {
+            write!(f, " in one-hot planes ({planes})")?;
+        }
         f.write_str(match pins.layout {
             Some(Layout::Columns) => ", column by column",
             Some(Layout::Reversed) => ", the last cell first",

@@ -1,13 +1,13 @@
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::str::FromStr;
 use std::sync::mpsc::Sender;
 
 use tileproof_core::{Direction, RuleSet, Size};
 
 use crate::encoding::Encoding;
-use crate::settings::Takes::{Many, One, OneOf};
-use crate::settings::{Settings, many, named, one};
+use crate::settings::Takes::{Many, One, OneOf, Switch};
+use crate::settings::{Settings, many, named, one, switch};
 use crate::{Format, ReadError, Replay};
 
 /// How to read an input.
@@ -30,6 +30,9 @@ pub struct ReadOptions {
     /// Without it, a table's row cannot name a file.
     #[doc(hidden)]
     pub attachments: Option<Attachments>,
+    /// The threads that may parse a long step log ahead of its reader.
+    #[doc(hidden)]
+    pub helpers: usize,
 }
 
 /// Given a table's name and a path in one of its rows, reads the game of that file.
@@ -53,6 +56,7 @@ impl Default for ReadOptions {
             four_percent: None,
             explanations: None,
             attachments: None,
+            helpers: 0,
         }
     }
 }
@@ -69,12 +73,18 @@ crate::settings! {
     encoding: Option<Encoding> = one, One("NAME");
     /// What the numbers on a board are.
     cells: Option<Cells> = one, OneOf("KIND", Cells::NAMES);
+    /// The number that boards of fractions were divided by.
+    scale: Option<NonZeroU32> = one, One("N");
+    /// Where a one-hot board has its planes, and what the first one flags.
+    planes: Option<Planes> = one, OneOf("KIND", Planes::NAMES);
     /// The order in which a board's cells are logged.
     layout: Option<Layout> = one, OneOf("ORDER", Layout::NAMES);
     /// The order in which the boards are logged.
     order: Option<Order> = one, OneOf("ORDER", Order::NAMES);
     /// The number of games whose steps take turns, where no field tells them apart.
     environments: Option<NonZeroUsize> = one, One("N");
+    /// Judge each row by itself, as in a shuffled replay buffer, and give the input one verdict.
+    transitions: bool = switch, Switch;
     /// The directions that move numbers stand for, from the lowest up, as in LRUD.
     numbering: Option<Numbering> = one, One("ORDER");
     /// Whether a record's board is the one before or after its move.
@@ -124,6 +134,7 @@ impl Reading {
             // TOML and JSON spell these strings and lists alike.
             let value = match (&(setting.get)(self)[..], setting.takes) {
                 ([], _) => continue,
+                (_, Switch) => true.into(),
                 (values, Many(_)) => serde_json::json!(values),
                 ([value, ..], _) => serde_json::json!(value),
             };
@@ -162,6 +173,24 @@ named! {
         Values = "values",
         /// 1 for a 2, 2 for a 4 and so on.
         Exponents = "exponents",
+    }
+}
+
+named! {
+    /// How a one-hot board flags its tiles. The plane after that of the 2s has the 4s, and so on.
+    pub enum Planes {
+        /// In its last dimension, with the empty cells in plane 0.
+        Last = "last",
+        /// In its first dimension, with the empty cells in plane 0.
+        First = "first",
+        /// In its last dimension, with nothing in plane 0.
+        LastFromPlane1 = "last-from-1",
+        /// In its first dimension, with nothing in plane 0.
+        FirstFromPlane1 = "first-from-1",
+        /// In its last dimension, with the 2s in plane 0.
+        LastFromPlane0 = "last-from-0",
+        /// In its first dimension, with the 2s in plane 0.
+        FirstFromPlane0 = "first-from-0",
     }
 }
 

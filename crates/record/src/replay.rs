@@ -1,6 +1,6 @@
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
-use crate::{Events, Note, ReadError, Says, SiteGame, Statement};
+use crate::{Events, Note, ReadError, Says, Seen, SiteGame, Statement};
 
 /// Where a game's tiles come from.
 ///
@@ -195,6 +195,20 @@ impl Replay {
         if !is_claimed {
             self.statements.push(statement);
         }
+    }
+
+    /// Spells out the folded steps from number `first` on, as entries with boards and statements.
+    #[doc(hidden)]
+    pub fn unfold(&mut self, first: usize) {
+        let (size, (claims, steps)) = (self.rules.size(), self.events.folded());
+        let mut seen = Vec::new();
+        for step in &steps[first..] {
+            self.statements.extend(claims.iter().map(|claim| step.statement(claim)));
+            let (board, line) = (Some(step.board.board(size)), Some(step.line));
+            seen.push((step.entry - 1, Seen { board, stray: None, line }));
+        }
+        self.statements.sort_by_key(|statement| (statement.moment, statement.line.wrapping_sub(1)));
+        self.events.replace_folded(first, seen);
     }
 
     /// What a site's file says about how the game was dealt.

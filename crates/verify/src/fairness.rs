@@ -10,6 +10,7 @@ use serde::Serialize;
 use tileproof_core::{Rules, Tile};
 
 use crate::History;
+use crate::fast::SmallCounts;
 use crate::odds::{EDGES, FLAG, Spot, find_spots, four_chance, log_mean, p_value};
 
 /// The four edges, the four quarters and the two ends of the list of empty cells come first, then
@@ -84,6 +85,13 @@ impl SpawnTally {
         let classes = vec![Count::default(); GROUPS + rules.size().area()];
         let unknown = u64::from(!history.has_last_spawn());
         let mut tally = Self { rules, games: 1, spawns: 0, fours: 0, unknown, classes };
+        let spawns = || history.played.iter().filter(|played| played.spawn.is_some());
+        if rules.is_classic() && spawns().all(|played| played.empty != 0) {
+            for moves in history.played.chunks(SmallCounts::MOST_SPAWNS) {
+                tally.add_small(&SmallCounts::of(moves));
+            }
+            return tally;
+        }
         let mut spots = Vec::new();
         for step in history.steps() {
             let Some(spawn) = step.spawn else { continue };
@@ -92,6 +100,47 @@ impl SpawnTally {
             tally.fours += u64::from(spawn.tile == Tile::FOUR);
         }
         tally
+    }
+
+    /// Adds what [`count`](Self::count) would have, spawn by spawn.
+    fn add_small(&mut self, counts: &SmallCounts) {
+        let (groups, cells) = self.classes.split_at_mut(GROUPS);
+        let (mut due, mut variance) = ([0.0; 16], [0.0; 16]);
+        for (empties, among) in counts.by_empties.iter().enumerate() {
+            let spawns: u16 = among.by_rows.iter().sum();
+            if spawns == 0 {
+                continue;
+            }
+            self.spawns += u64::from(spawns);
+            let share = 1.0 / empties as f64;
+            for lines in 1..=4 {
+                groups[0].expect(among.by_rows[lines], share * lines as f64);
+                groups[2].expect(among.by_columns[lines], share * lines as f64);
+            }
+            for (quarter, class) in groups[4..8].iter_mut().enumerate() {
+                let ranks = (empties * (quarter + 1)).div_ceil(4) - (empties * quarter).div_ceil(4);
+                class.expect(spawns, share * ranks as f64);
+            }
+            groups[8].expect(spawns, share);
+            for (cell, times) in among.times_empty().into_iter().enumerate() {
+                due[cell] += f64::from(times) * share;
+                variance[cell] += f64::from(times) * (share * (1.0 - share));
+            }
+        }
+        // Each of these has as many cells as the class before it.
+        for class in [1, 3, 9] {
+            groups[class] = Count { seen: groups[class].seen, ..groups[class - 1] };
+        }
+        for (class, seen) in groups.iter_mut().zip(counts.in_groups) {
+            class.seen += f64::from(seen);
+        }
+        for (class, cell) in cells.iter_mut().zip(self.rules.size().cells()) {
+            let at = usize::from(4 * cell.row + cell.col);
+            class.seen += f64::from(counts.in_cells[at]);
+            class.due += due[at];
+            class.variance += variance[at];
+        }
+        self.fours += u64::from(counts.fours);
     }
 
     fn count(&mut self, spots: &[Spot], dealt: Option<usize>) {
@@ -208,6 +257,11 @@ impl Count {
         self.variance += chance * (1.0 - chance);
     }
 
+    fn expect(&mut self, times: u16, chance: f64) {
+        self.due += f64::from(times) * chance;
+        self.variance += f64::from(times) * chance * (1.0 - chance);
+    }
+
     /// The mean wealth of bets both ways, with stakes from 2 down to what a billion spawns need.
     fn log_wealth(&self, unknown: u64) -> f64 {
         let (surplus, unknown) = (self.seen - self.due, unknown as f64);
@@ -242,6 +296,36 @@ impl fmt::Display for CellBias {
             )
         } else {
             f.write_str("no bias found")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tileproof_core::{Game, RuleSet};
+    use tileproof_record::Replay;
+
+    use super::*;
+
+    #[test]
+    fn small_boards_are_counted_as_any_others() {
+        for (seed, size) in (0..).zip(["4x4", "3x3", "2x4", "4x3", "2x2"].repeat(4)) {
+            let mut game =
+                Game::new(Rules::new(RuleSet::Classic, size.parse().unwrap()), seed.into());
+            while let Some(direction) = game.legal_moves().iter().next() {
+                game.play(direction).unwrap();
+            }
+            let mut history = History::of(&Replay::from(&game)).unwrap();
+            let quick = SpawnTally::of(&history);
+            history.played[0].empty = 0;
+            let plain = SpawnTally::of(&history);
+            assert_eq!((quick.spawns, quick.fours), (plain.spawns, plain.fours));
+            for (a, b) in quick.classes.iter().zip(&plain.classes) {
+                let error = (a.seen - b.seen).abs()
+                    + (a.due - b.due).abs()
+                    + (a.variance - b.variance).abs();
+                assert!(error < 1e-9, "{size}: {a:?} {b:?}");
+            }
         }
     }
 }

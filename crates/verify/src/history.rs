@@ -13,6 +13,10 @@ pub(crate) struct Played {
     pub entry: u32,
     pub millis: Option<u32>,
     pub is_faulty: bool,
+    /// The cells that the spawn could have taken, as in [`Nibbles`]; 0 if the board does not fit that.
+    ///
+    /// [`Nibbles`]: tileproof_record::Nibbles
+    pub empty: u64,
 }
 
 /// The moves of a game that are left after undos, each with its boards, spawn and score.

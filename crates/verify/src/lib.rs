@@ -52,6 +52,7 @@ mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]
 pub mod ticket;
+mod transitions;
 mod verdict;
 mod verifier;
 #[doc(hidden)]

@@ -25,6 +25,8 @@ pub enum Note {
     EndExcused(Leniency),
     /// The log lacks its last board.
     LastBoardMissing,
+    /// Each row was judged by itself.
+    Transitions,
     /// The game has `count` of OispaHalla's paid breaks, and held at most the score `peak`.
     PaidBreaks { count: u64, peak: u64 },
     /// A live engine answered so many requests of each kind, and was or was not tested for `fairness`.
@@ -84,6 +86,9 @@ impl fmt::Display for Note {
             }
             Self::LastBoardMissing => f.write_str(
                 "the log lacks its last board, so the last spawn and the end state are unknown",
+            ),
+            Self::Transitions => f.write_str(
+                "each row was judged by itself, so nothing shows that the rows come from whole games",
             ),
             Self::PaidBreaks { count, peak } => write!(
                 f,

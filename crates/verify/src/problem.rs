@@ -52,6 +52,21 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The same in a row that stands alone, and so has no number as a move.
+    pub(crate) fn of_a_row(self) -> Self {
+        Self { entry: None, count: 1, ..self }
+    }
+
+    pub(crate) fn recur(&mut self) {
+        self.count += 1;
+    }
+
+    pub(crate) fn tell_rows(&mut self) {
+        if self.count > 1 {
+            self.message = format!("{} (in {} rows)", self.message, self.count).into();
+        }
+    }
+
     pub(crate) fn new(code: Code, message: impl Display) -> Self {
         Self {
             code,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tileproof_record::{Entry, Reader, Replay, Source};
 
 use crate::spawn_counts::RunSpawns;
+use crate::transitions::Transitions;
 use crate::words::{Printable, counted, passed_over};
 use crate::{Code, Problem, Status, Verdict, Verifier};
 
@@ -33,6 +34,7 @@ pub struct Run {
     /// Whether it judges live engines, and not games.
     pub(crate) is_of_engines: bool,
     spawns: RunSpawns,
+    transitions: Transitions,
     /// The valid game on each ticket.
     tickets: BTreeMap<Box<str>, Option<Source>>,
     passed_over: Vec<String>,
@@ -62,8 +64,18 @@ impl Run {
         input: impl Read + Send + 'a,
         name: &str,
     ) -> impl Iterator<Item = Verdict> + 'a {
-        let mut batches =
-            Reader::new(input, name, &self.verifier.policy().read_options()).peekable();
+        let reader = Reader::new(input, name, &self.verifier.policy().read_options());
+        self.judge_all(reader, name)
+    }
+
+    /// The same, for the games of a reader.
+    #[doc(hidden)]
+    pub fn judge_all<'a, 'b: 'a>(
+        &'a mut self,
+        reader: Reader<'b>,
+        name: &str,
+    ) -> impl Iterator<Item = Verdict> + use<'a, 'b> {
+        let mut batches = reader.peekable();
         if batches.peek().is_none() {
             self.add_empty_input(name);
         }
@@ -86,14 +98,30 @@ impl Run {
 
     /// Judges games that a [`Reader`] found.
     pub fn verify_batch(&mut self, entries: &[Entry]) -> Vec<Verdict> {
-        let mut verdicts = self.verify_apart(entries);
+        self.settle(self.verify_apart(entries))
+    }
+
+    /// Counts the next games, and gives their last verdicts. A replay buffer's comes with its last row.
+    #[doc(hidden)]
+    pub fn settle(&mut self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
+        if verdicts.first().and_then(Verdict::source).is_some_and(|source| source.part().is_some())
+        {
+            let whole = |row: Verdict| {
+                if let Some(spawns) = &row.spawns {
+                    self.spawns.add(spawns);
+                }
+                let part = row.source()?.part()?;
+                self.transitions.add(row, part)
+            };
+            verdicts = verdicts.into_iter().filter_map(whole).collect();
+        }
         for verdict in &mut verdicts {
             self.add(verdict);
         }
         verdicts
     }
 
-    /// Judges games on any thread. They are part of the run once they are [added](Self::add).
+    /// Judges games on any thread. They are part of the run once they are [settled](Self::settle).
     #[doc(hidden)]
     pub fn verify_apart(&self, entries: &[Entry]) -> Vec<Verdict> {
         self.verifier.verify_batch_at(entries, self.received_at)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tileproof_core::Rules;
+use tileproof_core::{Rules, Tile};
 
 use crate::fairness::SpawnTally;
 use crate::four_rate::FourRate;
@@ -50,18 +50,28 @@ pub(crate) struct GameSpawns {
 }
 
 impl GameSpawns {
-    pub(crate) fn of(history: &History, outcome: &Outcome) -> Self {
+    /// Unless the log `lists_opening`, its first tiles are left out, since many engines open with 2s alone.
+    pub(crate) fn of(history: &History, outcome: &Outcome, lists_opening: bool) -> Self {
         /// Two games with as many spawns in common had one seed, or are one game.
         const TELLING_MOVES: usize = 24;
         let start = history.played.get(..TELLING_MOVES).map(|moves| {
+            let spawns: [u8; TELLING_MOVES] = std::array::from_fn(|at| {
+                let spawn = moves[at].spawn;
+                spawn.map_or(0, |spawn| {
+                    spawn.tile.exponent() << 6 | spawn.cell.row << 3 | spawn.cell.col
+                })
+            });
             let mut hasher = DefaultHasher::new();
-            history.opening().exponents().hash(&mut hasher);
-            for played in moves {
-                played.spawn.hash(&mut hasher);
-            }
+            (history.opening().exponents(), spawns).hash(&mut hasher);
             hasher.finish()
         });
-        let fours = FourRate { fours: outcome.fours, spawns: outcome.spawns };
+        let mut fours = FourRate { fours: outcome.fours, spawns: outcome.spawns };
+        if !lists_opening && !outcome.partial {
+            for opening in history.opening().tiles() {
+                fours.spawns = fours.spawns.saturating_sub(1);
+                fours.fours = fours.fours.saturating_sub((opening.tile == Tile::FOUR).into());
+            }
+        }
         Self { counts: SpawnCounts { fours, cells: SpawnTally::of(history) }, start }
     }
 

@@ -75,6 +75,12 @@ impl Verifier {
             self.verify_batch_at(first.as_slice(), received_at).pop().unwrap_or_default();
         match verdict.source() {
             None => verdict.refuse(Code::Malformed, "found no game"),
+            Some(source) if source.part().is_some() => {
+                verdict.refuse(
+                    Code::MultipleGames,
+                    "the submission is read as transitions, and so is no game",
+                );
+            }
             Some(source) if !source.is_only() && !self.policy.single => {
                 verdict.id = None;
                 verdict.refuse(Code::MultipleGames, "the submission holds more than one game");
@@ -173,7 +179,7 @@ impl Verifier {
         verdict.check_claims(&replay.claims, outcome);
         verdict.check_statements(replay, |verdict, claims| verdict.check_claims(claims, outcome));
         if verdict.evidence == Some(Evidence::Logged) {
-            let spawns = GameSpawns::of(&replayed.history, outcome);
+            let spawns = GameSpawns::of(&replayed.history, outcome, replay.spawns.list().is_some());
             let problems = spawns.problems();
             // A game that fails alone would fail the run too, and say nothing new.
             verdict.spawns = problems.is_empty().then(|| spawns.into());

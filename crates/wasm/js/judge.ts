@@ -35,6 +35,9 @@ export interface Reading {
   order?: "oldest-first" | "newest-first";
   environments?: number;
   numbering?: string;
+  scale?: number;
+  planes?: "last" | "first" | "last-from-1" | "first-from-1" | "last-from-0" | "first-from-0";
+  transitions?: boolean;
   board_timing?: "before" | "after";
   board_field?: string;
   next_board_field?: string;

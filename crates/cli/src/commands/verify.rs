@@ -64,8 +64,8 @@ Examples:
 /// What a thread makes of some games.
 enum Part {
     Settled(Box<Run>, io::Result<Option<Section>>),
-    /// A ticket counts once, so these wait for the games before them.
-    WithTickets(Vec<Verdict>),
+    /// A ticket counts once, and a replay buffer has one verdict, so these wait for those before them.
+    InOrder(Vec<Verdict>),
 }
 
 impl Args {
@@ -82,10 +82,8 @@ impl Args {
         let has_claims = self.board.is_some() || self.score.is_some() || self.over;
         let added = (has_claims && !is_claim_alone).then(|| claims.to_string());
 
-        let settle = |run: &mut Run, mut verdicts: Vec<Verdict>| {
-            for verdict in &mut verdicts {
-                run.add(verdict);
-            }
+        let settle = |run: &mut Run, verdicts| {
+            let verdicts = run.settle(verdicts);
             listing.map(|format| Section::new(format, &verdicts)).transpose()
         };
         let judge = |mut entries: Vec<Entry>| {
@@ -96,9 +94,10 @@ impl Args {
                 }
             }
             let verdicts = blank.verify_apart(&entries);
-            if entries.iter().flat_map(|entry| &entry.replay).any(|replay| replay.ticket.is_some())
-            {
-                return Part::WithTickets(verdicts);
+            let has_ticket =
+                |entry: &Entry| entry.replay.as_ref().is_ok_and(|game| game.ticket.is_some());
+            if entries.iter().any(|entry| has_ticket(entry) || entry.source.part().is_some()) {
+                return Part::InOrder(verdicts);
             }
             let mut part = blank.clone();
             let section = settle(&mut part, verdicts);
@@ -107,7 +106,7 @@ impl Args {
         let (mut run, mut report) = (blank.clone(), self.report.open());
         let mut collect = |part| {
             let section = match part {
-                Part::WithTickets(verdicts) => settle(&mut run, verdicts),
+                Part::InOrder(verdicts) => settle(&mut run, verdicts),
                 Part::Settled(part, section) => {
                     run.merge(*part);
                     section

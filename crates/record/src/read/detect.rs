@@ -1,5 +1,8 @@
 //! Tells an input's format, by its magic bytes and then by its first text.
 
+#[cfg(feature = "numpy")]
+use std::io::{Cursor, Read, Seek};
+
 use crate::decoder::{Decoder, Imported};
 use crate::decoders::{self, BINARY, Start};
 use crate::error::quote;
@@ -8,6 +11,8 @@ use crate::stream::split::Splitter;
 use crate::{Format, ReadError, ReadOptions};
 #[cfg(feature = "importers")]
 use crate::{import::site_files, steps, table, wrapped};
+#[cfg(feature = "numpy")]
+use crate::{steps::arrays, stream::split::too_large};
 
 pub(super) enum Games<'a> {
     /// The number is that of the lines of prose above the first game.
@@ -15,9 +20,10 @@ pub(super) enum Games<'a> {
     Imported(Option<Format>, Imported<'a>),
 }
 
-const PICKLE: &str = "a Python pickle, which is never loaded, since it can run code; save the steps as JSON Lines or CSV";
+const PICKLE: &str = "a Python pickle, which is never loaded, since it can run code; save the arrays with numpy.savez, or the steps as JSON Lines";
 const PACKED: &str = "compressed data; unpack it, or compress it with gzip alone";
-const ARRAYS: &str = "arrays in a binary format; save the steps as JSON Lines or CSV";
+const ARRAYS: &str =
+    "arrays in a format that this build does not read; save the steps as JSON Lines or CSV";
 
 /// How files start that hold no text, and what to say of each.
 const MAGIC: [(&[u8], &str); 17] = [
@@ -36,7 +42,7 @@ const MAGIC: [(&[u8], &str); 17] = [
     (b"BZh9", PACKED),
     (b"\x93NUMPY", ARRAYS),
     (b"PAR1", ARRAYS),
-    (b"\x89HDF", ARRAYS),
+    (b"\x89HDF", "HDF5; save the arrays with numpy.savez"),
     (b"SQLite format 3", "a database; export the games as CSV or JSON"),
 ];
 
@@ -49,6 +55,17 @@ pub(super) fn open<'a>(input: Input<'a>, name: &str, options: &ReadOptions) -> G
         return Games::Imported(Some(format), Box::new(std::iter::once((None, game))));
     }
     let head = input.peek(Input::HEAD);
+    #[cfg(feature = "numpy")]
+    if arrays::recognises(head) {
+        let file = input.peek(options.max_size.saturating_add(1)).to_vec();
+        let what =
+            "arrays that are piped in or gzipped are read whole; name a plain file, since this one";
+        return match input.take_failure() {
+            _ if file.len() > options.max_size => refused(too_large(what, options.max_size)),
+            Some(failure) => refused(failure),
+            None => open_arrays(Cursor::new(file), name, options),
+        };
+    }
     if let Some((_, kind)) = MAGIC.iter().find(|(magic, _)| head.starts_with(magic)) {
         return refused(ReadError::malformed(format_args!("found {kind}")));
     }
@@ -62,6 +79,31 @@ pub(super) fn open<'a>(input: Input<'a>, name: &str, options: &ReadOptions) -> G
         ));
     }
     open_text(input, name, options)
+}
+
+#[cfg(feature = "numpy")]
+pub(super) fn open_arrays<'a>(
+    file: impl Read + Seek + Send + 'static,
+    name: &str,
+    options: &ReadOptions,
+) -> Games<'a> {
+    let file = arrays::Window::new(file).map_err(ReadError::from);
+    of_arrays(file.and_then(|file| arrays::open(file, options)), name, options)
+}
+
+#[cfg(feature = "numpy")]
+pub(super) fn of_arrays<'a>(
+    arrays: Result<steps::Arrays<'a>, ReadError>,
+    name: &str,
+    options: &ReadOptions,
+) -> Games<'a> {
+    if let Some(format) = options.reading.format.filter(|&format| format != Format::Steps) {
+        return refused(ReadError::malformed(format_args!("found arrays, expected {format}")));
+    }
+    match arrays.and_then(|arrays| Ok(steps::of_arrays(arrays, name, options)?)) {
+        Ok(games) => Games::Imported(Some(Format::Steps), games),
+        Err(error) => refused(error),
+    }
 }
 
 /// A few stray bytes are damage, which hides no other game.
@@ -110,13 +152,15 @@ enum Shape {
     Plain,
     Wrapped(Imported<'static>),
     Table(table::Header),
-    Steps(Box<steps::Plan>),
+    Steps(Box<steps::TextPlan>),
 }
 
 #[cfg(feature = "importers")]
 fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError> {
     match options.reading.format {
-        Some(Format::Steps) => return Ok(Shape::Steps(steps::Plan::of(input, options)?.into())),
+        Some(Format::Steps) => {
+            return Ok(Shape::Steps(steps::TextPlan::of(input, options)?.into()));
+        }
         Some(Format::Table) => {
             return table::Header::find(input.rest(), options)?
                 .map(Shape::Table)
@@ -139,7 +183,7 @@ fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError
     if !has_games {
         // Boards with no moves that do not follow from each other may be a list of claims.
         let may_be_claims = is_json || header.is_some();
-        match steps::Plan::of(input, options) {
+        match steps::TextPlan::of(input, options) {
             Ok(plan) => return Ok(Shape::Steps(plan.into())),
             Err(steps::Mismatch::NoBoards) => {}
             Err(steps::Mismatch::Unjoined { has_moves: false, .. }) if may_be_claims => {}

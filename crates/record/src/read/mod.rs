@@ -3,19 +3,19 @@
 mod detect;
 mod source;
 
-use std::io::Read;
+use std::io::{Cursor, Read, Seek};
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-pub use source::Source;
+pub use source::{Part, Source};
 
 use self::detect::Games;
 use crate::decoder::{Decoder, OnLine};
 use crate::decoders;
 use crate::fields::Field;
 use crate::stream::input::Input;
-use crate::{Note, ReadError, ReadOptions, Replay};
+use crate::{Format, Note, ReadError, ReadOptions, Replay};
 
 /// One game of an input, or the reason why it cannot be read.
 #[derive(Clone, Debug)]
@@ -37,6 +37,7 @@ impl Entry {
                 number: 1,
                 is_only: true,
                 format: None,
+                part: None,
             },
             replay,
         }
@@ -63,12 +64,42 @@ pub struct Reader<'a> {
     /// For the first game.
     note: Option<Note>,
     count: u64,
+    /// Whether the games are parts of one whole, and the one that was read to see that more follow.
+    has_parts: bool,
+    next_part: Option<OnLine<Replay>>,
 }
 
 impl<'a> Reader<'a> {
     /// Detects the format of `input`, which reports will call `name`.
     pub fn new(input: impl Read + Send + 'a, name: &str, options: &ReadOptions) -> Self {
-        let games = detect::open(Input::new(input), name, options);
+        Self::of(detect::open(Input::new(input), name, options), name, options)
+    }
+
+    /// The same for a file, in which arrays may be of any size.
+    pub fn seekable(
+        mut file: impl Read + Seek + Send + 'static,
+        name: &str,
+        options: &ReadOptions,
+    ) -> Self {
+        let mut magic = Vec::new();
+        // A failure comes again when the rest is read.
+        let _ = file.by_ref().take(8).read_to_end(&mut magic);
+        #[cfg(feature = "numpy")]
+        if crate::steps::arrays::recognises(&magic) {
+            return Self::of(detect::open_arrays(file, name, options), name, options);
+        }
+        Self::new(Cursor::new(magic).chain(file), name, options)
+    }
+
+    /// Reads arrays in memory as those of an `.npz` file.
+    #[cfg(feature = "numpy")]
+    #[doc(hidden)]
+    pub fn of_arrays(arrays: Vec<crate::Array<'a>>, name: &str, options: &ReadOptions) -> Self {
+        let arrays = crate::steps::arrays::of(arrays, options);
+        Self::of(detect::of_arrays(arrays, name, options), name, options)
+    }
+
+    fn of(games: Games<'a>, name: &str, options: &ReadOptions) -> Self {
         if let Games::Cut(_, decoder, _) = &games {
             options.explain(name, || format!("\n[reading]\nfrom = \"{}\"\n", decoder.format));
         }
@@ -85,6 +116,8 @@ impl<'a> Reader<'a> {
             games,
             mixed: options.reading.format.is_none(),
             count: 0,
+            has_parts: options.reading.transitions && format == Some(Format::Steps),
+            next_part: None,
         }
     }
 
@@ -96,7 +129,9 @@ impl<'a> Reader<'a> {
     /// The game of an input that must hold exactly one.
     pub fn single(self) -> Result<Replay, ReadError> {
         match self.entries().next() {
-            Some(entry) if entry.source.is_only() => entry.replay,
+            Some(entry) if entry.source.is_only() && entry.source.part() != Some(Part::Inner) => {
+                entry.replay
+            }
             Some(entry) => {
                 entry.replay.and(Err(ReadError::malformed("found several games, expected one")))
             }
@@ -131,6 +166,8 @@ pub struct Batch {
 const BATCH_GAMES: usize = 1024;
 const BATCH_BYTES: usize = 1 << 19;
 const BATCH_EVENTS: usize = 1 << 14;
+/// A step with its board takes more of the cache than a move.
+const FOLDED_WEIGHT: usize = 2;
 
 impl Iterator for Reader<'_> {
     type Item = Batch;
@@ -143,6 +180,7 @@ impl Iterator for Reader<'_> {
                 number: self.count + 1,
                 is_only: false,
                 format: None,
+                part: None,
             },
             decoder: None,
             mixed: self.mixed,
@@ -185,17 +223,25 @@ impl Iterator for Reader<'_> {
             }
             Games::Imported(format, games) => {
                 batch.source.format = *format;
+                batch.imported.extend(self.next_part.take());
                 let mut events = 0;
                 while (batch.len() < least || batch.len() < BATCH_GAMES && events < BATCH_EVENTS)
                     && let Some(game) = games.next()
                 {
-                    events += game.1.as_ref().map_or(0, |replay| replay.events.len());
+                    events += game.1.as_ref().map_or(0, |replay| {
+                        replay.events.len() + FOLDED_WEIGHT * replay.events.folded().1.len()
+                    });
                     batch.imported.push(game);
+                }
+                if self.has_parts {
+                    self.next_part = games.next();
+                    batch.source.part =
+                        Some(if self.next_part.is_some() { Part::Inner } else { Part::Last });
                 }
             }
         }
         self.count += batch.len() as u64;
-        batch.source.is_only = self.count == 1;
+        batch.source.is_only = self.count == 1 || self.has_parts;
         (batch.len() > 0).then_some(batch)
     }
 }
@@ -210,7 +256,9 @@ impl Batch {
         let mut entries = Vec::with_capacity(self.len());
         // A name of its own spares threads from contending for one reference count.
         let name: Arc<str> = Arc::from(&*self.source.name);
+        let count = self.len();
         let source = |index: usize, line, format| Source {
+            part: self.source.part.map(|part| if index + 1 == count { part } else { Part::Inner }),
             name: name.clone(),
             line,
             number: self.source.number + index as u64,

@@ -12,6 +12,15 @@ pub struct Source {
     pub(super) number: u64,
     pub(super) is_only: bool,
     pub(super) format: Option<Format>,
+    pub(super) part: Option<Part>,
+}
+
+/// Which of the rows of a replay buffer an entry is. They get one verdict together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs)]
+pub enum Part {
+    Inner,
+    Last,
 }
 
 impl Source {
@@ -33,6 +42,12 @@ impl Source {
     /// Whether the input holds no other game.
     pub fn is_only(&self) -> bool {
         self.is_only
+    }
+
+    /// Whether the entry is only a part of what gets a verdict.
+    #[doc(hidden)]
+    pub fn part(&self) -> Option<Part> {
+        self.part
     }
 
     /// The format, if one was recognised.

@@ -4,71 +4,19 @@
 //! to a series of boards with some fields between each two. Games played side by side each get a
 //! lane of their own.
 
-use std::collections::{BTreeSet, HashMap};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use tileproof_core::{Board, Size};
+use foldhash::HashMap;
+use tileproof_core::Board;
 
+use super::chain::{Chain, LaneKey};
 use super::link::is_bare_slide;
-use super::source::{Coding, Sighting, Source};
+use super::source::Sighting;
 use super::table::{Field, MOST_FIELDS, Row, Scope};
+use super::typed::{Form, TypedRow};
 use super::value::Value;
 use crate::BoardTiming;
-
-/// What tells the rows of one lane from another's.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct LaneKey {
-    pub columns: Vec<usize>,
-    /// Boards go to this many lanes in turn; 0 if they do not.
-    pub turns: usize,
-}
-
-impl LaneKey {
-    /// The lane of a row that comes after `boards` others; none if the row does not say.
-    pub(super) fn of(&self, row: &Row, boards: usize) -> Option<u64> {
-        if self.turns > 0 {
-            return Some((boards % self.turns) as u64);
-        }
-        let mut hasher = DefaultHasher::new();
-        row.list.hash(&mut hasher);
-        for &column in &self.columns {
-            match row.get(column)? {
-                Value::Number(number) => number.to_bits().hash(&mut hasher),
-                other => other.symbol()?.hash(&mut hasher),
-            }
-        }
-        Some(hasher.finish())
-    }
-}
-
-/// How the boards of a log are found and put in order.
-#[derive(Clone, Debug)]
-pub(super) struct Chain {
-    pub board: Source,
-    /// The board after the move, in logs that have both.
-    pub next_board: Option<Source>,
-    /// The columns of boards that open a game, and are logged apart from its steps.
-    pub first_boards: Vec<usize>,
-    pub coding: Coding,
-    /// The sizes of the log's games. A board of any other is damaged.
-    pub sizes: Vec<Size>,
-    pub timing: BoardTiming,
-    /// Whether lines with no board go with the board on their far side: a move above the board that
-    /// it is made on, or below the one that it led to.
-    pub is_shifted: bool,
-    /// The columns that stand above a game's first board, and so head the next game, not close the last.
-    pub leading: Vec<usize>,
-    pub key: LaneKey,
-    /// Whether each board is also shown between its slide and its spawn.
-    pub shows_slides: bool,
-}
-
-impl Chain {
-    /// A whole board in one value.
-    pub(super) fn read(&self, value: &Value) -> Option<Sighting> {
-        self.coding.read(value).filter(|found| self.sizes.contains(&found.board.size()))
-    }
-}
 
 pub(super) struct Interval {
     pub lane: u64,
@@ -96,12 +44,14 @@ pub(super) enum Kind {
 }
 
 #[derive(Default)]
-struct Lane {
-    id: u64,
-    last_board: Option<Board>,
+pub(super) struct Lane {
+    pub id: u64,
+    pub last_board: Option<Board>,
     /// The fields that come with that board, and those of the rows since that have none.
     own: Vec<Field>,
     below: Vec<Field>,
+    /// The typed row that has that board, in place of `own` if that is empty.
+    pub held: Option<TypedRow>,
     is_at_seam: bool,
     /// The interval that the rows below its board still belong to.
     waiting: Option<Interval>,
@@ -112,6 +62,7 @@ struct Lane {
 
 pub(super) struct Lanes {
     chain: Chain,
+    pub form: Option<Arc<Form>>,
     lanes: HashMap<u64, Lane>,
     current: u64,
     /// The fields since the last board that do not say which lane they are of.
@@ -123,15 +74,29 @@ pub(super) struct Lanes {
     /// The boards taken from `board`, from `next_board` and from each of `first_boards`.
     pub taken: HashMap<usize, u64>,
     rows: usize,
+    rows_at_sweep: usize,
     boards: usize,
     opened: u64,
 }
 
 impl Lanes {
     pub(super) fn new(chain: Chain) -> Self {
-        let (lanes, current, loose, header, overflowed, taken, rows, boards, opened) =
-            Default::default();
-        Self { chain, lanes, current, loose, header, overflowed, taken, rows, boards, opened }
+        let (form, lanes, current, loose, header, overflowed, taken) = Default::default();
+        let (rows, rows_at_sweep, boards, opened) = Default::default();
+        Self {
+            chain,
+            form,
+            lanes,
+            current,
+            loose,
+            header,
+            overflowed,
+            taken,
+            rows,
+            rows_at_sweep,
+            boards,
+            opened,
+        }
     }
 
     pub(super) fn push(&mut self, mut row: Row, out: &mut Vec<Interval>) {
@@ -141,6 +106,51 @@ impl Lanes {
         }
         let board = self.take_board(&mut row, false);
         let next = self.take_board(&mut row, true);
+        self.push_step(row, [board, next], out);
+    }
+
+    pub(super) fn push_typed(&mut self, typed: &TypedRow, form: &Form, out: &mut Vec<Interval>) {
+        let sighting =
+            |which: usize| Sighting { board: typed.boards[which].board(form.size), stray: None };
+        let next = self.chain.next_board.as_ref().map(|_| sighting(1));
+        self.push_step(form.spell_out(typed), [Some(sighting(0)), next], out);
+        let is_held = next.is_none() && self.chain.timing == BoardTiming::Before;
+        if let Some(lane) = self.lanes.get_mut(&self.current).filter(|_| is_held) {
+            lane.held = Some(*typed);
+        }
+    }
+
+    /// The lane of the first of some rows, if nothing waits in it but the fields of a held row, and how
+    /// many of the rows may be in that lane.
+    #[inline]
+    pub(super) fn quiet_lane(&mut self, rows: &[TypedRow]) -> Option<(&mut Lane, usize)> {
+        let (first, key) = (rows.first()?, &self.chain.key);
+        if !self.loose.is_empty() || !self.header.is_empty() {
+            return None;
+        }
+        let ids =
+            first.keys.iter().take(key.columns.len()).map(|&id| Some(f64::from(id).to_bits()));
+        self.current = key.lane(first.list.into(), first.place, self.boards, ids)?;
+        let lane = self.lanes.get_mut(&self.current)?;
+        let is_quiet = lane.below.is_empty()
+            && lane.is_at_seam == self.chain.next_board.is_some()
+            && (lane.own.is_empty() || lane.held.is_some());
+        lane.last_row = self.rows;
+        is_quiet.then_some((lane, if key.turns > 1 { 1 } else { rows.len() }))
+    }
+
+    /// Counts rows that went past their lane, straight into its game.
+    pub(super) fn skip(&mut self, rows: usize) {
+        self.rows += rows;
+        self.boards += rows;
+    }
+
+    fn push_step(
+        &mut self,
+        mut row: Row,
+        [board, next]: [Option<Sighting>; 2],
+        out: &mut Vec<Interval>,
+    ) {
         let key = self.chain.key.of(&row, self.boards);
         self.rows += 1;
         if board.is_some() || next.is_some() {
@@ -158,7 +168,10 @@ impl Lanes {
         }
         // A lane has ended once it has had no row for far longer than the others take to have one.
         const ROWS_BETWEEN_SWEEPS: usize = 1 << 14;
-        if self.rows.is_multiple_of(ROWS_BETWEEN_SWEEPS) {
+        if self.chain.key.turns == LaneKey::ALONE {
+            self.close_older(usize::MAX, out);
+        } else if self.rows >= self.rows_at_sweep + ROWS_BETWEEN_SWEEPS {
+            self.rows_at_sweep = self.rows;
             let most_idle = (4 * self.lanes.len()).clamp(ROWS_BETWEEN_SWEEPS * 4, 1 << 19);
             self.close_older(self.rows.saturating_sub(most_idle), out);
         }
@@ -199,6 +212,7 @@ impl Lanes {
         out: &mut Vec<Interval>,
     ) {
         let (chain, lane) = (&self.chain, self.lanes.entry(self.current).or_default());
+        lane.release(self.form.as_deref());
         lane.below.extend(loose);
         if let (true, Some(last), Some(board)) = (chain.shows_slides, lane.last_board, board) {
             let lacks_spawn = |(slid, _): &(Sighting, u64)| {
@@ -272,12 +286,27 @@ impl Lanes {
         let mut idle = Vec::from_iter(idle.map(|(_, lane)| lane));
         idle.sort_by_key(|lane| lane.id);
         for mut lane in idle {
+            lane.release(self.form.as_deref());
             lane.close(out);
         }
     }
 }
 
 impl Lane {
+    /// Holds a later row, as the one before it has become a step.
+    pub(super) fn hold(&mut self, row: TypedRow) {
+        self.own.clear();
+        self.held = Some(row);
+    }
+
+    fn release(&mut self, form: Option<&Form>) {
+        if let Some((held, form)) = self.held.take().zip(form)
+            && self.own.is_empty()
+        {
+            self.own = form.spell_out(&held).fields;
+        }
+    }
+
     fn reach(
         &mut self,
         to: Option<Sighting>,

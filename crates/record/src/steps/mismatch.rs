@@ -25,6 +25,13 @@ pub(crate) enum Mismatch {
         links: usize,
         has_moves: bool,
     },
+    /// Each row has a step, and they do not follow from each other.
+    Shuffled {
+        joined: usize,
+        links: usize,
+    },
+    /// Rows that are to stand alone have one board each.
+    NoPairs,
     /// A pin names none of these columns.
     NoField(String, Vec<String>),
     Refused(ReadError),
@@ -62,6 +69,13 @@ impl From<Mismatch> for ReadError {
                 "only {joined} of {links} boards follow from the one before, as when rows are shuffled or left out; \
                 --game-field or --environments tells parallel games apart, and --size gives the size of a board"
             )),
+            Mismatch::Shuffled { joined, links } => no_game(&format!(
+                "only {joined} of {links} rows start from the board that the one before left; \
+                --transitions judges each row of a replay buffer by itself, and --game-field or --environments tells parallel games apart"
+            )),
+            Mismatch::NoPairs => Self::malformed(
+                "found one board in each row, expected those before and after the move for --transitions",
+            ),
             Mismatch::NoField(name, columns) => {
                 let columns = Vec::from_iter(columns.iter().take(40).map(quote)).join(", ");
                 Self::malformed(format_args!("the log has no such field; it has {columns}"))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tileproof_core::{Direction, Directions, Rules, Size};
 
-use super::lanes::Chain;
+use super::chain::Chain;
 use super::names::direction_in;
 use super::table::{Column, Scope};
 use super::value::Value;
@@ -167,10 +167,12 @@ impl Binding {
             Role::Reward => Says::Reward(value.number().unwrap_or(f64::NAN)),
             Role::Won => Says::Won(flag()?),
             Role::Over => Says::Over(flag()?),
-            Role::Done if column.words.has("discount") => match value.number().ok_or("a number")? {
-                0.0 => Says::Done(true),
-                _ => return Ok(None),
-            },
+            Role::Done if !matches!(value, Value::Flag(_)) && column.words.has("discount") => {
+                match value.number().ok_or("a number")? {
+                    0.0 => Says::Done(true),
+                    _ => return Ok(None),
+                }
+            }
             Role::Done => Says::Done(flag()?),
             Role::Truncated if column.words.is_step_type() => {
                 return Ok((value.whole().ok_or("0, 1 or 2")? == 2).then_some(Says::Truncated));
@@ -233,6 +235,9 @@ pub(super) enum Spelling {
 
 impl Spelling {
     pub(super) fn of(value: &Value) -> Option<Self> {
+        if let Value::Move(direction) = value {
+            return Some(Self::Word(*direction));
+        }
         if let Value::List(flags) = value
             && flags.len() == 4
         {
@@ -283,6 +288,8 @@ pub(super) struct Schema {
     pub opening_tiles: Option<usize>,
     /// The number of entries at which several games are flagged as done.
     pub fixed_length: Option<usize>,
+    /// Whether the sample showed enough that a longer one would be read the same.
+    pub is_settled: bool,
     /// The rules, but for their size.
     pub rules: Rules,
     pub reading: Arc<StepReading>,

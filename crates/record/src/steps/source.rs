@@ -1,10 +1,13 @@
 //! Where a row has a board, and how that is written.
 
+use std::borrow::Cow;
+use std::num::NonZeroU32;
+
 use tileproof_core::{Board, Size, Tile};
 
 use super::table::Row;
 use super::value::Value;
-use crate::{Cells, Layout};
+use crate::{Cells, Layout, Planes};
 
 /// A logged board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,21 +26,16 @@ pub(super) struct Coding {
     pub empty: i64,
     /// For a board that is packed into one number, the radix of one without `0x`.
     pub radix: Option<u32>,
+    pub scale: Option<NonZeroU32>,
+    pub planes: Option<Planes>,
 }
 
 impl Coding {
     pub(super) fn read(self, value: &Value) -> Option<Sighting> {
-        let unpacked;
-        let (size, numbers) = match (value, self.radix) {
-            (Value::Grid(size, numbers), _) => (*size, &numbers[..]),
-            (_, radix) => {
-                unpacked = unpack(&value.symbol()?, radix?)?;
-                (Size::STANDARD, &unpacked[..])
-            }
-        };
+        let (size, numbers) = self.numbers(value)?;
         let (mut board, mut stray) = (Board::empty(size), None);
         for (cell, &number) in
-            size.cells().zip(numbers).filter(|(_, number)| **number != self.empty)
+            size.cells().zip(&*numbers).filter(|(_, number)| **number != self.empty)
         {
             let tile = match self.cells {
                 Cells::Values => {
@@ -56,6 +54,32 @@ impl Coding {
             Layout::Reversed => board.mirrored().transposed().mirrored().transposed(),
         };
         Some(Sighting { board, stray })
+    }
+
+    fn numbers(self, value: &Value) -> Option<(Size, Cow<'_, [i64]>)> {
+        /// Half-precision floats and four printed digits stay well within this.
+        const MOST_ERROR: f64 = 0.06;
+        let unscaled = |fraction: f64| {
+            let number = fraction * f64::from(self.scale?.get());
+            ((number - number.round()).abs() < MOST_ERROR).then_some(number.round() as i64)
+        };
+        Some(match value {
+            Value::Grid(size, numbers) if self.scale.is_none() => (*size, numbers[..].into()),
+            Value::Grid(size, numbers) => {
+                (*size, numbers.iter().map(|&each| unscaled(each as f64)).collect::<Option<_>>()?)
+            }
+            Value::Fractions(size, numbers) => {
+                (*size, numbers.iter().map(|&each| unscaled(each)).collect::<Option<_>>()?)
+            }
+            Value::OneHot(flags) => {
+                let (size, exponents) = flags.exponents(self.planes?)?;
+                (size, exponents.into())
+            }
+            _ => {
+                let radix = self.radix?;
+                (Size::STANDARD, unpack(&value.symbol()?, radix)?.to_vec().into())
+            }
+        })
     }
 }
 
@@ -88,13 +112,19 @@ impl Source {
 
     /// The row's board, and the place of its first field.
     pub(super) fn find(&self, row: &Row, coding: Coding) -> Option<(usize, Sighting)> {
+        let (first, value) = self.value(row)?;
+        Some((first, coding.read(&value)?))
+    }
+
+    /// The same, as it is written.
+    pub(super) fn value<'a>(&self, row: &'a Row) -> Option<(usize, Cow<'a, Value>)> {
         let first = row.fields.iter().position(|field| field.column == self.columns[0])?;
         let fields = row.fields.get(first..first + self.columns.len())?;
-        let Some(size) = self.size else { return Some((first, coding.read(&fields[0].value)?)) };
+        let Some(size) = self.size else { return Some((first, Cow::Borrowed(&fields[0].value))) };
         let is_in_order = fields.iter().map(|field| &field.column).eq(&self.columns);
         if !is_in_order || fields.iter().all(|field| field.value == Value::Blank) {
             return None;
         }
-        Some((first, coding.read(&Value::grid(size, fields.iter().map(|field| &field.value))?)?))
+        Some((first, Cow::Owned(Value::grid(size, fields.iter().map(|field| &field.value))?)))
     }
 }

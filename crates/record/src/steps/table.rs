@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::value::Value;
-use crate::ReadError;
 use crate::vocabulary::Words;
 
 /// What a column's values are about.
@@ -68,6 +67,8 @@ pub(super) struct Row {
     pub line: u64,
     /// Rows from different JSON lists have different numbers.
     pub list: u64,
+    /// Its place in a list of boards, which may be those of parallel games.
+    pub place: Option<u32>,
     /// A row about a game or a file comes before its steps.
     pub scope: Scope,
     pub fields: Vec<Field>,
@@ -92,10 +93,4 @@ pub(super) fn values(
     in_column
         .map(|field| &field.value)
         .filter(|value| !matches!(value, Value::Blank | Value::Missing))
-}
-
-/// Knows one syntax, and nothing of roles.
-pub(super) trait FrontEnd: Send {
-    /// The next row, or the damage in its place, with its line.
-    fn next_row(&mut self, columns: &mut Columns) -> Option<Result<Row, ReadError>>;
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use tileproof_core::Size;
+use tileproof_core::{Direction, Size};
+
+use super::one_hot::OneHot;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -13,8 +15,13 @@ pub(super) enum Value {
     Number(f64),
     Flag(bool),
     Word(Box<str>),
+    /// A move that a typed row has read already.
+    Move(Direction),
     /// The whole numbers of a board, in the order logged.
     Grid(Size, Box<[i64]>),
+    /// Those of a board that was scaled to about 1.
+    Fractions(Size, Box<[f64]>),
+    OneHot(Box<OneHot>),
     /// Up to four single values.
     List(Box<[Value]>),
     /// The start of anything else.
@@ -58,8 +65,20 @@ impl Value {
         Self::grid(size, rows.iter().flatten()).filter(|_| is_even)
     }
 
-    pub(super) fn grid<'a>(size: Size, cells: impl Iterator<Item = &'a Self>) -> Option<Self> {
-        Some(Self::Grid(size, cells.map(Self::cell).collect::<Option<_>>()?))
+    pub(super) fn grid<'a>(
+        size: Size,
+        cells: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Option<Self> {
+        if let Some(numbers) = cells.clone().map(Self::cell).collect() {
+            return Some(Self::Grid(size, numbers));
+        }
+        let fraction = |cell: &Self| cell.number().filter(|number| (0.0..=2.0).contains(number));
+        Some(Self::Fractions(size, cells.map(fraction).collect::<Option<_>>()?))
+    }
+
+    /// Whether it can only be a board.
+    pub(super) fn is_board(&self) -> bool {
+        matches!(self, Self::Grid(..) | Self::Fractions(..) | Self::OneHot(_))
     }
 
     /// The only item of a list, as vector environments of one give it, or else the value itself.
@@ -108,8 +127,11 @@ impl fmt::Display for Value {
             Self::Blank | Self::Missing => Ok(()),
             Self::Number(number) => number.fmt(f),
             Self::Flag(flag) => flag.fmt(f),
+            Self::Move(direction) => direction.fmt(f),
             Self::Word(text) | Self::Other(text) => f.write_str(text),
             Self::Grid(size, numbers) => write!(f, "{size}: {numbers:?}"),
+            Self::Fractions(size, numbers) => write!(f, "{size}: {numbers:?}"),
+            Self::OneHot(_) => f.write_str("one-hot planes"),
             Self::List(items) => {
                 write!(f, "[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", "))
             }

@@ -22,19 +22,30 @@ pub(crate) struct Record {
 }
 
 /// The rows of `input` that are not blank.
-pub(crate) fn rows<'a>(
-    input: Input<'a>,
+pub(crate) fn rows(input: Input<'_>, delimiter: u8, max_size: usize) -> Records<'_> {
+    let lines = Splitter::new(input, Framing::Rows { quoted: true }, max_size);
+    Records { lines, parser: ReaderBuilder::new().delimiter(delimiter).build(), delimiter }
+}
+
+pub(crate) struct Records<'a> {
+    pub lines: Splitter<'a>,
+    parser: csv_core::Reader,
     delimiter: u8,
-    max_size: usize,
-) -> impl Iterator<Item = Record> + Send + 'a {
-    let mut splitter = Splitter::new(input, Framing::Rows { quoted: true }, max_size);
-    let mut parser = ReaderBuilder::new().delimiter(delimiter).build();
-    let rows = std::iter::from_fn(move || {
-        let piece = splitter.next()?;
-        let cells = piece.bytes.and_then(|row| cells(&mut parser, row, delimiter));
-        Some(Record { line: piece.line.unwrap_or(1), cells, is_unended: piece.is_unended })
-    });
-    rows.filter(|row| !row.cells.as_ref().is_ok_and(|cells| filled(cells).is_empty()))
+}
+
+impl Iterator for Records<'_> {
+    type Item = Record;
+
+    fn next(&mut self) -> Option<Record> {
+        loop {
+            let piece = self.lines.next()?;
+            let cells = piece.bytes.and_then(|row| cells(&mut self.parser, row, self.delimiter));
+            if !cells.as_ref().is_ok_and(|cells| filled(cells).is_empty()) {
+                let (line, is_unended) = (piece.line.unwrap_or(1), piece.is_unended);
+                return Some(Record { line, cells, is_unended });
+            }
+        }
+    }
 }
 
 /// The cells without the empty ones at the end.

@@ -15,6 +15,8 @@ pub(crate) struct Input<'a> {
     /// The unread bytes are `buffer[start..end]`.
     start: usize,
     end: usize,
+    /// The bytes that came before `buffer`.
+    passed: u64,
     failure: Option<ReadError>,
     /// Whether lines end in a lone CR.
     old_mac: bool,
@@ -31,6 +33,7 @@ impl<'a> Input<'a> {
             buffer: Vec::new(),
             start: 0,
             end: 0,
+            passed: 0,
             failure: None,
             old_mac: false,
         }
@@ -87,11 +90,18 @@ impl<'a> Input<'a> {
         &self.buffer[self.start - count..self.start]
     }
 
+    /// The number of bytes consumed.
+    #[cfg(feature = "importers")]
+    pub(crate) fn position(&self) -> u64 {
+        self.passed + self.start as u64
+    }
+
     /// Fetches some more bytes, unless the input has ended.
     pub(crate) fn fetch(&mut self) -> bool {
         let Some(stream) = &mut self.stream else { return false };
         if self.buffer.len() - self.end < 1024 {
             self.buffer.copy_within(self.start..self.end, 0);
+            self.passed += self.start as u64;
             (self.start, self.end) = (0, self.end - self.start);
             // Small inputs are common, so the window opens by steps.
             let room = (self.buffer.len() * 4).clamp(4096, CHUNK).max(self.end / 4);
@@ -127,6 +137,11 @@ impl<'a> Input<'a> {
 
 impl Read for Input<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if let (true, false, Some(stream)) =
+            (self.start == self.end, self.old_mac, &mut self.stream)
+        {
+            return stream.read(out);
+        }
         let count = self.peek(1).len().min(out.len());
         out[..count].copy_from_slice(self.consume(count));
         match self.failure.take_if(|_| count == 0) {

@@ -111,6 +111,18 @@ impl<'a> Splitter<'a> {
         Piece { bytes: failure.map_or(Ok(row), Err), line, is_unended }
     }
 
+    /// The input, past any line break that ends the last piece, and the number of its line.
+    #[cfg(feature = "importers")]
+    pub(crate) fn at_line(&mut self) -> (&mut Input<'a>, &mut u64) {
+        let head = self.input.peek(2);
+        let length = [&b"\n"[..], b"\r\n"]
+            .iter()
+            .find(|end| head.starts_with(end))
+            .map_or(0, |end| end.len());
+        self.pass(length);
+        (&mut self.input, &mut self.line)
+    }
+
     /// Consumes text, and counts its lines.
     fn pass(&mut self, length: usize) -> &[u8] {
         let passed = self.input.consume(length);

@@ -4,18 +4,20 @@
 mod observed;
 mod opening;
 mod paid_break;
+mod quick;
 mod statements;
 
 use std::collections::VecDeque;
 use std::slice;
 
 use tileproof_core::{Board, Dealer, Direction, MoveError, Position, Spawn, SpawnError, Tile};
-use tileproof_record::{Action, Event, Moment, Replay, Spawns, Statement};
+use tileproof_record::{Action, Event, Moment, Nibbles, Replay, Spawns, Statement};
 
 #[cfg(feature = "engine-test")]
 pub(crate) use self::statements::is_sum_of_some;
 use crate::claim::Checked;
 use crate::diagnosis::Diagnosis;
+use crate::fast::Slider;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
@@ -154,10 +156,24 @@ impl<'a> Replayer<'a> {
     }
 
     fn run_listing(replay: &'a Replay, lists_idle: bool) -> Replayed {
+        let mut replayer = Self::new(replay, lists_idle);
+        if replayer.enter_all().is_some() {
+            let replayed = replayer.finish();
+            let has_fault =
+                replayed.problems.iter().any(|found| found.code() != Code::RewardMismatch);
+            if !has_fault || replay.events.folded().1.is_empty() {
+                return replayed;
+            }
+        }
+        // A fault is explained by all that the log says.
+        let mut unfolded = replay.clone();
+        unfolded.unfold(0);
+        Replayer::run_listing(&unfolded, lists_idle)
+    }
+
+    fn new(replay: &'a Replay, lists_idle: bool) -> Self {
         let events = &replay.events;
-        let has_undo =
-            events.packed().is_none() && events.iter().any(|event| event.action == Action::Undo);
-        let mut replayer = Self {
+        Self {
             replay,
             opening: Position::new(replay.rules),
             now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
@@ -170,7 +186,7 @@ impl<'a> Replayer<'a> {
             },
             played: Vec::with_capacity(events.len()),
             jumps: Vec::new(),
-            earlier: has_undo.then(VecDeque::new),
+            earlier: events.has_undo().then(VecDeque::new),
             millis: None,
             faults: Faults::default(),
             steps_before_fault: None,
@@ -178,19 +194,45 @@ impl<'a> Replayer<'a> {
             observed: Observed::new(Board::empty(replay.rules.size())),
             notes: Vec::new(),
             lists_idle,
-        };
-        replayer.open();
-        replayer.observed.before = *replayer.now.position.board();
-        replayer.observe(Moment::after(0));
-        for event in events.iter() {
-            if replayer.now.ending != Ending::Known {
+        }
+    }
+
+    /// None if it stops at a folded step.
+    fn enter_all(&mut self) -> Option<()> {
+        self.open();
+        self.observed.before = *self.now.position.board();
+        self.observe(Moment::after(0));
+        let (mut entries, (claims, mut folded)) =
+            (self.replay.events.iter(), self.replay.events.folded());
+        if self.now.ending == Ending::Known {
+            self.play_quickly(&mut entries);
+        }
+        while entries.len() > 0 {
+            if self.now.ending != Ending::Known {
                 // Without the last spawn there is no board to make this entry on.
-                replayer.lose_track();
+                self.lose_track();
                 break;
             }
-            replayer.enter(event);
+            let first = self.faults.entry as usize + 1;
+            if folded.first().is_none_or(|step| step.entry as usize != first) {
+                self.enter(entries.next()?);
+                continue;
+            }
+            self.observe(Moment::before(first));
+            // The steps up to a gap, or to the next statement that is not folded.
+            let stated = self.statements.first().map_or(Moment::END, |next| next.moment);
+            let count = folded.partition_point(|step| Moment::before(step.entry as usize) < stated);
+            let is_unbroken = |count: usize| folded[count - 1].entry as usize == first + count - 1;
+            let count = if is_unbroken(count) {
+                count
+            } else {
+                (1..count).take_while(|&count| is_unbroken(count)).count()
+            };
+            self.follow_quickly(claims, folded.split_off(..count)?)?;
+            entries.nth(count - 1);
+            self.observe(Moment::after(first + count - 1));
         }
-        replayer.finish()
+        Some(())
     }
 
     #[inline]
@@ -289,7 +331,9 @@ impl<'a> Replayer<'a> {
     #[inline]
     fn record(&mut self, direction: Direction, spawn: Option<Spawn>, is_faulty: bool) {
         let (entry, millis) = (self.faults.entry as u32, self.millis.take());
-        self.played.push(Played { direction, spawn, entry, millis, is_faulty });
+        let empty =
+            spawn.and_then(|spawn| empty_before(spawn, *self.now.position.board())).unwrap_or(0);
+        self.played.push(Played { direction, spawn, entry, millis, is_faulty, empty });
         if is_faulty {
             self.note_jump();
         }
@@ -484,4 +528,11 @@ impl<'a> Replayer<'a> {
             has_legal_moves,
         }
     }
+}
+
+/// The cells that were empty before `spawn` came onto `board`, if that fits in a register.
+fn empty_before(spawn: Spawn, mut board: Board) -> Option<u64> {
+    let slider = Slider::new(board.size())?;
+    board.set(spawn.cell, None);
+    Some(slider.empty_cells(Nibbles::of(&board)?))
 }

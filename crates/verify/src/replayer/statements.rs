@@ -131,7 +131,7 @@ impl Replayer<'_> {
         observed.as_scores.at(statement).add(code, || (format!("{found}{cause}{advice}"), boards));
     }
 
-    fn check_reward(&mut self, reward: f64, statement: &Statement) {
+    pub(super) fn check_reward(&mut self, reward: f64, statement: &Statement) {
         let Some(points) = self.observed.points else { return };
         self.observed.has_rewards = true;
         if reward != points as f64 {

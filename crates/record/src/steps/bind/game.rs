@@ -10,9 +10,12 @@ use crate::steps::link::is_young;
 use crate::steps::schema::{Role, Schema, Side, is_no_move};
 use crate::steps::source::Sighting;
 use crate::steps::table::{Columns, Field, values};
+use crate::steps::typed::{Form, Slot};
 use crate::steps::value::Value;
 use crate::stream::split::too_large;
-use crate::{Action, Moment, Note, ReadError, Replay, Says, Seen, Spawns, Statement};
+use crate::{
+    Action, Events, FoldedStep, Moment, Note, ReadError, Replay, Says, Seen, Spawns, Statement,
+};
 
 /// What a step and a statement count for against the size limit, whatever their text takes.
 const STEP_BYTES: usize = 64;
@@ -165,6 +168,26 @@ impl Game {
             }
         };
         self.take(fields, beside, cx);
+    }
+
+    /// Its entries, and how many more may be folded; none if the next step needs a closer look.
+    pub(super) fn room_to_fold(&self, form: &Form, max_size: usize) -> Option<(usize, usize)> {
+        let most = max_size / STEP_BYTES.max(STATEMENT_BYTES * form.claims.len());
+        let entries = self.replay.events.len();
+        let is_under_way = entries > 0 && !self.is_flagged && self.board.size() == form.size;
+        is_under_way.then(|| (entries, most.min(Events::MOST_SEEN).saturating_sub(entries)))
+    }
+
+    /// `counter` is that of the last step.
+    pub(super) fn fold(&mut self, steps: &[FoldedStep], counter: u32, form: &Form) {
+        if self.replay.events.folded().1.is_empty() {
+            let slots = form.model.fields.iter().zip(&form.slots);
+            let unused = slots.filter(|(_, slot)| matches!(slot, Slot::Unused | Slot::Counter));
+            self.unchecked.extend(unused.map(|(field, _)| field.column));
+        }
+        self.replay.events.fold(&form.claims, steps);
+        self.board = steps.last().map_or(self.board, |last| last.board.board(form.size));
+        self.counter = form.slots.contains(&Slot::Counter).then_some(counter.into());
     }
 
     /// Takes the fields after the game's last board. `is_followed` says that they end on another's.
@@ -455,6 +478,12 @@ impl Game {
             return Err(too_large("one game", cx.max_size));
         }
         let (schema, entries) = (cx.schema, self.replay.events.len());
+        // What the last step says is looked at below.
+        if let (_, [earlier @ .., last]) = self.replay.events.folded()
+            && last.entry as usize == entries
+        {
+            self.replay.unfold(earlier.len());
+        }
         let (last, board_column) = (Moment::after(entries), schema.chain.board.columns[0]);
         if schema.fixed_length == Some(entries) {
             self.state(last, board_column, 0, Says::AtFixedLength, cx);

@@ -2,9 +2,11 @@
 
 mod game;
 mod ledger;
+mod typed;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use tileproof_core::Board;
 
 use self::game::{Context, Game};
@@ -15,7 +17,7 @@ use super::schema::{Role, Schema, Side};
 use super::table::{Columns, Field, Row, Scope};
 use super::value::Value;
 use crate::decoder::OnLine;
-use crate::{Action, ReadError, Replay};
+use crate::{Action, FoldedStep, ReadError, Replay};
 
 /// A game in play, with its place among those of the log and its first line.
 struct Open {
@@ -38,13 +40,28 @@ pub(super) struct Binder {
     yielded: u64,
     /// The columns with values that are about no one game.
     unchecked: BTreeSet<usize>,
+    /// Room that each row uses again.
+    intervals: Vec<Interval>,
+    steps: Vec<FoldedStep>,
 }
 
 impl Binder {
     pub(super) fn new(schema: Schema, max_size: usize) -> Self {
         let lanes = Lanes::new(schema.chain.clone());
-        let (ledger, open, ended, begun, yielded, unchecked) = Default::default();
-        Self { schema, ledger, lanes, max_size, open, ended, begun, yielded, unchecked }
+        let (ledger, open, ended, begun, yielded, unchecked, intervals, steps) = Default::default();
+        Self {
+            schema,
+            ledger,
+            lanes,
+            max_size,
+            open,
+            ended,
+            begun,
+            yielded,
+            unchecked,
+            intervals,
+            steps,
+        }
     }
 
     pub(super) fn push(&mut self, row: Row, columns: &Columns) {
@@ -52,7 +69,7 @@ impl Binder {
         if row.scope == Scope::File {
             return self.leave_unchecked(&row.fields);
         }
-        let mut intervals = Vec::new();
+        let mut intervals = std::mem::take(&mut self.intervals);
         self.lanes.push(row, &mut intervals);
         self.take(intervals, columns);
     }
@@ -90,7 +107,7 @@ impl Binder {
         }
     }
 
-    fn take(&mut self, intervals: Vec<Interval>, columns: &Columns) {
+    fn take(&mut self, mut intervals: Vec<Interval>, columns: &Columns) {
         self.unchecked.append(&mut self.lanes.overflowed);
         // A lane with no board has no game to name its fields in, so the others do.
         for interval in
@@ -104,9 +121,10 @@ impl Binder {
                 self.add_damage(error.on_line(Some((*line).into())));
             }
         }
-        for interval in intervals {
+        for interval in intervals.drain(..) {
             self.take_one(interval, columns);
         }
+        self.intervals = intervals;
     }
 
     fn take_one(&mut self, interval: Interval, columns: &Columns) {

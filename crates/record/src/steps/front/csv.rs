@@ -1,14 +1,19 @@
 //! Rows from CSV and its relatives, with or without a header.
 
+use std::sync::Arc;
+
 use tileproof_core::Size;
 
 use super::gather::gather;
 use super::line::value_of;
+use super::rows::FrontEnd;
+use super::typed_lines::TypedLines;
 use crate::steps::names::direction_in;
 use crate::steps::source::unpack;
-use crate::steps::table::{Columns, FrontEnd, Row, Scope};
+use crate::steps::table::{Columns, Row, Scope};
+use crate::steps::typed::{Form, TypedRow};
 use crate::steps::value::Value;
-use crate::stream::delimited::{self, Record, filled};
+use crate::stream::delimited::{self, Record, Records, filled};
 use crate::stream::input::Input;
 use crate::vocabulary::Words;
 use crate::{ReadError, ReadOptions};
@@ -17,6 +22,8 @@ use crate::{ReadError, ReadOptions};
 pub(in crate::steps) struct Dialect {
     delimiter: u8,
     header: Vec<String>,
+    /// Whether the cells are taken in the order of the columns.
+    is_in_order: bool,
     /// The line of the first row after the header and any title.
     first_line: u64,
 }
@@ -47,7 +54,7 @@ impl Dialect {
             let values = cells.iter().map(|cell| value_of(cell, None));
             let numbers: usize = values
                 .map(|value| match value {
-                    Value::Grid(size, _) => size.area(),
+                    board if board.is_board() => 4,
                     other => other.whole().is_some().into(),
                 })
                 .sum();
@@ -73,16 +80,19 @@ impl Dialect {
         let is_names = |(_, cells): &&(u64, Vec<String>)| is_header(cells) && !has_number(cells);
         let header = rows[..first].iter().rfind(is_names).or(header);
         let first_line = header.map_or(0, |(line, _)| line + 1);
+        let header = header.map(|(_, cells)| cells.clone()).unwrap_or_default();
         Some(Self {
             delimiter,
-            header: header.map(|(_, cells)| cells.clone()).unwrap_or_default(),
+            is_in_order: numbered_order(&header).is_sorted(),
+            header,
             first_line,
         })
     }
 }
 
 pub(super) struct Csv<'a> {
-    records: Box<dyn Iterator<Item = Record> + Send + 'a>,
+    records: Records<'a>,
+    typed: TypedLines,
     dialect: Dialect,
     size: Option<Size>,
     /// For each field of a row, the place of its cell and its column.
@@ -93,8 +103,16 @@ pub(super) struct Csv<'a> {
 
 impl<'a> Csv<'a> {
     pub(super) fn new(input: Input<'a>, dialect: Dialect, options: &ReadOptions) -> Self {
-        let records = Box::new(delimited::rows(input, dialect.delimiter, options.max_size));
-        Self { records, dialect, size: options.size, fields: Vec::new(), last: (0, Value::Blank) }
+        let records = delimited::rows(input, dialect.delimiter, options.max_size);
+        let typed = TypedLines::new(options.helpers);
+        Self {
+            records,
+            typed,
+            dialect,
+            size: options.size,
+            fields: Vec::new(),
+            last: (0, Value::Blank),
+        }
     }
 
     fn name_columns(&mut self, cells: usize, columns: &mut Columns) {
@@ -123,7 +141,7 @@ impl<'a> Csv<'a> {
                 direction_in(before).is_some() && direction_in(now).is_none()
             }
             (
-                Value::Flag(_) | Value::Grid(..),
+                Value::Flag(_) | Value::Grid(..) | Value::Fractions(..) | Value::OneHot(_),
                 Value::Word(_) | Value::Other(_) | Value::List(_),
             ) => true,
             _ => false,
@@ -133,6 +151,13 @@ impl<'a> Csv<'a> {
 }
 
 impl FrontEnd for Csv<'_> {
+    fn typed_rows(&mut self, form: &Arc<Form>, rows: &mut Vec<TypedRow>) {
+        rows.clear();
+        if self.dialect.is_in_order {
+            self.typed.read(&mut self.records.lines, form, rows);
+        }
+    }
+
     fn next_row(&mut self, columns: &mut Columns) -> Option<Result<Row, ReadError>> {
         let Dialect { header, first_line, .. } = &self.dialect;
         let is_header =

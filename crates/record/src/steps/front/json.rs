@@ -1,12 +1,17 @@
 //! Rows from JSON: finds the lists that hold boards, however deep, and flattens their elements.
 
+use std::sync::Arc;
+
 use tileproof_core::Size;
 
 use super::gather::gather;
 use super::json_document::{DEEPEST, Document};
 use super::json_text::{Children, Span, is_list, is_object, unquoted};
+use super::rows::FrontEnd;
+use super::typed_lines::TypedLines;
 use crate::decoders::{self, Start};
-use crate::steps::table::{Columns, FrontEnd, MOST_FIELDS, Row, Scope};
+use crate::steps::table::{Columns, MOST_FIELDS, Row, Scope};
+use crate::steps::typed::{Form, TypedRow};
 use crate::steps::value::Value;
 use crate::stream::input::Input;
 use crate::stream::json_scan::value_length;
@@ -47,10 +52,21 @@ struct Walk {
     /// The names of the parts of each element, as a data frame gives them.
     part_names: Vec<String>,
     list: u64,
+    /// The elements taken, if they are bare boards.
+    taken: Option<u32>,
+}
+
+impl Walk {
+    /// A list of boards may have one more than the lists beside it.
+    fn is_as_long_as(&self, items: &Children, text: &str) -> bool {
+        let [own, other] = [&self.elements, items].map(|list| list.clone().iter(text).count());
+        other > 0 && own.abs_diff(other) <= 1
+    }
 }
 
 pub(super) struct Json<'a> {
     values: Splitter<'a>,
+    typed: TypedLines,
     size: Option<Size>,
     text: String,
     /// A place in `text`, and its line.
@@ -63,7 +79,15 @@ impl<'a> Json<'a> {
     pub(super) fn new(input: Input<'a>, framing: Framing, options: &ReadOptions) -> Self {
         let values = Splitter::new(input, framing, options.max_size);
         let (text, place, walks, lists) = Default::default();
-        Self { values, size: options.size, text, place, walks, lists }
+        Self {
+            values,
+            typed: TypedLines::new(options.helpers),
+            size: options.size,
+            text,
+            place,
+            walks,
+            lists,
+        }
     }
 
     fn load_next_value(&mut self) -> Option<Result<(), ReadError>> {
@@ -96,9 +120,13 @@ impl<'a> Json<'a> {
             let lines = memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u64;
             self.place = (self.place.0 + passed.len(), self.place.1 + lines);
         }
+        let place = self.walks.last_mut().and_then(|walk| walk.taken.as_mut()).map(|taken| {
+            *taken += 1;
+            *taken - 1
+        });
         let (document, walk) = (Document { text: &self.text, size: self.size }, self.walks.last());
-        let row =
-            Row { line: self.place.1, list: walk.map_or(0, |walk| walk.list), ..Row::default() };
+        let list = walk.map_or(0, |walk| walk.list);
+        let row = Row { line: self.place.1, list, place, ..Row::default() };
         let mut flat = Flattener { document, columns, walked: Vec::new(), row };
         let series = element.as_ref().and_then(|span| document.steps_in(span, self.walks.len()));
         let mut inner = None;
@@ -111,7 +139,23 @@ impl<'a> Json<'a> {
             (None, _) => {}
         }
         for (name, span) in beside {
-            flat.add(span, name, 0);
+            // In arrays of time by environment, each has a list where the boards have one.
+            let items = Children::of(&self.text, span);
+            match &mut inner {
+                Some(inner)
+                    if inner.is_as_long_as(&items, &self.text)
+                        && is_list(&self.text, span)
+                        && !document.is_grid(span) =>
+                {
+                    inner.beside.push((name.clone(), items));
+                }
+                _ => flat.add(span, name, 0),
+            }
+        }
+        if let (Some(inner), Some(outer)) = (&mut inner, walk)
+            && inner.name.is_empty()
+        {
+            inner.name.clone_from(&outer.name);
         }
         let mut row = flat.row;
         gather(&mut row, columns);
@@ -121,6 +165,13 @@ impl<'a> Json<'a> {
 }
 
 impl FrontEnd for Json<'_> {
+    fn typed_rows(&mut self, form: &Arc<Form>, rows: &mut Vec<TypedRow>) {
+        rows.clear();
+        if self.walks.is_empty() && form.model.list == 0 {
+            self.typed.read(&mut self.values, form, rows);
+        }
+    }
+
     fn next_row(&mut self, columns: &mut Columns) -> Option<Result<Row, ReadError>> {
         loop {
             let row = if let Some(walk) = self.walks.last_mut() {
@@ -179,7 +230,9 @@ impl Flattener<'_> {
         const MOST_BESIDE: usize = 64;
         let (document, text) = (self.document, self.document.text);
         let elements = Children::of(text, &series);
+        let first = document.children(&series).next().map(|(_, first)| first);
         let mut walk = Walk {
+            taken: first.as_ref().is_some_and(|first| document.is_grid(first)).then_some(0),
             name: String::new(),
             elements,
             beside: Vec::new(),
@@ -218,8 +271,7 @@ impl Flattener<'_> {
             }
             self.walked.push(member);
         }
-        let first = document.children(&series).next();
-        let has_games = first.is_some_and(|(_, first)| document.steps_in(&first, 1).is_some());
+        let has_games = first.is_some_and(|first| document.steps_in(&first, 1).is_some());
         self.row.scope = if has_games { Scope::File } else { Scope::Game };
         self.walked.push(series);
         self.add(span, "", 0);

@@ -5,6 +5,7 @@ use tileproof_core::Size;
 use super::json_text::{Children, Span, is_list, is_object, unquoted};
 use super::line::value_of;
 use crate::fields::Field;
+use crate::steps::one_hot::OneHot;
 use crate::steps::table::MOST_FIELDS;
 use crate::steps::value::Value;
 use crate::vocabulary::Words;
@@ -49,14 +50,14 @@ impl<'a> Document<'a> {
         if span.len() > LONGEST_BOARD {
             return None;
         }
+        if let Some(flags) = OneHot::printed(&self.text[span.clone()], self.size) {
+            return Some(Value::OneHot(flags.into()));
+        }
         let elements = Vec::from_iter(self.children(span).map(|(_, span)| span).take(65));
-        let is_nested =
-            |span| self.children(span).next().is_some_and(|(_, inner)| is_list(self.text, &inner));
         match &elements[..] {
             [only] if depth < 2 && is_list(self.text, only) => {
                 self.list(only, depth + 1).filter(|_| self.children(only).count() < 9)
             }
-            [first, ..] if is_nested(first) => self.one_hot(&elements),
             [first, ..] if is_list(self.text, first) => {
                 let rows = elements.iter().map(|row| self.items(row));
                 Value::of_rows(&rows.collect::<Option<Vec<_>>>()?)
@@ -77,32 +78,20 @@ impl<'a> Document<'a> {
         self.children(list).take(65).map(item).collect()
     }
 
-    /// A board with a flag for each exponent and one for empty, in its first dimension or its last.
-    fn one_hot(self, layers: &[Span]) -> Option<Value> {
-        const FEWEST_PLANES: usize = 11;
-        let flags = |(_, row): (_, Span)| self.items(&row)?.iter().map(Value::flag).collect();
-        let layer = |layer| self.children(layer).map(flags).collect();
-        let flags: Vec<Vec<Vec<bool>>> = layers.iter().map(layer).collect::<Option<_>>()?;
-        let [a, b, c] = [flags.len(), flags.first()?.len(), flags.first()?.first()?.len()];
-        let is_even =
-            flags.iter().all(|layer| layer.len() == b && layer.iter().all(|row| row.len() == c));
-        let is_last = c >= FEWEST_PLANES;
-        let (rows, cols, planes) = if is_last { (a, b, c) } else { (b, c, a) };
-        let size = Size::new(rows, cols).ok().filter(|_| is_even && planes >= FEWEST_PLANES)?;
-        let exponent = |cell: tileproof_core::Cell| {
-            let (row, col) = (usize::from(cell.row), usize::from(cell.col));
-            let is_hot =
-                |&at: &usize| if is_last { flags[row][col][at] } else { flags[at][row][col] };
-            let mut hot = (0..planes).filter(is_hot);
-            hot.next().filter(|_| hot.next().is_none()).map(|plane| plane as i64)
-        };
-        Some(Value::Grid(size, size.cells().map(exponent).collect::<Option<_>>()?))
-    }
-
     pub(super) fn is_grid(self, span: &Span) -> bool {
         // A list of pairs is likelier a list of cells than a board.
         let is_likely = |size: Size| size.cols() > 2 || size.rows() == 2 || self.size.is_some();
-        matches!(self.value(span), Some(Value::Grid(size, _)) if is_likely(size))
+        match self.value(span) {
+            Some(Value::Grid(size, _)) => is_likely(size),
+            // Chances and estimates come in such lists too, and seldom repeat a number.
+            Some(Value::Fractions(size, cells)) => {
+                is_likely(size)
+                    && cells
+                        .iter()
+                        .any(|cell| cells.iter().filter(|other| *other == cell).count() > 1)
+            }
+            other => matches!(other, Some(Value::OneHot(_))),
+        }
     }
 
     fn has_grid(self, span: &Span, depth: usize) -> bool {

@@ -4,6 +4,7 @@ use tileproof_core::Size;
 
 use crate::scalar::grouped;
 use crate::steps::names::direction_in;
+use crate::steps::one_hot::OneHot;
 use crate::steps::table::MOST_FIELDS;
 use crate::steps::value::Value;
 
@@ -65,8 +66,8 @@ pub(super) fn items(line: &str, is_framed: bool) -> Vec<Item> {
 
 /// What a table's cell or a JSON string holds. `size` is that of flat boards, if it is known.
 pub(super) fn value_of(text: &str, size: Option<Size>) -> Value {
-    /// An 8x8 board of six-digit tiles, drawn with boxes.
-    const LONGEST_BOARD: usize = 4096;
+    /// An 8x8 board of six-digit tiles drawn with boxes, or a one-hot board of printed floats.
+    const LONGEST_BOARD: usize = 8192;
     let text = text.trim();
     let word = Value::of_word(text);
     if !matches!(word, Value::Word(_) | Value::Other(_)) || text.len() > LONGEST_BOARD {
@@ -77,6 +78,9 @@ pub(super) fn value_of(text: &str, size: Option<Size>) -> Value {
         let cells = Vec::from_iter(text.split(['-', ':', '_']).take(65).map(Value::of_word));
         let is_board = cells.len() > 8 && !cells.contains(&Value::Blank);
         return Value::of_flat(&cells, size).filter(|_| is_board).unwrap_or(word);
+    }
+    if let Some(flags) = OneHot::printed(text, size) {
+        return Value::OneHot(flags.into());
     }
     let thousands = grouped(text).filter(|_| !text.contains(' ')).map(|number| number as f64);
     let number = thousands.or_else(|| text.replace(',', ".").parse().ok());

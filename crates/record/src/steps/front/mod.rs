@@ -1,17 +1,23 @@
-//! The front ends: JSON, CSV and plain text.
+//! The front ends: JSON, CSV, plain text and arrays.
 
+#[cfg(feature = "numpy")]
+pub(crate) mod arrays;
 mod csv;
 mod gather;
 mod json;
 mod json_document;
 mod json_text;
+mod lexicon;
 mod line;
+mod rows;
 mod screen;
+mod template;
 mod text;
+mod typed_lines;
 
 pub(crate) use json_document::is_our_json;
+pub(super) use rows::FrontEnd;
 
-use super::table::FrontEnd;
 use crate::ReadOptions;
 use crate::stream::input::Input;
 use crate::stream::split::Framing;

@@ -8,9 +8,10 @@ use std::collections::VecDeque;
 use tileproof_core::Size;
 
 use super::line::{Item, items};
+use super::rows::FrontEnd;
 use super::screen::{Screen, Style, after_prompt, without_escapes};
 use crate::steps::names::{TUTORIAL_PROMPT, direction_in};
-use crate::steps::table::{Columns, FrontEnd, MOST_FIELDS, Row, Scope};
+use crate::steps::table::{Columns, MOST_FIELDS, Row, Scope};
 use crate::steps::value::Value;
 use crate::stream::input::Input;
 use crate::stream::split::{Framing, Splitter};

@@ -7,7 +7,7 @@ use tileproof_core::{Board, Size};
 
 use super::pins::Pins;
 use super::sources::{self, Candidate, weight};
-use crate::steps::lanes::{Chain, LaneKey};
+use crate::steps::chain::{Chain, LaneKey};
 use crate::steps::link::{Link, is_bare_slide};
 use crate::steps::mismatch::Mismatch;
 use crate::steps::schema::Role;
@@ -39,22 +39,25 @@ pub(super) fn chain(
     };
     let rated = candidates.iter().filter(is_wanted).map(|candidate| {
         let key = named_key(candidate, rows, columns, pins, options);
+        let key = across_lists(candidate, all_rows, pins, &key).unwrap_or(key);
         (candidate.fit(rows, &key), candidate, key)
     });
     let (mut fit, mut board, mut key) =
         first_best(rated, |(fit, ..)| *fit).ok_or(Mismatch::NoBoards)?;
 
-    let is_poor = fit < board.changes().count() * POOR;
+    let is_chained = !options.reading.transitions;
+    let is_poor = is_chained && fit < board.changes().count() * POOR;
     let twice = candidates.iter().find(|candidate| is_poor && shows_slides(candidate));
     board = twice.unwrap_or(board);
-    if options.reading.order.is_none()
+    if is_chained
+        && options.reading.order.is_none()
         && twice.is_none()
         && candidates.iter().any(|each| runs_backwards(each, fit))
     {
         return Err(Mismatch::NewestFirst);
     }
-    let is_pinned = pins.is_settled(Role::Game) || options.reading.environments.is_some();
-    let lacks_links = board.links(rows, &key).count() * 4 < board.count();
+    let is_pinned = pins.is_settled(Role::Game) || key.turns > 0;
+    let lacks_links = is_chained && board.links(rows, &key).count() * 4 < board.count();
     if (is_poor || lacks_links) && twice.is_none() && board.changes().count() >= FEWEST_TO_SEARCH {
         let pinned = is_pinned.then_some(&key);
         if let Some(found) =
@@ -123,7 +126,10 @@ fn named_key(
 ) -> LaneKey {
     const MOST_IDS: usize = 8;
     const CHANCE_LINKS_ONE_IN: usize = 10;
-    let turns = options.reading.environments.map_or(0, usize::from);
+    let turns = match options.reading.transitions {
+        true => LaneKey::ALONE,
+        false => options.reading.environments.map_or(0, usize::from),
+    };
     let mut key = LaneKey { columns: pins.columns_of(Role::Game), turns };
     if pins.is_settled(Role::Game) || turns > 0 {
         return key;
@@ -158,6 +164,30 @@ fn named_key(
         }
     }
     key
+}
+
+/// The key of a log whose lists each have one step of many games, and not many steps of one.
+fn across_lists(
+    candidate: &Candidate,
+    rows: &[Row],
+    pins: &Pins,
+    along: &LaneKey,
+) -> Option<LaneKey> {
+    const TRIAL_LINKS: usize = 128;
+    if along.turns > 0 || !along.columns.is_empty() || pins.is_settled(Role::Game) {
+        return None;
+    }
+    let turns = rows.iter().filter_map(|row| row.place).max()? as usize + 1;
+    let (across, rows) =
+        (LaneKey { columns: Vec::new(), turns }, &rows[..rows.len().min(turns + TRIAL_LINKS + 8)]);
+    let boards = Candidate::new(candidate.source.clone(), candidate.coding, rows);
+    let mean_weight = |key| {
+        let weights = Vec::from_iter(
+            boards.links(rows, key).take(TRIAL_LINKS).map(|(from, to)| weight(from, to)),
+        );
+        weights.iter().sum::<usize>() as f64 / weights.len().max(1) as f64
+    };
+    (mean_weight(&across) > mean_weight(along)).then(|| across.clone())
 }
 
 /// Parallel games may have an id with no telling name, or none at all, and there may be so many that

@@ -8,7 +8,8 @@ use super::boards::first_best;
 use super::moves::{Moves, Order, alphabet, is_counting, orders};
 use super::pins::Pins;
 use super::sample::{Sample, Trial};
-use crate::steps::lanes::{Chain, Kind};
+use crate::steps::chain::Chain;
+use crate::steps::lanes::Kind;
 use crate::steps::link::{Link, is_young};
 use crate::steps::schema::{Binding, Role, Side, Spelling};
 use crate::steps::table::{Column, Columns, Scope};
@@ -147,7 +148,7 @@ impl<'a> Claims<'a> {
             }
             let is_usable = |value: &Value| match binding.role {
                 Role::LegalMoves => matches!(value, Value::List(_)),
-                Role::FinalBoard => matches!(value, Value::Grid(..)),
+                Role::FinalBoard => value.is_board(),
                 Role::MaxTile => value
                     .whole()
                     .is_some_and(|number| number < 20 || number.cast_unsigned().is_power_of_two()),

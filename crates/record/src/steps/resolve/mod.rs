@@ -18,14 +18,13 @@ use tileproof_core::{RuleSet, Rules, Size};
 use self::claims::{Claims, move_in};
 use self::moves::Moves;
 use self::sample::Sample;
-use super::bind::Binder;
-use super::lanes::Chain;
+use super::chain::Chain;
 use super::link::is_young;
 use super::mismatch::Mismatch;
 use super::names::TUTORIAL_PROMPT;
 use super::schema::{Binding, Role, Schema, Side};
 use super::table::{Columns, Row, Scope};
-use crate::{BoardTiming, Numbering, Order, ReadOptions, Reading, Says, Spawns, StepReading};
+use crate::{BoardTiming, Numbering, Order, ReadOptions, Reading, StepReading};
 
 /// The first rows of a log.
 #[derive(Clone, Copy)]
@@ -52,6 +51,10 @@ impl Head<'_> {
     pub(super) fn resolve(self, is_last_try: bool) -> Result<Schema, Mismatch> {
         let chain = boards::chain(self.rows, self.columns, self.pins, self.options)?;
         let Attempt { chain, sample, moves, bindings, .. } = self.best_timing(chain)?;
+        let is_buffer = self.options.reading.transitions;
+        if is_buffer && chain.next_board.is_none() {
+            return Err(Mismatch::NoPairs);
+        }
         let first_move = |trial: &_| {
             moves.first().and_then(|first| move_in(trial, (first.column, &bindings[first.column])))
         };
@@ -63,7 +66,7 @@ impl Head<'_> {
         sample.check_joined(has_moves || chain.next_board.is_some(), first_move)?;
 
         let (games, steps) = (sample.games().count(), sample.steps().count());
-        if !is_last_try && games * 2 > steps {
+        if !is_last_try && games * 2 > steps && !is_buffer {
             return Err(Mismatch::Unjoined { joined: 0, links: games, has_moves: true });
         }
 
@@ -80,6 +83,9 @@ impl Head<'_> {
                 .with_four_percent(percent.into())
                 .map_err(|error| Mismatch::Refused(error.into()))?;
         }
+        // Moves need each number to be seen, and flags a game that ends.
+        let is_settled = (games > 2 || is_buffer)
+            && moves.iter().all(|each| each.orders.len() == 1 && each.fits(9));
         let moved = sample.steps().filter(|(_, from, to)| from != to).count();
         let starts_late = sample.0.first().is_some_and(|first| {
             first.to.is_some_and(|board| {
@@ -88,7 +94,8 @@ impl Head<'_> {
                         || first_move(first).is_some() && chain.next_board.is_none())
             })
         });
-        let mut schema = Schema {
+        let schema = Schema {
+            is_settled,
             reading: Arc::new(self.reading(&chain, &moves, &bindings)),
             needs_moves: moves.first().is_some_and(|first| {
                 first.is_named && !self.is_prose || first.covered * 10 >= moved * 9
@@ -102,8 +109,6 @@ impl Head<'_> {
             bindings,
             rules,
         };
-        drop(sample);
-        self.learn_habits(&mut schema);
         Ok(schema)
     }
 
@@ -157,31 +162,6 @@ impl Head<'_> {
         Attempt { chain, sample, moves, bindings, fit }
     }
 
-    /// Finds how the games of the sample open, and whether they are cut off at a fixed length.
-    fn learn_habits(self, schema: &mut Schema) {
-        let mut binder = Binder::new(schema.clone(), usize::MAX);
-        for row in self.rows {
-            binder.push(row.clone(), self.columns);
-        }
-        binder.close(self.columns);
-        let (mut openings, mut cut_off, mut longest) = ([0_usize; 5], Vec::new(), 0);
-        while let Some((_, Ok(replay))) = binder.next_game() {
-            if let Spawns::Boards { first, .. } = replay.spawns
-                && is_young(&first)
-            {
-                openings[first.tiles().count()] += 1;
-            }
-            longest = longest.max(replay.events.len());
-            if replay.statements.iter().any(|statement| statement.says == Says::Done(true)) {
-                cut_off.push(replay.events.len());
-            }
-        }
-        schema.fixed_length = Some(longest)
-            .filter(|longest| cut_off.iter().filter(|length| *length == longest).count() > 1);
-        schema.opening_tiles = boards::first_best([2, 1, 3].into_iter(), |&tiles| openings[tiles])
-            .filter(|_| !schema.starts_late);
-    }
-
     /// The pins that give this reading with nothing guessed.
     fn reading(self, chain: &Chain, moves: &[Moves], bindings: &[Binding]) -> StepReading {
         let path = |column: usize| self.columns.list[column].path.to_string();
@@ -214,9 +194,11 @@ impl Head<'_> {
         let mut pins = Reading {
             format: Some(crate::Format::Steps),
             cells: Some(chain.coding.cells),
+            scale: chain.coding.scale,
+            planes: chain.coding.planes,
             layout: Some(chain.coding.layout),
             order: given.order.or(Some(Order::OldestFirst)),
-            environments: NonZeroUsize::new(chain.key.turns),
+            environments: NonZeroUsize::new(chain.key.turns).filter(|_| !given.transitions),
             numbering: numbered.copied().map(Numbering),
             board_timing: Some(chain.timing),
             board_field: Some(path(chain.board.columns[0])),

@@ -2,7 +2,8 @@
 
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Tile};
 
-use crate::steps::lanes::{Chain, Interval, Kind, Lanes};
+use crate::steps::chain::Chain;
+use crate::steps::lanes::{Interval, Kind, Lanes};
 use crate::steps::link::{Link, is_spawn_then_slide, is_young};
 use crate::steps::mismatch::Mismatch;
 use crate::steps::schema::Side;
@@ -46,8 +47,7 @@ impl Sample {
         let (mut trials, mut final_board) = (Vec::new(), None);
         for Interval { from, to, mut fields, parts, kind, .. } in intervals {
             let is_final = |field: &&Field| {
-                matches!(field.value, Value::Grid(..))
-                    && columns.list[field.column].words.is_final()
+                field.value.is_board() && columns.list[field.column].words.is_final()
             };
             final_board = fields
                 .iter()
@@ -180,6 +180,8 @@ impl Sample {
             links == 0 && self.0.iter().any(|trial| trial.to.is_none() && moves(trial).is_some());
         if is_joined || is_one_open_step {
             Ok(())
+        } else if is_torn && (legal + near) * 3 >= changes * 2 {
+            Err(Mismatch::Shuffled { joined, links })
         } else {
             Err(Mismatch::Unjoined { joined, links, has_moves })
         }

@@ -1,19 +1,21 @@
 //! The columns that may hold a log's boards.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 
 use tileproof_core::{Board, Size};
 
 use super::pins::Pins;
-use crate::steps::lanes::LaneKey;
+use crate::steps::chain::LaneKey;
 use crate::steps::link::Link;
 use crate::steps::schema::Role;
 use crate::steps::source::{Coding, Source};
 use crate::steps::table::{Columns, Row, Scope};
 use crate::steps::value::Value;
 use crate::stream::delimited::stem;
-use crate::{Cells, Layout, ReadOptions};
+use crate::{Cells, Layout, Planes, ReadOptions, Reading};
 
 /// How much it says for a reading that one board follows another.
 pub(super) fn weight(from: &Board, to: &Board) -> usize {
@@ -92,10 +94,8 @@ impl Candidate {
 
 /// The rows up to the one that is the `count`th that may have a board.
 pub(super) fn first_rows(rows: &[Row], count: usize) -> &[Row] {
-    let may_have_board = |row: &Row| {
-        row.fields.len() > 8
-            || row.fields.iter().any(|field| matches!(field.value, Value::Grid(..)))
-    };
+    let may_have_board =
+        |row: &Row| row.fields.len() > 8 || row.fields.iter().any(|field| field.value.is_board());
     let last = (0..rows.len()).filter(|&at| may_have_board(&rows[at])).nth(count);
     &rows[..last.unwrap_or(rows.len())]
 }
@@ -110,7 +110,7 @@ pub(super) fn find(
     const MOST_CANDIDATES: usize = 24;
     let mut grids = vec![0_usize; columns.list.len()];
     for field in rows.iter().flat_map(|row| &row.fields) {
-        grids[field.column] += usize::from(matches!(field.value, Value::Grid(..)));
+        grids[field.column] += usize::from(field.value.is_board());
     }
     let is_free = |&index: &usize| {
         columns.list[index].scope == Scope::Step
@@ -201,28 +201,15 @@ fn rate(
     const FEWEST_PACKED: usize = 9;
     let (reading, rows) = (&options.reading, first_rows(rows, TRIAL_ROWS));
     let rows = if radix.is_some() { &rows[..rows.len().min(4 * TRIAL_ROWS)] } else { rows };
-    let layout =
-        reading.layout.unwrap_or(if radix == Some(16) { Layout::Reversed } else { Layout::Rows });
     let mut rated = Vec::new();
     for source in sources {
-        let values = Vec::from_iter(
-            rows.iter().flat_map(|row| source.columns.iter().filter_map(|&column| row.get(column))),
-        );
-        let has = |number| {
-            values.iter().any(|value| {
-                matches!(value, Value::Grid(_, cells) if cells.contains(&number))
-                    || value.whole() == Some(number)
-            })
-        };
-        let empty = -i64::from(has(-1) && !has(0) && radix.is_none());
-        let has_prefix = values.iter().any(|value| value.to_string().starts_with("0x"));
-        for cells in reading
-            .cells
-            .or(radix.map(|_| Cells::Exponents))
-            .map_or(Cells::ALL.to_vec(), |cells| vec![cells])
-        {
-            let found =
-                Candidate::new(source.clone(), Coding { cells, layout, empty, radix }, rows);
+        let values = Vec::from_iter(rows.iter().filter_map(|row| Some(source.value(row)?.1)));
+        let has_prefix = values
+            .iter()
+            .any(|value| matches!(&**value, Value::Word(word) if word.starts_with("0x")));
+        let has_one = has_number(&values, 1);
+        for coding in codings(&values, radix, reading) {
+            let found = Candidate::new(source.clone(), coding, rows);
             let (count, fit) = (found.count(), found.fit(rows, &LaneKey::default()));
             let is_likely = match radix {
                 Some(16) if has_prefix => false,
@@ -235,7 +222,10 @@ fn rate(
                     found.strays * 2 <= count
                         || fit * 2 > count * 3
                         || reading.cells.is_some()
-                        || source.size.is_none() && count <= 2 && cells == Cells::Values && !has(1)
+                        || source.size.is_none()
+                            && count <= 2
+                            && coding.cells == Cells::Values
+                            && !has_one
                 }
             };
             if count > 0 && is_likely {
@@ -244,6 +234,50 @@ fn rate(
         }
     }
     rated
+}
+
+fn has_number(values: &[Cow<Value>], number: i64) -> bool {
+    values.iter().any(|value| matches!(&**value, Value::Grid(_, cells) if cells.contains(&number)))
+}
+
+/// The ways in which most of some values may be boards.
+fn codings(values: &[Cow<Value>], radix: Option<u32>, reading: &Reading) -> Vec<Coding> {
+    let plain = Coding {
+        cells: Cells::Exponents,
+        layout: reading.layout.unwrap_or(if radix == Some(16) {
+            Layout::Reversed
+        } else {
+            Layout::Rows
+        }),
+        empty: -i64::from(has_number(values, -1) && !has_number(values, 0)),
+        radix,
+        scale: reading.scale,
+        planes: None,
+    };
+    let are_most =
+        |is: fn(&Value) -> bool| values.iter().filter(|value| is(value)).count() * 2 > values.len();
+    if are_most(|value| matches!(value, Value::OneHot(_))) {
+        let kinds =
+            Planes::ALL.iter().filter(|&&kind| reading.planes.is_none_or(|pin| pin == kind));
+        return kinds.map(|&kind| Coding { planes: Some(kind), ..plain }).collect();
+    }
+    // The smallest tile of most boards is a 2.
+    let mut smallest = Vec::from_iter(values.iter().filter_map(|value| match &**value {
+        Value::Fractions(_, cells) => {
+            cells.iter().copied().filter(|&cell| cell > 0.0).reduce(f64::min)
+        }
+        _ => None,
+    }));
+    smallest.sort_by(f64::total_cmp);
+    let two = smallest.get(smallest.len() / 4).filter(|_| smallest.len() * 2 > values.len());
+    let kinds = reading.cells.or(radix.map(|_| Cells::Exponents));
+    let kinds = Cells::ALL.iter().filter(|&&cells| kinds.is_none_or(|kind| kind == cells));
+    let coding = |&cells: &Cells| {
+        let unscaled = if cells == Cells::Values { 2.0 } else { 1.0 };
+        let scale = two.and_then(|two| NonZeroU32::new((unscaled / two).round() as u32));
+        Coding { cells, scale: plain.scale.or(scale), ..plain }
+    };
+    kinds.map(coding).collect()
 }
 
 /// Each run of neighbouring columns that may be the cells of a board.

@@ -1,0 +1,97 @@
+//! Where the spawns of a game on a small board landed and could have, in whole numbers.
+
+use fearless_simd::{Level, dispatch};
+use tileproof_core::Tile;
+
+use crate::history::Played;
+
+const ROW: u64 = 0x1111;
+const COLUMN: u64 = 0x0001_0001_0001_0001;
+
+/// The spawns that came onto boards with one number of empty cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Among {
+    /// By the number of rows, and of columns, with an empty cell.
+    pub by_rows: [u16; 8],
+    pub by_columns: [u16; 8],
+    /// For each column, how often each of its cells was empty, in 16 bits each.
+    columns: [u64; 4],
+}
+
+impl Among {
+    /// In reading order on a 4x4 board.
+    pub(crate) fn times_empty(&self) -> [u16; 16] {
+        std::array::from_fn(|cell| (self.columns[cell % 4] >> (cell / 4 * 16)) as u16)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct SmallCounts {
+    pub by_empties: [Among; 16],
+    /// The spawns in each of the four edges, the four quarters and the two ends of the empty cells.
+    pub in_groups: [u16; 10],
+    pub in_cells: [u16; 16],
+    pub fours: u16,
+}
+
+/// The quarter that each rank is in, by the number of empty cells.
+static QUARTERS: [[u8; 16]; 16] = {
+    let (mut quarters, mut at) = ([[0; 16]; 16], 16);
+    while at < 256 {
+        quarters[at / 16][at % 16] = (4 * (at % 16) / (at / 16)) as u8;
+        at += 1;
+    }
+    quarters
+};
+
+impl SmallCounts {
+    pub(crate) const MOST_SPAWNS: usize = u16::MAX as usize;
+
+    pub(crate) fn of(moves: &[Played]) -> Self {
+        dispatch!(Level::new(), _ => Self::tally(moves))
+    }
+
+    #[inline(always)]
+    fn tally(moves: &[Played]) -> Self {
+        let mut counts = Self::default();
+        let mut at_ends = [0_u16; 6];
+        for played in moves {
+            let (Some(spawn), empty) = (played.spawn, played.empty) else { continue };
+            let (row, col) = (spawn.cell.row & 3, spawn.cell.col & 3);
+            let cell = 1_u64 << (16 * row + 4 * col);
+            let (earlier, later) = (empty & (cell - 1), empty & !(cell | (cell - 1)));
+            let (own_row, own_column) = (ROW << (16 * row), COLUMN << (4 * col));
+            let others = [
+                earlier & own_row,
+                later & own_row,
+                earlier & own_column,
+                later & own_column,
+                earlier,
+                later,
+            ];
+            for (count, others) in at_ends.iter_mut().zip(others) {
+                *count += u16::from(others == 0);
+            }
+            let empties = count(empty) & 15;
+            counts.in_groups[4 + usize::from(QUARTERS[empties][count(earlier) & 15] & 3)] += 1;
+            counts.in_cells[usize::from(4 * row + col)] += 1;
+            counts.fours += u16::from(spawn.tile == Tile::FOUR);
+
+            let among = &mut counts.by_empties[empties];
+            let (pairs, halves) = (empty | empty >> 8, empty | empty >> 32);
+            among.by_rows[count((pairs | pairs >> 4) & COLUMN) & 7] += 1;
+            among.by_columns[count((halves | halves >> 16) & ROW) & 7] += 1;
+            for (col, times) in among.columns.iter_mut().enumerate() {
+                *times += empty >> (4 * col) & COLUMN;
+            }
+        }
+        counts.in_groups[..4].copy_from_slice(&at_ends[..4]);
+        counts.in_groups[8..].copy_from_slice(&at_ends[4..]);
+        counts
+    }
+}
+
+#[inline(always)]
+fn count(cells: u64) -> usize {
+    cells.count_ones() as usize
+}
