@@ -324,3 +324,30 @@ fn past_a_limit_on_size_a_write_fails_and_leaves_no_draft() {
         assert_eq!((text(&sandbox, "out"), files(&sandbox)), ("old".into(), 1));
     }
 }
+
+#[test]
+fn games_outlive_a_forgotten_name_and_a_likeness_to_a_diagram() {
+    let sandbox = Sandbox::new();
+    let game = |seed| format!("{{\"seed\": \"{seed}\", \"moves\": \"\"}}\n");
+    sandbox.write("a.json", game(1)).write("b.json", game(2));
+    sandbox
+        .write("table", "| seed | moves |\n| 42 | DLDR |\n")
+        .write("steps", "  2  2\n  0  0\n\n  4  0\n  0  2\n");
+    for words in
+        [["convert", "-o", "a.json"], ["audit", "--html", "table"], ["audit", "--html", "steps"]]
+    {
+        let before = sandbox.read(words[2]);
+        assert_eq!(sandbox.run(&[&words[..], &["b.json"]].concat()).status, 2, "{words:?}");
+        assert_eq!(sandbox.read(words[2]), before);
+    }
+}
+
+#[test]
+fn a_remark_under_a_diagram_is_no_caption() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.md", "<!-- tileproof render --board \"2 2\" -->\n<!-- /tileproof -->\n");
+    sandbox.run(&["docs", "page.md"]);
+    let filled = String::from_utf8(sandbox.read("page.md")).unwrap();
+    sandbox.write("page.md", filled.replace("\n```\n", "\n\n  My own remark\n```\n"));
+    assert_eq!(sandbox.run(&["docs", "page.md"]).status, 2);
+}

@@ -282,3 +282,48 @@ fn completions_and_the_man_page_know_the_commands() {
         assert!(Sandbox::new().run(args).stdout.contains("convert"));
     }
 }
+
+#[test]
+fn github_gets_the_problems_of_the_run_first_and_a_count_of_those_it_hides() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("false", "{\"seed\": \"1\", \"moves\": \"\", \"score\": 4}\n".repeat(12))
+        .write("empty", "");
+    let report = sandbox.run(&["verify", "--format", "github", "false", "empty"]).stdout;
+    assert!(report.starts_with("::error title=malformed::no game found in empty"), "{report}");
+    assert!(report.contains("\n::notice title=tileproof::3 more problems"), "{report}");
+}
+
+#[test]
+fn json_has_no_control_command_or_key_and_keeps_its_text() {
+    let (name, key) = ("\u{9b}\u{202e}##[error]é", format!("tpkey_{}", "ab".repeat(32)));
+    let games = [name, &key]
+        .map(|player| serde_json::json!({"seed": "1", "moves": "", "player": player}).to_string());
+    for command in
+        [&["verify", "--json"][..], &["audit", "--json"], &["stats", "--per-game", "--json"]]
+    {
+        let run = Sandbox::new().pipe(command, games.join("\n"));
+        assert!(
+            !["\u{9b}", "\u{202e}", "##[", "abab"].iter().any(|bad| run.stdout.contains(bad)),
+            "{run:?}"
+        );
+        assert_eq!(run.json()[0]["player"], name);
+    }
+}
+
+#[test]
+fn a_seed_is_over_the_limit_from_129_characters() {
+    for (length, status) in [(128, 0), (129, 2)] {
+        let game = format!("{{\"seed\": \"{}\", \"moves\": \"\"}}", "a".repeat(length));
+        let run = Sandbox::new().pipe(&["verify"], game);
+        assert_eq!((run.status, run.stdout.contains("[over_limit]")), (status, status == 2));
+    }
+}
+
+#[test]
+fn a_sites_game_is_held_to_a_pinned_seed() {
+    let file = repository("fixtures/cases/sites/hpr1-4x4.hpr");
+    let status =
+        |seed| Sandbox::new().run(&["verify", "--seed", seed, file.to_str().unwrap()]).status;
+    assert_eq!([status("9e3779b9243f6a88b7e1516212345678"), status("1")], [0, 1]);
+}

@@ -5,14 +5,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use tileproof_record::{ReadOptions, Reader, decode_text, holds_key};
+use tileproof_record::{Entry, Format, ReadOptions, Reader, decode_text, holds_key};
 
 /// Enough of a file to tell what it is.
 const HEAD_BYTES: u64 = 1 << 18;
 /// A file of games may start with a few damaged ones.
 const GAMES_TRIED: usize = 16;
 /// The names of files that hold games even if we cannot read them.
-const GAME_EXTENSIONS: &str = "2048 json jsonl ndjson csv tsv vrs gz npy npz parquet";
+const GAME_EXTENSIONS: &str = "2048 json jsonl ndjson csv tsv vrs hpr log pkl gz npy npz parquet";
 
 /// The flag that lets an output replace anything. It goes with the argument called `output`.
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -71,16 +71,20 @@ impl Content<'_> {
 }
 
 fn holds_games(path: &Path, head: &[u8]) -> bool {
-    // A diagram in text or tables would read as a log of boards.
-    let is_drawn =
-        |line: &str| line.is_empty() || line.starts_with("  ") || line.starts_with(['|', '*', '_']);
-    let text = String::from_utf8_lossy(head);
-    let is_diagram = text.lines().all(is_drawn) && !text.trim_start().starts_with(['{', '[']);
-    if is_diagram || head.starts_with(b"<") || head.starts_with(b"\x89PNG") {
+    if head.starts_with(b"<") || head.starts_with(b"\x89PNG") {
         return false;
     }
     let extension = path.extension().unwrap_or_default();
+    // A diagram in text or tables would read as a log of boards, but starts with a label.
+    let is_drawn =
+        |line: &str| line.is_empty() || line.starts_with("  ") || line.starts_with(['|', '*', '_']);
+    let text = String::from_utf8_lossy(head);
+    let is_diagram = text.lines().all(is_drawn)
+        && text.trim_start().starts_with(|c: char| c.is_alphabetic() || "|*_┌".contains(c));
+    let is_game = |entry: Entry| {
+        entry.replay.is_ok() && !(is_diagram && entry.source.format() == Some(Format::Steps))
+    };
     let entries = Reader::new(head, "", &ReadOptions::default()).entries();
     GAME_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
-        || entries.take(GAMES_TRIED).any(|entry| entry.replay.is_ok())
+        || entries.take(GAMES_TRIED).any(is_game)
 }

@@ -1,19 +1,17 @@
 //! Requests to end the program.
 
 /// Calls `handler`, on another thread, on an interrupt, a request to terminate or a hang-up. A
-/// hang-up that is ignored stays so, and a write past a limit on the size of files merely fails.
+/// hang-up that is ignored stays so.
 #[cfg(unix)]
 pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let hang_up = (!is_hang_up_ignored()).then_some(SIGHUP);
     let mut signals =
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))?;
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     std::thread::Builder::new().spawn(move || {
-        for signal in signals.forever() {
-            if signal != SIGXFSZ {
-                handler();
-            }
+        for _ in signals.forever() {
+            handler();
         }
     })?;
     Ok(())
@@ -22,6 +20,12 @@ pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
 #[cfg(not(unix))]
 pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(handler)?)
+}
+
+/// Makes a write past a limit on the size of files merely fail.
+pub(crate) fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
 }
 
 /// Only Linux tells this without `unsafe`. Elsewhere, `nohup` shows by leaving no terminal.

@@ -16,8 +16,10 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Writes an object on a line of its own.
 pub(crate) fn write_json(out: &mut impl Write, object: &impl Serialize) -> anyhow::Result<()> {
-    serde_json::to_writer(&mut *out, object)?;
-    Ok(writeln!(out)?)
+    let mut json = serde_json::to_vec(object)?;
+    tileproof_verify::words::make_json_printable(&mut json, 0);
+    json.push(b'\n');
+    Ok(out.write_all(&json)?)
 }
 
 /// Whether a file to be written is named as a binary one, and not as JSON.

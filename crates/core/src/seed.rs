@@ -11,6 +11,9 @@ use crate::ValueError;
 pub struct Seed(SmolStr);
 
 impl Seed {
+    /// The most characters that one has.
+    pub const LONGEST: usize = 128;
+
     /// The seed's text.
     #[inline]
     pub fn as_str(&self) -> &str {
@@ -29,7 +32,7 @@ impl FromStr for Seed {
     #[inline]
     fn from_str(text: &str) -> Result<Self, ValueError> {
         let printable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-        if printable && (1..=128).contains(&text.len()) && text.trim_ascii() == text {
+        if printable && (1..=Self::LONGEST).contains(&text.len()) && text.trim_ascii() == text {
             Ok(Self(text.into()))
         } else {
             Err(ValueError::text(

@@ -158,7 +158,16 @@ impl Fields {
     fn read(&mut self, field: Field, value: &Value) -> Result<(), ReadError> {
         let replay = &mut self.replay;
         match field {
-            Field::Seed => self.seed = Some(value.name()?.parse()?),
+            Field::Seed => {
+                let seed = value.name()?;
+                if seed.chars().count() > Seed::LONGEST {
+                    return Err(ReadError::over_limit(format_args!(
+                        "the seed has more than {} characters",
+                        Seed::LONGEST
+                    )));
+                }
+                self.seed = Some(seed.parse()?);
+            }
             Field::Moves => return self.read_moves(value),
             Field::Spawns => self.spawns = Some(spawns(value)?),
             Field::Times => self.times = Some(times(value)?),

@@ -67,7 +67,7 @@ pub use secret::{holds_key, without_keys};
 pub use site::{Site, SiteDealer, SiteGame, Undealt};
 #[cfg(feature = "numpy")]
 #[doc(hidden)]
-pub use steps::Array;
+pub use steps::{Array, Observer};
 #[doc(hidden)]
 pub use {
     encoding::decode_text,

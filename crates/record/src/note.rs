@@ -45,8 +45,8 @@ impl fmt::Display for StepReading {
             _ => {}
         }
         write!(f, ", as {}", pins.cells.unwrap_or(Cells::Values))?;
-        if let Some(scale) = pins.scale {
-            write!(f, " over {scale}")?;
+        if let Some(divisor) = pins.divisor {
+            write!(f, " over {divisor}")?;
         }
         if let Some(planes) = pins.planes {
             write!(f, " in one-hot planes ({planes})")?;

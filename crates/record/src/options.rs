@@ -74,7 +74,7 @@ crate::settings! {
     /// What the numbers on a board are.
     cells: Option<Cells> = one, OneOf("KIND", Cells::NAMES);
     /// The number that boards of fractions were divided by.
-    scale: Option<NonZeroU32> = one, One("N");
+    divisor: Option<NonZeroU32> = one, One("N");
     /// Where a one-hot board has its planes, and what the first one flags.
     planes: Option<Planes> = one, OneOf("KIND", Planes::NAMES);
     /// The order in which a board's cells are logged.

@@ -5,7 +5,7 @@ mod common;
 
 use std::time::Instant;
 
-use common::writers::{oispa_v1, peer_game, rpl1, tcg, verse_new, verse_old};
+use common::writers::{oispa_v1, rpl1, tcg, verse_new, verse_old};
 use common::{Turn, flat, game_under, nested};
 use tileproof_core::{RuleSet, Rules};
 use tileproof_record::Replay;
@@ -43,7 +43,6 @@ const WRITERS: &[Writer] = &[
     ("verse-old", false, |_, turns| line(verse_old(turns))),
     ("next-rpl1", true, |_, turns| line(rpl1(turns, &[]))),
     ("oispa-v1", true, |_, turns| line(oispa_v1(turns))),
-    ("oispa-v2", false, |seed, _| line(String::from(&peer_game(seed as u32, 4, 4, 1000).0))),
     ("tcg", false, |_, turns| line(tcg(turns))),
     ("gamestate", false, |_, turns| {
         let cells = common::rows(&turns[9].after.transposed()).into_iter().map(|column| {

@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Tile};
 
 use crate::History;
@@ -18,8 +18,9 @@ use crate::odds::{EDGES, FLAG, Spot, find_spots, four_chance, log_mean, p_value}
 const GROUPS: usize = 10;
 
 /// Counts of where and what an engine spawned, over games under one set of rules.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpawnTally {
+    #[serde(with = "stored_rules")]
     rules: Rules,
     games: u64,
     spawns: u64,
@@ -29,7 +30,7 @@ pub struct SpawnTally {
     classes: Vec<Count>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Count {
     seen: f64,
     due: f64,
@@ -297,6 +298,22 @@ impl fmt::Display for CellBias {
         } else {
             f.write_str("no bias found")
         }
+    }
+}
+
+mod stored_rules {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use tileproof_core::Rules;
+
+    pub(super) fn serialize<S: Serializer>(rules: &Rules, to: S) -> Result<S::Ok, S::Error> {
+        (rules.set().name(), rules.size().to_string(), rules.four_percent()).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Rules, D::Error> {
+        let (set, size, percent) = <(String, String, u8)>::deserialize(from)?;
+        let rules = || Rules::new(set.parse()?, size.parse()?).with_four_percent(percent.into());
+        rules().map_err(D::Error::custom)
     }
 }
 

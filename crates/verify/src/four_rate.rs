@@ -1,5 +1,5 @@
 /// A count of 4s among spawns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct FourRate {
     pub fours: u64,
     pub spawns: u64,

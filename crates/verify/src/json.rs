@@ -8,6 +8,7 @@ use tileproof_core::{Rules, Seed, Tile};
 use tileproof_record::Source;
 
 use crate::problem::{BoardRows, List};
+use crate::words::make_json_printable;
 use crate::{Claim, Evidence, Verdict};
 
 struct Text<T>(T);
@@ -28,7 +29,10 @@ impl Verdict {
     /// Appends the JSON that the verdict serializes as, in less time than serde_json takes.
     #[doc(hidden)]
     pub fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
-        Ok(self.members(PlainKeys { out, opener: b'{' })?)
+        let start = out.len();
+        self.members(PlainKeys { out, opener: b'{' })?;
+        make_json_printable(out, start);
+        Ok(())
     }
 
     fn members<O: SerializeStruct>(&self, mut object: O) -> Result<O::Ok, O::Error> {

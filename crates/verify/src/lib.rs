@@ -37,6 +37,9 @@ mod four_rate;
 mod history;
 mod id;
 mod json;
+#[cfg(feature = "numpy")]
+#[doc(hidden)]
+pub mod monitor;
 mod note;
 #[doc(hidden)]
 pub mod odds;

@@ -36,7 +36,7 @@ pub struct Run {
     spawns: RunSpawns,
     transitions: Transitions,
     /// The valid game on each ticket.
-    tickets: BTreeMap<Box<str>, Option<Source>>,
+    tickets: BTreeMap<Box<str>, String>,
     passed_over: Vec<String>,
     problems: Vec<Problem>,
 }
@@ -132,7 +132,10 @@ impl Run {
     #[inline]
     pub fn add(&mut self, verdict: &mut Verdict) {
         if let Some(ticket) = verdict.ticket.clone().filter(|_| verdict.problems.is_empty())
-            && let Some(problem) = self.use_ticket(ticket, verdict.source.clone())
+            && let Some(problem) = self.use_ticket(
+                ticket,
+                verdict.source.as_ref().map_or("a game".into(), Source::to_string),
+            )
         {
             verdict.problems.push(problem);
             (verdict.id, verdict.is_disowned) = (None, true);
@@ -143,16 +146,14 @@ impl Run {
         }
     }
 
-    fn use_ticket(&mut self, ticket: Box<str>, source: Option<Source>) -> Option<Problem> {
+    fn use_ticket(&mut self, ticket: Box<str>, source: String) -> Option<Problem> {
         let Some(first) = self.tickets.get(&ticket) else {
             self.tickets.insert(ticket, source);
             return None;
         };
-        let name =
-            |source: &Option<Source>| source.as_ref().map_or("a game".into(), Source::to_string);
         Some(Problem::new(
             Code::TicketReused,
-            format_args!("{} has the ticket that {} has used", name(&source), name(first)),
+            format_args!("{source} has the ticket that {first} has used"),
         ))
     }
 
@@ -186,6 +187,33 @@ impl Run {
             let reuse = self.use_ticket(ticket, source);
             self.problems.extend(reuse);
         }
+    }
+
+    /// What it has counted, for a run in another process to [`restore`](Self::restore).
+    #[doc(hidden)]
+    pub fn save(&self) -> serde_json::Result<String> {
+        let problems = Vec::from_iter(
+            self.problems.iter().map(|found| (found.code().name(), found.message())),
+        );
+        let Self { counts, is_of_engines, spawns, tickets, passed_over, .. } = self;
+        serde_json::to_string(&(counts, is_of_engines, spawns, tickets, passed_over, problems))
+    }
+
+    /// A run under `verifier` that has counted what was [saved](Self::save).
+    #[doc(hidden)]
+    pub fn restore(verifier: Verifier, saved: &str) -> serde_json::Result<Self> {
+        let (counts, is_of_engines, spawns, tickets, passed_over, problems) =
+            serde_json::from_str(saved)?;
+        let mut run =
+            Self { counts, is_of_engines, spawns, tickets, passed_over, ..Self::new(verifier) };
+        let problems: Vec<(String, String)> = problems;
+        for (name, message) in problems {
+            run.fail(
+                *Code::ALL.iter().find(|code| code.name() == name).unwrap_or(&Code::Malformed),
+                message,
+            );
+        }
+        Ok(run)
     }
 
     /// The number of games with this status.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use tileproof_core::{Rules, Tile};
+use serde::{Deserialize, Serialize};
+use tileproof_core::Tile;
 
 use crate::fairness::SpawnTally;
 use crate::four_rate::FourRate;
@@ -16,7 +17,7 @@ const RUN_LEVEL: f64 = 2.5e-10;
 const GAME_LEVEL: f64 = 1e-15;
 
 /// The spawns of some games under one set of rules.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SpawnCounts {
     fours: FourRate,
     cells: SpawnTally,
@@ -81,9 +82,10 @@ impl GameSpawns {
 }
 
 /// The logged spawns of a run. A game that is there twice counts once, or its luck would count double.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RunSpawns {
-    short: BTreeMap<Rules, SpawnCounts>,
+    /// One for each set of rules.
+    short: Vec<SpawnCounts>,
     /// The games with the lowest hashes, which are a fair sample of the distinct ones.
     sampled: BTreeMap<u64, SpawnCounts>,
 }
@@ -104,7 +106,7 @@ impl RunSpawns {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        for counts in other.short.values() {
+        for counts in &other.short {
             self.count(None, counts);
         }
         for (&start, counts) in &other.sampled {
@@ -117,13 +119,14 @@ impl RunSpawns {
         for counts in self.sampled.values() {
             add_by_rules(&mut all, counts);
         }
-        all.values().flat_map(|counts| counts.problems("over all games, ", RUN_LEVEL)).collect()
+        all.sort_by_key(|counts| counts.cells.rules());
+        all.iter().flat_map(|counts| counts.problems("over all games, ", RUN_LEVEL)).collect()
     }
 }
 
-fn add_by_rules(totals: &mut BTreeMap<Rules, SpawnCounts>, counts: &SpawnCounts) {
-    totals
-        .entry(counts.cells.rules())
-        .and_modify(|total| total.add(counts))
-        .or_insert_with(|| counts.clone());
+fn add_by_rules(totals: &mut Vec<SpawnCounts>, counts: &SpawnCounts) {
+    match totals.iter_mut().find(|total| total.cells.rules() == counts.cells.rules()) {
+        Some(total) => total.add(counts),
+        None => totals.push(counts.clone()),
+    }
 }

@@ -17,23 +17,46 @@ impl<T: Display> Display for Printable<T> {
             // GitHub obeys `::` at the start of a line, and `##[` anywhere; Azure obeys `##vso[`.
             let is_command = match c {
                 ':' => at == start && text[at..].starts_with("::"),
-                '#' => text[at..].starts_with("##[") || text[at..].starts_with("##vso["),
+                '#' => starts_command(&text[at..]),
                 _ => false,
             };
             match c {
-                '\u{202a}'..='\u{202e}'
-                | '\u{2066}'..='\u{2069}'
-                | '\u{2028}'
-                | '\u{2029}'
-                | '\u{fffe}'
-                | '\u{ffff}' => c.escape_unicode().fmt(f)?,
-                _ if is_command => c.escape_unicode().fmt(f)?,
+                _ if is_command || is_misleading(c) => c.escape_unicode().fmt(f)?,
                 _ if c.is_control() => c.escape_default().fmt(f)?,
                 _ => f.write_char(c)?,
             }
         }
         Ok(())
     }
+}
+
+fn starts_command(text: &str) -> bool {
+    text.starts_with("##[") || text.starts_with("##vso[")
+}
+
+/// Whether a character turns text around or breaks its line, or is none.
+fn is_misleading(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Does the same to the JSON from `start` on. Its strings keep their values, but for any key.
+pub fn make_json_printable(json: &mut Vec<u8>, start: usize) {
+    let is_odd =
+        json[start..].iter().fold(false, |is_odd, &byte| is_odd | (byte >= 0x7f) | (byte == b'#'));
+    let text = str::from_utf8(&json[start..]).unwrap_or_default();
+    if !is_odd && !text.contains("y_") && !text.contains("Y_") {
+        return;
+    }
+    let (text, mut safe) = (without_keys(text), String::new());
+    for (at, c) in text.char_indices() {
+        if c.is_control() || is_misleading(c) || starts_command(&text[at..]) {
+            let _ = write!(safe, "\\u{:04x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    json.truncate(start);
+    json.extend(safe.as_bytes());
 }
 
 /// A number and its noun, as in `1 game` or `2 games`.

@@ -35,7 +35,7 @@ export interface Reading {
   order?: "oldest-first" | "newest-first";
   environments?: number;
   numbering?: string;
-  scale?: number;
+  divisor?: number;
   planes?: "last" | "first" | "last-from-1" | "first-from-1" | "last-from-0" | "first-from-0";
   transitions?: boolean;
   board_timing?: "before" | "after";

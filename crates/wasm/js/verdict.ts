@@ -44,7 +44,7 @@ interface Findings {
 /** The verdict on a game that was replayed, and found legal and true. */
 export interface ValidVerdict extends Findings {
   verdict: "valid";
-  evidence: "refereed" | "seeded" | "logged";
+  evidence: "refereed" | "seeded" | "site" | "logged";
   rules: RuleSet;
   size: string;
   four_percent: number;

@@ -66,7 +66,9 @@ impl Args {
         // On Windows the lock would keep our own reader out.
         let _lock = in_place.filter(|_| cfg!(unix)).map(Lock::wait_for).transpose()?;
         // In a folder that is read, the output is most likely that of the last run.
-        let in_folder = output.filter(|path| in_place.is_none() && inputs.leave_out(path));
+        let in_folder = output.filter(|path| {
+            in_place.is_none() && (inputs.leave_out(path) || self.heads_pattern(path))
+        });
         let guarded = in_place.or(in_folder).filter(|_| !self.force.force);
         if let Some(path) = guarded {
             ensure!(
@@ -143,6 +145,15 @@ impl Args {
         let is_shown = self.output.is_none() && io::stdout().is_terminal();
         ensure!(target != Target::Binary || !is_shown, "binary output needs -o FILE or a pipe");
         Ok(target)
+    }
+
+    /// Whether `output` may be the first match of a pattern, as in `-o *.json` with its name forgotten.
+    fn heads_pattern(&self, output: &Path) -> bool {
+        let Some(first) = self.paths.first().filter(|_| output.is_file()) else { return false };
+        let words = Vec::from_iter(std::env::args_os());
+        (first.parent(), first.extension()) == (output.parent(), output.extension())
+            && output < first.as_path()
+            && words.windows(2).any(|two| two[0] == output && two[1] == first.as_os_str())
     }
 
     /// Whether `output` is one of the files that were named to be read, or is standard input.

@@ -104,7 +104,8 @@ impl Args {
 
         let stop = stop_on_signal()?;
         let is_typed = io::stdin().is_terminal();
-        let played = if is_typed && io::stdout().is_terminal() && !self.plain {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
+        let played = if is_typed && io::stdout().is_terminal() && !self.plain && !is_dumb {
             tileproof_tui::play(&mut session, &mut folder, crate::terminal::colors(), stop)
                 .map(|()| 0)
         } else {

@@ -35,7 +35,7 @@ pub(crate) struct Args {
     file: Option<PathBuf>,
     /// A board, with rows separated by / and . for an empty cell
     #[arg(long, group = "subject", allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["game", "output"])]
+    #[arg(conflicts_with_all = ["game", "output"], value_parser = board)]
     board: Option<Board>,
     /// Which game, counting from 1, if the file holds several
     #[arg(long, value_name = "N")]
@@ -129,4 +129,10 @@ impl Args {
         }
         Ok(u8::from(!verdict.problems().is_empty()).into())
     }
+}
+
+/// A board in any form that `render` takes.
+fn board(text: &str) -> anyhow::Result<Board> {
+    let grid: tileproof_render::TileGrid = text.parse()?;
+    grid.board().context("found no board of 2x2 to 8x8 whose tiles are all known")
 }

@@ -96,6 +96,8 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
         dealer.ok_or_else(|| found("seed", &seed, "32 hex digits, with no word of zeros"))?;
     let dealer = SiteDealer(Generator::Tablebase(dealer));
 
+    let claims =
+        Map::from_iter(["score", "max_tile"].iter().filter_map(|key| header.remove_entry(*key)));
     let mut unchecked = Vec::from_iter(header.into_iter().map(|(key, _)| key));
     let is_known =
         reason.is_null() || ["game_over", "restarted", "abandoned"].iter().any(|r| reason == *r);
@@ -105,5 +107,5 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
     let game = SiteGame { seed, dealer: Ok(dealer), forbids_undo: true, unchecked }.into();
     let mut replay = Replay::new(classic(size.rows(), size.cols())?, Spawns::Site { spawns, game });
     replay.claims.over = (reason == "game_over").then_some(true);
-    Ok(replay)
+    replay.with_claims(&Value::from(claims).to_string())
 }

@@ -26,9 +26,9 @@ mod typed;
 mod value;
 
 #[cfg(feature = "numpy")]
-pub use front::arrays::Array;
-#[cfg(feature = "numpy")]
 pub(crate) use front::arrays::{self, Arrays};
+#[cfg(feature = "numpy")]
+pub use front::arrays::{Array, Observer};
 pub(crate) use front::is_our_json;
 pub(crate) use mismatch::Mismatch;
 

@@ -20,7 +20,8 @@ pub(super) struct OneHot {
 impl OneHot {
     /// None unless some reading flags no cell twice. `flat_size` is the size, where `dims` do not tell.
     pub(super) fn of(dims: &[usize], flags: &[f64], flat_size: Option<Size>) -> Option<Self> {
-        if flags.iter().any(|&flag| flag != 0.0 && flag != 1.0) || !flags.contains(&1.0) {
+        let hot = Vec::from_iter((0..flags.len()).filter(|&at| flags[at] != 0.0));
+        if hot.is_empty() || hot.iter().any(|&at| flags[at] != 1.0) {
             return None;
         }
         let read = |is_first: bool| {
@@ -39,7 +40,7 @@ impl OneHot {
                 return None;
             }
             let mut cells = vec![None; area];
-            for at in (0..flags.len()).filter(|&at| flags[at] == 1.0) {
+            for &at in &hot {
                 let (cell, plane) =
                     if is_first { (at % area, at / area) } else { (at / planes, at % planes) };
                 if cells[cell].replace(plane as u8).is_some() {
@@ -102,6 +103,7 @@ impl OneHot {
     }
 }
 
+/// Four cells are likelier one row of a board than all of it.
 fn square(area: usize) -> Option<Size> {
-    Size::new(area.isqrt(), area.isqrt()).ok()
+    Size::new(area.isqrt(), area.isqrt()).ok().filter(|size| size.rows() > 2)
 }

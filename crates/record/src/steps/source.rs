@@ -26,7 +26,7 @@ pub(super) struct Coding {
     pub empty: i64,
     /// For a board that is packed into one number, the radix of one without `0x`.
     pub radix: Option<u32>,
-    pub scale: Option<NonZeroU32>,
+    pub divisor: Option<NonZeroU32>,
     pub planes: Option<Planes>,
 }
 
@@ -60,11 +60,11 @@ impl Coding {
         /// Half-precision floats and four printed digits stay well within this.
         const MOST_ERROR: f64 = 0.06;
         let unscaled = |fraction: f64| {
-            let number = fraction * f64::from(self.scale?.get());
+            let number = fraction * f64::from(self.divisor?.get());
             ((number - number.round()).abs() < MOST_ERROR).then_some(number.round() as i64)
         };
         Some(match value {
-            Value::Grid(size, numbers) if self.scale.is_none() => (*size, numbers[..].into()),
+            Value::Grid(size, numbers) if self.divisor.is_none() => (*size, numbers[..].into()),
             Value::Grid(size, numbers) => {
                 (*size, numbers.iter().map(|&each| unscaled(each as f64)).collect::<Option<_>>()?)
             }

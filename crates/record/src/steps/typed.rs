@@ -83,8 +83,8 @@ impl Form {
             return None;
         };
         let coding = chain.coding;
-        let is_plain =
-            coding.empty == 0 && (coding.radix, coding.scale, coding.planes) == (None, None, None);
+        let is_plain = coding.empty == 0
+            && (coding.radix, coding.divisor, coding.planes) == (None, None, None);
         if !is_plain
             || !Nibbles::fits(size)
             || !schema.rules.is_classic()

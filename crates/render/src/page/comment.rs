@@ -118,13 +118,16 @@ fn leading<'a>(page: &'a str, line: Line<'a>, format: &'static Format) -> Option
     Some(Comment { kind, format, line: line.number, text, lines: line.start..end, prefix })
 }
 
-/// A closing marker in a kind of comment that would otherwise be passed over in silence.
+/// A marker in a kind of comment that would otherwise be passed over in silence.
 fn stray<'a>(line: Line<'a>, format: &'static Format) -> Option<Comment<'a>> {
     let text = line.text.trim();
     let rest = STRAY_OPENINGS.iter().find_map(|opening| text.strip_prefix(opening))?;
     let (lines, line) = (line.start..line.end(), line.number);
     let comment = Comment { kind: Kind::Misspelt, format, line, text, lines, prefix: "" };
-    rest.trim_start().starts_with("/tileproof").then_some(comment)
+    ["/tileproof", "tileproof render"]
+        .iter()
+        .any(|start| rest.trim_start().starts_with(start))
+        .then_some(comment)
 }
 
 /// Whether `prefix` only puts a line in a list item, a definition or a block quote.

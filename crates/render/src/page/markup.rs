@@ -71,9 +71,6 @@ impl Image<'_> {
 /// Whether `text` could be a diagram in plain or boxed text, right or wrong: boards, each perhaps
 /// under a title, and then perhaps a caption.
 pub(super) fn is_drawing(text: &str) -> bool {
-    let has_cells = |line: &str| {
-        line.ends_with(['┐', '│', '┤', '┘']) || line.rsplit(' ').next().is_some_and(is_cell)
-    };
     let is_board = |block: &str| {
         let (first, rest) = block.split_once('\n').unwrap_or((block, ""));
         if rest.is_empty() { has_cells(first) } else { rest.lines().all(has_cells) }
@@ -84,6 +81,18 @@ pub(super) fn is_drawing(text: &str) -> bool {
         }
         None => is_board(text.trim()),
     }
+}
+
+fn has_cells(line: &str) -> bool {
+    line.ends_with(['┐', '│', '┤', '┘']) || line.rsplit(' ').next().is_some_and(is_cell)
+}
+
+/// Whether a diagram in text ends in a line of words, as its caption would be.
+pub(super) fn has_caption(content: &str) -> bool {
+    let inside = content.trim_end().trim_end_matches(['`', '~', '-']).trim_end();
+    inside
+        .rsplit_once("\n\n")
+        .is_some_and(|(_, last)| !last.contains(['\n', '|']) && !has_cells(last))
 }
 
 /// Whether `word` is a number, `.` or `?`, with or without marks.

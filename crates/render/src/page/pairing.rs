@@ -7,7 +7,7 @@ use super::content::Content;
 use super::formats::{self, Format};
 use super::lines::lines;
 use super::marker::Marker;
-use super::markup::{Markup, Place};
+use super::markup::{Markup, Place, has_caption};
 use crate::panel::printable;
 
 /// A page with more is not read further.
@@ -133,7 +133,9 @@ impl<'a> Pairing<'a> {
     ) {
         let content = open.lines.end..close.lines.start;
         let Content { text, blanks, .. } = Content::of(&self.page[content.clone()]);
-        if text.is_empty() || formats::wrote(&text) {
+        // A remark that an author added looks like a caption.
+        let has_remark = has_caption(&text) && !args.contains("--caption");
+        if text.is_empty() || formats::wrote(&text) && !has_remark {
             let (lines, prefix) = (open.line..close.line + 1, open.prefix);
             self.markers.push(Marker { lines, args, prefix, content, markup });
             return;

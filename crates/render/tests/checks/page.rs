@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Parser};
 use tileproof_render::page::{Outcome, Page};
 
-const OPEN: &str = "<!-- tileproof render x -->";
+const OPEN: &str = "<!-- tileproof render --caption a -->";
 const CLOSE: &str = "<!-- /tileproof -->";
 
 const DRAWN: &str = "```text\n  2 .\n\n  a\n```\n";
@@ -74,15 +74,18 @@ fn under_an_html_tag_blank_lines_are_needed_and_elsewhere_kept() {
 
 #[test]
 fn each_format_has_its_own_markers_and_blocks() {
-    let mdx =
-        ("{/* tileproof render x */}\n", "\n```text\n  2 .\n\n  a\n```\n\n", "{/* /tileproof */}");
+    let mdx = (
+        "{/* tileproof render --caption a */}\n",
+        "\n```text\n  2 .\n\n  a\n```\n\n",
+        "{/* /tileproof */}",
+    );
     let rst = (
-        ".. tileproof render\n   x\n",
+        ".. tileproof render\n   --caption a\n",
         "\n.. code-block:: text\n\n   2 .\n\n   a\n\n",
         ".. /tileproof",
     );
     let adoc = (
-        "// tileproof render x\n",
+        "// tileproof render --caption a\n",
         "[.tileproof,subs=specialchars]\n----\n  2 .\n\n  a\n----\n",
         "// /tileproof",
     );
@@ -93,7 +96,7 @@ fn each_format_has_its_own_markers_and_blocks() {
             let filled = [open, content, close].concat();
             assert_eq!(refilled_as(&[open, close].concat(), extension), filled);
             assert_eq!(refilled_as(&filled.replace("2 .", "4 ."), extension), filled);
-            assert_eq!(Page::parse_as(&filled, extension).markers()[0].args(), ["x"]);
+            assert_eq!(Page::parse_as(&filled, extension).markers()[0].args(), ["--caption", "a"]);
         }
     }
 }

@@ -111,8 +111,17 @@ impl Judge {
         }
         let (tiles, due) = (answer.board.tiles().count(), self.rules.opening_tiles());
         let code = if tiles < due { Code::MissingSpawn } else { Code::DoubleSpawn };
-        (tiles != due)
-            .then(|| (code, format!("an opening has {}, not {due}", counted(tiles, "tile"))))
+        if tiles != due {
+            return Some((code, format!("an opening has {}, not {due}", counted(tiles, "tile"))));
+        }
+        match (answer.score.filter(|&score| score != 0.0), answer.over, answer.won) {
+            (Some(score), ..) => {
+                Some((Code::ScoreMismatch, format!("an opening has the score {score}, not 0")))
+            }
+            (_, Some(true), _) => Some((Code::GameOverEarly, "an opening is declared over".into())),
+            (.., Some(true)) => Some((Code::EndStateMismatch, "an opening is declared won".into())),
+            _ => None,
+        }
     }
 
     fn wrong_board(
@@ -199,10 +208,11 @@ fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, Stri
     let merged = trial.board.motions(trial.direction).into_iter().filter(|motion| motion.merged);
     let merges = Vec::from_iter(merged.step_by(2).map(|motion| 2 * motion.tile.value()));
     let is_tile_sum = [after.board(), &slid].iter().any(|board| score == board.tile_sum() as f64);
+    let wraps = |bits| short % 2_f64.powi(bits) == 0.0 && score < 2_f64.powi(bits);
     let (code, cause) = match () {
         _ if is_tile_sum => (Code::ScoreIsTileSum, "; it is the sum of the tiles"),
-        _ if short % 2_f64.powi(32) == 0.0 => (Code::ScoreMismatch, "; it wraps at 32 bits"),
-        _ if short % 2_f64.powi(16) == 0.0 => (Code::ScoreMismatch, "; it wraps at 16 bits"),
+        _ if wraps(32) => (Code::ScoreMismatch, "; it wraps at 32 bits"),
+        _ if wraps(16) => (Code::ScoreMismatch, "; it wraps at 16 bits"),
         _ if short >= 1.0 && short.fract() == 0.0 && is_sum_of_some(short as u64, merges) => {
             (Code::ScoreMissesMerge, "; it leaves out a merge")
         }
@@ -212,7 +222,12 @@ fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, Stri
         _ => (Code::ScoreMismatch, ""),
     };
     let Trial { direction, score: earlier, .. } = trial;
-    Some((code, format!("{direction} takes the score from {earlier} to {due}, not {score}{cause}")))
+    Some((
+        code,
+        format!(
+            "{direction} takes the score from {earlier} to {due}, and the engine gives {score}{cause}"
+        ),
+    ))
 }
 
 fn wrong_end(trial: Trial, after: &Position, is_move: bool, over: bool) -> Option<(Code, String)> {

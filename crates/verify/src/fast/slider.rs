@@ -103,3 +103,40 @@ fn transposed(board: u64) -> u64 {
     };
     swap(swap(board, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24)
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+    use tileproof_core::Board;
+
+    use super::*;
+
+    #[test]
+    fn it_slides_as_the_plain_engine_does() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for trial in 0..9000 {
+            let size = Size::new(2 + trial % 3, 2 + trial / 3 % 3).unwrap();
+            let lowest = random.next_u32() % 12;
+            let exponent = |_| {
+                Some(random.next_u32() % 4)
+                    .filter(|&more| more > 0)
+                    .map_or(0, |more| (lowest + more) as u8)
+            };
+            let board =
+                Board::from_exponents(size, &Vec::from_iter((0..size.area()).map(exponent)))
+                    .unwrap();
+            let (slider, nibbles) = (Slider::new(size).unwrap(), Nibbles::of(&board).unwrap());
+            assert_eq!(slider.legal_moves(nibbles), board.legal_moves(), "{board}");
+            for direction in Direction::ALL {
+                let ((slid, points), plain) =
+                    (slider.slide(nibbles, direction), board.slide(direction));
+                assert_eq!(
+                    (slid.board(size), u64::from(points)),
+                    (plain.board, plain.points),
+                    "{board}"
+                );
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! Holds a game to a policy.
 
-use tileproof_core::Rules;
+use tileproof_core::{Rules, Seed};
 use tileproof_record::{Replay, quote};
 
 use crate::replayer::Replayed;
@@ -103,10 +103,12 @@ impl Policy {
 
     #[inline]
     fn enforce_rules(&self, replay: &Replay, breaks: u64, verdict: &mut Verdict) {
+        let of_site = replay.site_game().filter(|_| verdict.evidence == Some(Evidence::Site));
+        let seed = of_site.map_or(replay.seed().map(Seed::as_str), |game| game.seed.as_deref());
         if let Some(required) =
-            self.seed.as_ref().filter(|&required| Some(required) != replay.seed())
+            self.seed.as_ref().filter(|required| Some(required.as_str()) != seed)
         {
-            let found = replay.seed().map_or("none".into(), |seed| format!("{:?}", seed.as_str()));
+            let found = seed.map_or("none".into(), |seed| format!("{seed:?}"));
             let message = format_args!(
                 "the policy requires the seed {:?}, and the game has {found}",
                 required.as_str()

@@ -1,8 +1,8 @@
 //! GitHub Actions: annotations on standard output, and a table in the job's summary.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
-use crate::words::Printable;
+use crate::words::{Printable, counted};
 use crate::{Run, Status, Verdict, text};
 
 /// The most problems that the job summary lists.
@@ -72,10 +72,27 @@ pub(super) fn annotate(
     Ok(())
 }
 
-pub(super) fn close(out: &mut impl Write, run: &Run) -> io::Result<()> {
-    for problem in run.problems() {
-        let message = data(&Printable(&problem).to_string());
+/// Writes the problems of the run, which must not be crowded out, and then the `count` in `annotations`.
+pub(super) fn write(
+    out: &mut impl Write,
+    annotations: &mut impl Read,
+    count: usize,
+    run: &Run,
+) -> io::Result<()> {
+    /// The errors of a step that GitHub shows.
+    const MOST_SHOWN: usize = 10;
+    let problems = run.problems();
+    for problem in &problems {
+        let message = data(&Printable(problem).to_string());
         writeln!(out, "::error title={}::{message}", problem.code())?;
+    }
+    io::copy(annotations, out)?;
+    if let Some(more @ 1..) = (problems.len() + count).checked_sub(MOST_SHOWN) {
+        let more = counted(more, "more problem");
+        writeln!(
+            out,
+            "::notice title=tileproof::{more} in the log, beyond the {MOST_SHOWN} that are shown"
+        )?;
     }
     writeln!(out, "{run}")
 }

@@ -1,4 +1,4 @@
-//! JUnit XML, which most CI systems show as a test run.
+//! JUnit XML, which most CI systems show as a test run. It keeps to the schema of Jenkins.
 
 use std::fmt::Display;
 use std::io::{self, Read, Write};
@@ -9,6 +9,9 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use crate::words::Printable;
 use crate::{Run, Status, Verdict, text};
 
+/// Readers demand a time. Games are judged many at once, and a report is the same on each run.
+const TIME: (&str, &str) = ("time", "0");
+
 /// XML cannot hold most control characters, even as references.
 fn printable(text: impl Display) -> String {
     Printable(text).to_string()
@@ -18,7 +21,6 @@ pub(super) fn write_case(out: &mut impl Write, verdict: &Verdict) -> io::Result<
     let (source, first) = (verdict.source(), verdict.problems().first());
     let file = source.map_or("tileproof".into(), |source| printable(source.name()));
     let name = source.map_or("all games".into(), printable);
-    let line = first.and_then(|problem| problem.line()).or(source.and_then(|from| from.line()));
     let details = text::details(verdict).join("\n");
     let write_outcome = |xml: &mut Writer<_>| {
         let outcome = match (verdict.status(), first) {
@@ -35,9 +37,7 @@ pub(super) fn write_case(out: &mut impl Write, verdict: &Verdict) -> io::Result<
     };
     Writer::new(&mut *out)
         .create_element("testcase")
-        .with_attributes([("classname", &*file), ("name", &*name)])
-        .with_attributes(source.map(|_| ("file", &*file)))
-        .with_attributes(line.map(|line| line.to_string()).as_deref().map(|line| ("line", line)))
+        .with_attributes([("classname", &*file), ("name", &*name), TIME])
         .write_inner_content(write_outcome)?;
     writeln!(out)
 }
@@ -57,19 +57,25 @@ pub(super) fn write_suite(
         ("tests", run.total().to_string()),
         ("failures", run.count(Status::Invalid).to_string()),
         ("errors", run.count(Status::Unreadable).to_string()),
-        ("skipped", run.count(Status::Consistent).to_string()),
     ];
     let counts = counts.each_ref().map(|(key, count)| (*key, count.as_str()));
+    let skipped = run.count(Status::Consistent).to_string();
     let mut xml = Writer::new_with_indent(&mut *out, ' ', 0);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    xml.create_element("testsuites").with_attributes(counts).write_inner_content(|xml| {
-        let suite = xml.create_element("testsuite").with_attributes(counts);
-        suite.write_inner_content(|xml| {
-            writeln!(xml.get_mut())?;
-            io::copy(cases, xml.get_mut())?;
-            closing.iter().try_for_each(|verdict| write_case(xml.get_mut(), verdict))
+    xml.create_element("testsuites")
+        .with_attributes(counts)
+        .with_attribute(TIME)
+        .write_inner_content(|xml| {
+            let suite = xml
+                .create_element("testsuite")
+                .with_attributes(counts)
+                .with_attributes([("skipped", &*skipped), TIME]);
+            suite.write_inner_content(|xml| {
+                writeln!(xml.get_mut())?;
+                io::copy(cases, xml.get_mut())?;
+                closing.iter().try_for_each(|verdict| write_case(xml.get_mut(), verdict))
+            })?;
+            Ok(())
         })?;
-        Ok(())
-    })?;
     writeln!(out)
 }

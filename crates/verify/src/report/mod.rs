@@ -32,6 +32,7 @@ pub struct Section {
     body: Vec<u8>,
     /// Rows of GitHub's job summary.
     rows: Vec<String>,
+    problems: usize,
 }
 
 impl Section {
@@ -51,7 +52,11 @@ impl Section {
                 ReportFormat::Github => github::annotate(&mut body, &mut rows, verdict)?,
             }
         }
-        Ok(Self { body, rows })
+        Ok(Self {
+            body,
+            rows,
+            problems: verdicts.iter().map(|verdict| verdict.problems().len()).sum(),
+        })
     }
 }
 
@@ -62,7 +67,8 @@ pub struct Report<W> {
     out: W,
     rows: Vec<String>,
     lacks_header: bool,
-    /// JUnit states its counts before its cases, so these wait here.
+    problems: usize,
+    /// JUnit states its counts first, and GitHub the problems of the run, so the games wait here.
     cases: tempfile::SpooledTempFile,
 }
 
@@ -73,6 +79,7 @@ impl<W: Write> Report<W> {
             format,
             out,
             rows: Vec::new(),
+            problems: 0,
             lacks_header: format == ReportFormat::Csv,
             cases: tempfile::spooled_tempfile(4 << 20),
         }
@@ -88,9 +95,10 @@ impl<W: Write> Report<W> {
         if std::mem::take(&mut self.lacks_header) {
             writeln!(self.out, "{}", sheet::HEADER)?;
         }
+        self.problems += section.problems;
         self.rows.extend(section.rows.into_iter().take(github::MOST_ROWS - self.rows.len()));
         match self.format {
-            ReportFormat::Junit => self.cases.write_all(&section.body),
+            ReportFormat::Junit | ReportFormat::Github => self.cases.write_all(&section.body),
             _ => self.out.write_all(&section.body),
         }
     }
@@ -108,7 +116,10 @@ impl<W: Write> Report<W> {
                 self.cases.rewind()?;
                 junit::write_suite(&mut self.out, &mut self.cases, run)?;
             }
-            ReportFormat::Github => github::close(&mut self.out, run)?,
+            ReportFormat::Github => {
+                self.cases.rewind()?;
+                github::write(&mut self.out, &mut self.cases, self.problems, run)?;
+            }
             ReportFormat::Text => writeln!(self.out, "{run:#}")?,
             ReportFormat::Terminal => writeln!(self.out, "{run}")?,
         }

@@ -23,6 +23,7 @@ mod sites;
 mod step_faults;
 mod step_reading;
 mod step_shapes;
+mod step_short_cut;
 mod tickets;
 mod vectors;
 mod verdicts;

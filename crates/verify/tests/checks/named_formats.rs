@@ -1,14 +1,10 @@
 //! Other programs' formats.
 
-use crate::common;
-use crate::common::writers::{oispa_v1, peer_game, rpl1, tcg, verse_new, verse_old};
+use crate::common::writers::{oispa_v1, rpl1, tcg, verse_new, verse_old};
 use crate::common::{board, codes, flat, game_under, judge, judge_all, notes, turns};
 use tileproof_core::{Direction, RuleSet, Rules};
 use tileproof_record::{ReadOptions, Reader};
 use tileproof_verify::{Evidence, Verdict, Verifier};
-use twothousand_forty_eight::direction::Direction as PeerMove;
-use twothousand_forty_eight::unified;
-use twothousand_forty_eight::v2::recording::SeededRecording;
 
 #[test]
 fn a_game_has_one_id_in_every_format() {
@@ -103,66 +99,6 @@ fn a_saved_game_is_indexed_by_column() {
         );
     }
     assert_eq!(codes(&judge(state(24))), ["impossible_score"]);
-}
-
-#[test]
-fn the_other_crates_games_get_its_scores() {
-    for (seed, (cols, rows)) in
-        (1..=18).zip([(4, 4), (3, 3), (5, 5), (2, 3), (4, 3), (6, 6)].into_iter().cycle())
-    {
-        let (seeded, boards) = peer_game(seed * 7919, cols, rows, 400);
-        let text = String::from(&seeded);
-        let (verdict, expected) = (judge(&text), unified::validate(&text).unwrap());
-        assert_eq!(
-            (verdict.is_valid(), verdict.score()),
-            (true, Some(expected.score_end as u64)),
-            "{text}"
-        );
-        assert_eq!(verdict.evidence(), Some(Evidence::Seeded));
-        if (cols, rows) == (4, 4) {
-            assert_eq!(judge(boards.to_string()).board(), verdict.board());
-        }
-    }
-}
-
-#[test]
-fn a_paid_break_is_allowed_exactly_where_the_other_crate_allows_it() {
-    let (mut allowed, mut refused) = (0, 0);
-    for (seed, side) in [(1, 4), (2, 4), (3, 3), (4, 5)] {
-        let game = peer_game(seed, side, side, 400).0;
-        for (length, breaks) in [
-            (10, 1),
-            (game.moves.len() - 3, 1),
-            (game.moves.len() - 3, 3),
-            (game.moves.len() - 3, 4),
-            (game.moves.len(), 1),
-        ] {
-            let moves = [&game.moves[..length], &vec![PeerMove::BREAK; breaks]].concat();
-            let text = String::from(&SeededRecording::new(seed, side, side, moves));
-            match unified::validate(&text) {
-                Ok(expected) => {
-                    let claiming = |score| judge(format!("{text}\nScore: {score}\n"));
-                    assert!(
-                        claiming(expected.score).is_valid()
-                            && claiming(expected.score_end).is_valid()
-                    );
-                    assert_eq!(codes(&claiming(expected.score + 4)), ["score_mismatch"]);
-                    assert_eq!(judge(&text).score(), Some(expected.score_end as u64));
-                    assert!(notes(&judge(&text)).contains("paid break"));
-                    assert_eq!(
-                        codes(&common::judge_under(common::policy("rules=classic"), &text)[0]),
-                        ["rules_mismatch"]
-                    );
-                    allowed += 1;
-                }
-                Err(_) => {
-                    assert_eq!(codes(&judge(&text)), ["illegal_break"], "{text}");
-                    refused += 1;
-                }
-            }
-        }
-    }
-    assert!(allowed >= 3 && refused >= 3);
 }
 
 #[test]

@@ -65,6 +65,9 @@ impl Target {
             Self::Binary => written.to_binary()?,
         };
         ensure_as_invalid(&verdict, &bytes)?;
+        if replay.site_game().is_some() && verdict.is_valid() && !judge(&written).is_valid() {
+            losses.push("the site's mode, without which its spawns are not fair".into());
+        }
         let mut unread = verdict
             .unchecked()
             .iter()

@@ -91,6 +91,8 @@ pub(super) struct Game {
     early_move: Option<Field>,
     pub unchecked: BTreeSet<usize>,
     is_too_long: bool,
+    /// Whether an environment reset itself in a step of its own after the last board.
+    was_reset: bool,
 }
 
 impl Game {
@@ -109,6 +111,7 @@ impl Game {
             early_move: None,
             unchecked,
             is_too_long: false,
+            was_reset: false,
         }
     }
 
@@ -208,6 +211,7 @@ impl Game {
         let line = fields.first().map_or(0, |field| field.line.into());
         let beside = match cx.last_move(fields) {
             Some(_) if has_ended => {
+                self.was_reset = is_followed;
                 self.replay.notes.extend((!is_followed).then_some(Note::MoveNotMade));
                 Beside::UnmadeMove
             }
@@ -525,7 +529,7 @@ impl Game {
             _ => None,
         });
         replay.spawns = Spawns::Boards { first, score };
-        if entries == 0 && !is_young(&first) {
+        if entries == 0 && !is_young(&first) && !self.was_reset {
             (replay.spawns, replay.claims.board) = (Spawns::Unknown, Some(first));
         }
         for claim in closing {

@@ -194,7 +194,7 @@ impl Head<'_> {
         let mut pins = Reading {
             format: Some(crate::Format::Steps),
             cells: Some(chain.coding.cells),
-            scale: chain.coding.scale,
+            divisor: chain.coding.divisor,
             planes: chain.coding.planes,
             layout: Some(chain.coding.layout),
             order: given.order.or(Some(Order::OldestFirst)),

@@ -251,7 +251,7 @@ fn codings(values: &[Cow<Value>], radix: Option<u32>, reading: &Reading) -> Vec<
         }),
         empty: -i64::from(has_number(values, -1) && !has_number(values, 0)),
         radix,
-        scale: reading.scale,
+        divisor: reading.divisor,
         planes: None,
     };
     let are_most =
@@ -274,8 +274,8 @@ fn codings(values: &[Cow<Value>], radix: Option<u32>, reading: &Reading) -> Vec<
     let kinds = Cells::ALL.iter().filter(|&&cells| kinds.is_none_or(|kind| kind == cells));
     let coding = |&cells: &Cells| {
         let unscaled = if cells == Cells::Values { 2.0 } else { 1.0 };
-        let scale = two.and_then(|two| NonZeroU32::new((unscaled / two).round() as u32));
-        Coding { cells, scale: plain.scale.or(scale), ..plain }
+        let divisor = two.and_then(|two| NonZeroU32::new((unscaled / two).round() as u32));
+        Coding { cells, divisor: plain.divisor.or(divisor), ..plain }
     };
     kinds.map(coding).collect()
 }

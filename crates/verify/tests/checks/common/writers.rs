@@ -1,11 +1,7 @@
-//! Other programs' formats, written from their specifications or by their own crate.
+//! Other programs' formats, written from their specifications.
 
 use base64::Engine;
 use tileproof_core::Spawn;
-use twothousand_forty_eight::direction::Direction as PeerMove;
-use twothousand_forty_eight::v1::recording::Recording;
-use twothousand_forty_eight::v1::validator::initialize_board;
-use twothousand_forty_eight::v2::recording::SeededRecording;
 
 use super::{Turn, flat};
 
@@ -87,32 +83,4 @@ pub fn oispa_v1(turns: &[Turn]) -> String {
     });
     let size = turns[0].before.size();
     format!("{}x{}S{}", size.cols(), size.rows(), Vec::from_iter(frames).join(":"))
-}
-
-/// A game played by the other crate, in both its formats.
-pub fn peer_game(
-    seed: u32,
-    cols: usize,
-    rows: usize,
-    most_moves: usize,
-) -> (SeededRecording, Recording) {
-    let (mut board, mut moves, mut history) =
-        (initialize_board(cols, rows, seed, 2), Vec::new(), Vec::new());
-    let routine = [PeerMove::DOWN, PeerMove::LEFT, PeerMove::RIGHT, PeerMove::UP];
-    for _ in 0..most_moves {
-        let before = board.tiles;
-        let Some(direction) =
-            routine.into_iter().find(|&direction| board.move_in_direction(direction).is_ok())
-        else {
-            break;
-        };
-        let spawn = board.get_random_tile_to_add().unwrap();
-        board.set_tile(spawn.x, spawn.y, spawn.value);
-        moves.push(direction);
-        history.push((before, direction, Some(spawn)));
-    }
-    (
-        SeededRecording::new(seed, cols, rows, moves),
-        Recording { width: cols, height: rows, history },
-    )
 }

@@ -4,6 +4,7 @@ mod data;
 mod fortran;
 mod npy;
 mod npz;
+mod observer;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod shape;
@@ -13,6 +14,7 @@ mod table;
 use std::io::Read;
 
 pub use npy::Array;
+pub use observer::Observer;
 pub(crate) use store::Window;
 pub(crate) use table::Arrays;
 

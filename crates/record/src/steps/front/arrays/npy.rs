@@ -66,7 +66,7 @@ pub struct Array<'a> {
     pub(super) name: String,
     pub(super) element: Element,
     pub(super) shape: Vec<u64>,
-    is_big_endian: bool,
+    pub(super) is_big_endian: bool,
     stored: Stored<'a>,
     header_bytes: u64,
     /// The shape that the elements have in storage and their bytes, if the first index moves fastest.

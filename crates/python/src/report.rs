@@ -1,0 +1,141 @@
+//! A policy, and what a run under it found.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use tileproof_record::Reading;
+use tileproof_record::settings::Settings;
+use tileproof_verify::{Run, Verdict, Verifier};
+
+pub(crate) fn bad_value(error: impl Display) -> PyErr {
+    PyValueError::new_err(format!("{error:#}"))
+}
+
+/// A policy file and some settings over it, each as it would be typed.
+type Terms = (Vec<u8>, Vec<(String, String)>);
+
+#[pyclass(frozen, from_py_object, module = "tileproof._native")]
+#[derive(Clone)]
+pub(crate) struct Policy {
+    terms: Terms,
+    pub(crate) policy: tileproof_verify::Policy,
+}
+
+#[pymethods]
+impl Policy {
+    #[new]
+    pub(crate) fn new(file: Vec<u8>, settings: Vec<(String, String)>) -> PyResult<Self> {
+        let mut policy = tileproof_verify::Policy::from_toml(&file).map_err(bad_value)?;
+        for (name, value) in &settings {
+            let names = tileproof_verify::Policy::ALL.iter().map(|each| each.name);
+            let is_known =
+                names.chain(Reading::ALL.iter().map(|each| each.name)).any(|own| own == name);
+            match policy.set(name, value) {
+                Err(error) if !is_known => return Err(PyTypeError::new_err(error.to_string())),
+                outcome => outcome.map_err(bad_value)?,
+            }
+        }
+        Ok(Self { terms: (file, settings), policy })
+    }
+
+    fn __getnewargs__(&self) -> Terms {
+        self.terms.clone()
+    }
+}
+
+impl Policy {
+    pub(crate) fn run(&self) -> Run {
+        Run::new(Verifier::new(self.policy.clone()))
+    }
+}
+
+/// A verdict as JSON and as text, and whether it is valid.
+type Written = (String, String, bool);
+
+/// Some verdicts. They are written out only when they are asked for, or go to another process.
+enum Verdicts {
+    Own(Vec<Verdict>),
+    Restored(Vec<Written>),
+}
+
+#[pyclass(frozen, module = "tileproof._native")]
+pub(crate) struct Report {
+    policy: Policy,
+    run: Run,
+    parts: Vec<Arc<Verdicts>>,
+}
+
+impl Report {
+    pub(crate) fn new(policy: Policy, run: Run, verdicts: Vec<Verdict>) -> Self {
+        Self { policy, run, parts: vec![Verdicts::Own(verdicts).into()] }
+    }
+}
+
+#[pymethods]
+impl Report {
+    fn status(&self) -> &'static str {
+        self.run.status().name()
+    }
+
+    /// The problems of the run as a whole, and its counts.
+    fn summary(&self) -> String {
+        format!("{:#}", self.run)
+    }
+
+    /// Those problems as the JSON of a verdict, if there are any.
+    fn closing_verdict(&self) -> PyResult<Option<String>> {
+        self.run.closing_verdict().as_ref().map(json).transpose()
+    }
+
+    fn verdicts(&self, with_valid: bool) -> PyResult<Vec<Written>> {
+        let mut all = Vec::new();
+        for part in &self.parts {
+            match &**part {
+                Verdicts::Restored(written) => {
+                    all.extend(
+                        written.iter().filter(|(.., is_valid)| with_valid || !is_valid).cloned(),
+                    );
+                }
+                Verdicts::Own(verdicts) => {
+                    for verdict in verdicts.iter().filter(|each| with_valid || !each.is_valid()) {
+                        all.push((json(verdict)?, verdict.to_string(), verdict.is_valid()));
+                    }
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    fn merged(&self, others: Vec<PyRef<'_, Self>>) -> PyResult<Self> {
+        let (mut run, mut parts) = (self.run.clone(), self.parts.clone());
+        for other in others {
+            if other.policy.policy != self.policy.policy {
+                return Err(bad_value(
+                    "found reports under different policies, expected one policy",
+                ));
+            }
+            run.merge(other.run.clone());
+            parts.extend(other.parts.iter().cloned());
+        }
+        Ok(Self { policy: self.policy.clone(), run, parts })
+    }
+
+    /// The arguments of `restore`.
+    fn saved(&self) -> PyResult<(Policy, String, Vec<Written>)> {
+        Ok((self.policy.clone(), self.run.save().map_err(bad_value)?, self.verdicts(true)?))
+    }
+}
+
+#[pyfunction]
+pub(crate) fn restore(policy: Policy, run: &str, verdicts: Vec<Written>) -> PyResult<Report> {
+    let run = Run::restore(Verifier::new(policy.policy.clone()), run).map_err(bad_value)?;
+    Ok(Report { policy, run, parts: vec![Verdicts::Restored(verdicts).into()] })
+}
+
+fn json(verdict: &Verdict) -> PyResult<String> {
+    let mut object = Vec::new();
+    verdict.write_json(&mut object)?;
+    String::from_utf8(object).map_err(bad_value)
+}

@@ -1,0 +1,232 @@
+//! Checks the steps of live environments as they are made.
+//!
+//! The first steps are judged as a log of transitions, which settles how boards and actions are
+//! read. From then on a step that is plainly legal is accepted at once, and any other is judged with
+//! those first ones.
+
+use std::collections::HashMap;
+
+use tileproof_core::{Board, Direction, Position, Rules, Spawn};
+use tileproof_record::{Action, Array, Observer, ReadError, Reader, Replay, Spawns};
+
+use crate::diagnosis::legal_step;
+use crate::{Note, Policy, Run, Status, Verdict, Verifier};
+
+/// The steps with each action that are kept to show what it means.
+const EXAMPLES_OF_AN_ACTION: usize = 8;
+/// A few steps may fit no reading for lack of any that changes the board.
+const FEWEST_TO_REFUSE: usize = 24;
+/// The spawns of an environment are handed on to be tested after at most so many.
+const SPAWNS_AT_ONCE: usize = 512;
+
+/// What one step of an environment gave.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs)]
+pub struct Transition<'a> {
+    pub action: i64,
+    /// The bytes of the observation after it.
+    pub board: &'a [u8],
+    pub reward: f64,
+    pub terminated: bool,
+    pub truncated: bool,
+}
+
+/// The boards before and after some steps, and their actions, rewards and two flags.
+#[derive(Clone, Debug, Default)]
+struct Examples([Vec<u8>; 6]);
+
+#[derive(Debug, Default)]
+struct Environment {
+    observation: Vec<u8>,
+    /// That as a board, if it has been read.
+    board: Option<Board>,
+    /// The game since its spawns were last handed on.
+    game: Option<Replay>,
+}
+
+/// Watches any number of environments whose observations have one type and shape.
+#[derive(Debug)]
+pub struct Monitor {
+    policy: Policy,
+    dtype: String,
+    shape: Vec<u64>,
+    examples: Examples,
+    examples_of: HashMap<i64, usize>,
+    reading: Option<(Observer, Rules)>,
+    environments: HashMap<usize, Environment>,
+    spawns: Run,
+}
+
+/// A run that failed, and its verdicts.
+pub type Failure = Box<(Run, Vec<Verdict>)>;
+
+impl Examples {
+    fn len(&self) -> usize {
+        self.0[5].len()
+    }
+
+    fn with(mut self, before: &[u8], step: Transition) -> Self {
+        let (action, reward) = (step.action.to_le_bytes(), step.reward.to_le_bytes());
+        let row = [
+            before,
+            step.board,
+            &action,
+            &reward,
+            &[step.terminated.into()],
+            &[step.truncated.into()],
+        ];
+        for (column, bytes) in self.0.iter_mut().zip(row) {
+            column.extend_from_slice(bytes);
+        }
+        self
+    }
+
+    fn arrays(&self, dtype: &str, shape: &[u64]) -> Result<Vec<Array<'_>>, ReadError> {
+        let kinds = [
+            ("board", dtype, shape),
+            ("next_board", dtype, shape),
+            ("action", "<i8", &[]),
+            ("reward", "<f8", &[]),
+            ("terminated", "|b1", &[]),
+            ("truncated", "|b1", &[]),
+        ];
+        let columns = kinds.into_iter().zip(&self.0);
+        columns
+            .map(|((name, dtype, shape), bytes)| {
+                Array::new(name, dtype, [&[self.len() as u64], shape].concat(), bytes)
+            })
+            .collect()
+    }
+}
+
+impl Monitor {
+    /// One for observations of a type as NumPy spells it.
+    pub fn new(mut policy: Policy, dtype: &str, shape: Vec<u64>) -> Self {
+        let mut of_spawns = Policy::default();
+        (of_spawns.allow, of_spawns.check_four_rate) =
+            (policy.allow.clone(), policy.check_four_rate);
+        policy.reading.transitions = true;
+        let (examples, examples_of, reading, environments) = Default::default();
+        let spawns = Run::new(Verifier::new(of_spawns).without_ids());
+        Self {
+            policy,
+            dtype: dtype.into(),
+            shape,
+            examples,
+            examples_of,
+            reading,
+            environments,
+            spawns,
+        }
+    }
+
+    /// Begins a game in one of the environments.
+    pub fn reset(&mut self, environment: usize, observation: &[u8]) -> Result<(), Failure> {
+        let fresh = Environment { observation: observation.into(), ..Environment::default() };
+        let last = self.environments.insert(environment, fresh);
+        self.test_spawns(last.and_then(|last| last.game))
+    }
+
+    /// Checks the next step of one of the environments.
+    pub fn step(&mut self, environment: usize, step: Transition) -> Result<(), Failure> {
+        let mut own = self.environments.remove(&environment).unwrap_or_default();
+        let accepted = self.accept(&mut own, step);
+        let outcome = match accepted {
+            Some(()) => Ok(()),
+            None => self.judge(&own.observation, step),
+        };
+        let is_long = |game: &mut Replay| accepted.is_none() || game.events.len() >= SPAWNS_AT_ONCE;
+        let game = own.game.take_if(is_long);
+        own.board = own.board.filter(|_| accepted.is_some());
+        step.board.clone_into(&mut own.observation);
+        self.environments.insert(environment, own);
+        outcome.and_then(|()| self.test_spawns(game))
+    }
+
+    /// Takes a step that needs no closer look.
+    fn accept(&self, own: &mut Environment, step: Transition) -> Option<()> {
+        let (observer, rules) = self.reading.as_ref()?;
+        let is_settled = *self.examples_of.get(&step.action)? >= EXAMPLES_OF_AN_ACTION;
+        let direction =
+            observer.direction(step.action).filter(|_| is_settled && rules.is_classic())?;
+        let (before, after) =
+            (own.board.or_else(|| observer.board(&own.observation))?, observer.board(step.board)?);
+        let slide = before.slide(direction);
+        if self.policy.check_rewards && step.reward != slide.points as f64 {
+            return None;
+        }
+        if slide.changed {
+            let spawn = legal_step(&Position::resume(*rules, before, 0), direction, &after)??;
+            (step.terminated == after.is_stuck()).then_some(())?;
+            let first = || {
+                Replay::new(
+                    *rules,
+                    Spawns::Frames { first: before, score: None, spawns: Vec::new() },
+                )
+            };
+            add_move(own.game.get_or_insert_with(first), direction, spawn);
+        } else {
+            let may_skip = !self.policy.forbid_skipped && !self.policy.strict;
+            (after == before && may_skip && !before.is_stuck()).then_some(())?;
+        }
+        own.board = Some(after);
+        Some(())
+    }
+
+    fn judge(&mut self, before: &[u8], step: Transition) -> Result<(), Failure> {
+        const NAME: &str = "environment";
+        let examples = self.examples.clone().with(before, step);
+        let mut run = Run::new(Verifier::new(self.policy.clone()).without_ids());
+        let arrays = match examples.arrays(&self.dtype, &self.shape) {
+            Ok(arrays) => arrays,
+            Err(error) => {
+                let verdicts = run.verify_batch(&[tileproof_record::Entry::new(NAME, Err(error))]);
+                return Err((run, verdicts).into());
+            }
+        };
+        let (boards, reader) =
+            (arrays[0].clone(), Reader::of_arrays(arrays, NAME, &self.policy.read_options()));
+        let verdicts = Vec::from_iter(run.judge_all(reader, NAME));
+        let is_too_early = run.status() == Status::Unreadable && examples.len() < FEWEST_TO_REFUSE;
+        if run.status() != Status::Valid && !is_too_early {
+            return Err((run, verdicts).into());
+        }
+        let count = self.examples_of.entry(step.action).or_default();
+        // An agent may try the same useless move for long.
+        let is_kept = *count < EXAMPLES_OF_AN_ACTION && (before != step.board || is_too_early);
+        if is_kept {
+            *count += usize::from(before != step.board);
+            self.reading = verdicts.first().and_then(|verdict| reading_of(verdict, &boards));
+            drop(boards);
+            self.examples = examples;
+        }
+        Ok(())
+    }
+
+    fn test_spawns(&mut self, game: Option<Replay>) -> Result<(), Failure> {
+        let Some(verdict) = game.map(|game| self.spawns.verify(&game)) else { return Ok(()) };
+        // The test of all games together takes longer than that of one.
+        let is_due = self.spawns.total().is_power_of_two();
+        if verdict.is_valid() && (!is_due || self.spawns.problems().is_empty()) {
+            return Ok(());
+        }
+        Err((self.spawns.clone(), Vec::from_iter((!verdict.is_valid()).then_some(verdict))).into())
+    }
+}
+
+fn add_move(game: &mut Replay, direction: Direction, spawn: Spawn) {
+    game.events.push(Action::Move(direction), None);
+    if let Spawns::Frames { spawns, .. } = &mut game.spawns {
+        spawns.push(Some(spawn));
+    }
+}
+
+fn reading_of(verdict: &Verdict, boards: &Array) -> Option<(Observer, Rules)> {
+    let rules = verdict.rules()?;
+    verdict.notes().iter().find_map(|note| match note {
+        Note::Reading(tileproof_record::Note::StepLog(reading)) => {
+            Some((Observer::new(boards, rules.size(), reading)?, rules))
+        }
+        _ => None,
+    })
+}
