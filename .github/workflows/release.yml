@@ -25,11 +25,11 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup target add "$TARGET"
       - run: cargo test --locked --workspace
-      - run: cargo build --locked --release --target "$TARGET"
+      - run: cargo build --locked --profile dist --target "$TARGET"
       - name: Try the binary, and pack it with its man pages and completions
         run: |
           name="tileproof-$GITHUB_REF_NAME-$TARGET"
-          binary="target/$TARGET/release/tileproof"
+          binary="target/$TARGET/dist/tileproof"
           if [ "$RUNNER_OS" = Windows ]; then binary="$binary.exe"; fi
           "$binary" verify --ranked fixtures/high-score.json
           "$binary" man -o "$name/man"
@@ -38,10 +38,16 @@ jobs:
           done
           cp "$binary" README.md LICENSE-APACHE LICENSE-MIT "$name"
           tar -czf "$name.tar.gz" "$name"
+      - name: Build the wheel, and try it
+        run: |
+          pipx run maturin build --locked --profile dist --manifest-path crates/python/Cargo.toml --out .
+          pipx run --spec ./tileproof-*.whl tileproof verify --ranked fixtures/high-score.json
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: "*.tar.gz"
+          path: |
+            *.tar.gz
+            *.whl
 
   publish:
     needs: build
@@ -52,7 +58,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum ./*.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz SHA256SUMS
+      - run: sha256sum ./*.tar.gz ./*.whl > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" ./*.tar.gz ./*.whl SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}

@@ -22,6 +22,7 @@ const MODULES = [
     flags: ["--no-default-features"],
     level: "'z'",
     fast: [],
+    small: [],
     rustflag: '--cfg=sha2_backend_soft="compact"',
   },
   {
@@ -31,6 +32,7 @@ const MODULES = [
     // Only the crates that replay moves are worth their size at full speed.
     level: "'s'",
     fast: ["tileproof-core", "tileproof-verify", "sha2", "rand_chacha", "ppv-lite86"],
+    small: ["tileproof-render", "num-bigint", "quick-xml", "toml", "toml_parser"],
     rustflag: "-Ctarget-feature=+simd128",
   },
 ];
@@ -130,12 +132,13 @@ const bindgen = wasmBindgen(path.join(metadata.target_directory, "tools"));
 fs.rmSync("dist", { recursive: true, force: true });
 
 for (const module of MODULES) {
-  const { name, flags, level, fast, rustflag } = module;
+  const { name, flags, level, fast, small, rustflag } = module;
   const folder = path.join(metadata.target_directory, "js", name);
   const settings = Object.entries({ ...PROFILE, "opt-level": level })
     .map(([key, value]) => `--config=profile.release.${key}=${value}`)
     .concat(
       fast.map((crate) => `--config=profile.release.package.${crate}.opt-level=3`),
+      small.map((crate) => `--config=profile.release.package.${crate}.opt-level='z'`),
       `--config=target.${TARGET}.rustflags=['${rustflag}', '--remap-path-prefix=${os.homedir()}=']`,
     );
   const where = ["--target", TARGET, "--target-dir", folder];

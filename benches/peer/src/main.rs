@@ -51,10 +51,12 @@ fn time(moves: u64, run: impl Fn()) -> f64 {
 }
 
 fn main() {
-    let records = Vec::from_iter((1..=100).map(|seed| String::from(&peer_game(seed, 4, 4, 9999).0)));
+    let records =
+        Vec::from_iter((1..=100).map(|seed| String::from(&peer_game(seed, 4, 4, 9999).0)));
     let steps = |text: &String| History::of(&text.parse().unwrap()).unwrap().steps().len() as u64;
     let (moves, file) = (records.iter().map(steps).sum(), records.join("\n"));
-    let theirs = time(moves, || assert!(records.iter().all(|text| unified::validate(text).is_ok())));
+    let theirs =
+        time(moves, || assert!(records.iter().all(|text| unified::validate(text).is_ok())));
     let ours = time(moves, || {
         let mut run = Run::new(Verifier::default().without_ids());
         assert_eq!(run.read(file.as_bytes(), "").filter(|game| game.is_valid()).count(), 100);

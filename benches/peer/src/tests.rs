@@ -71,4 +71,3 @@ fn a_paid_break_is_allowed_exactly_where_the_other_crate_allows_it() {
     }
     assert!(allowed >= 3 && refused >= 3);
 }
-

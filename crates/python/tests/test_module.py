@@ -4,6 +4,7 @@ import pickle
 import re
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,8 @@ STEPS = rollout(3, 300)
 
 
 def command(*words):
-    binary = Path(sys.executable).with_name("tileproof")
-    return subprocess.run([binary, *words], capture_output=True, text=True)
+    binary = Path(sysconfig.get_path("scripts"), "tileproof")
+    return subprocess.run([binary, *words], capture_output=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["high-score.json", "faulty-steps.jsonl", "claims.csv", "cases"])
@@ -189,7 +190,7 @@ def test_the_manual_runs_and_a_cluster_gives_the_answer_of_one_process(
         np.savez(f"logs/{seed}.npz", **steps)
     names = {"obs": exponents(STEPS["obs"]), "actions": STEPS["action"], "dones": STEPS["done"]}
     for example in re.findall(
-        r"```python\n(.*?)```", (repository / "docs/python.md").read_text(), re.S
+        r"```python\n(.*?)```", (repository / "docs/python.md").read_text("utf-8"), re.S
     ):
         exec(example, names)
     with Client(

@@ -4,6 +4,7 @@ use tileproof_core::{Board, Direction};
 
 use crate::ReadError;
 use crate::folded::{FoldedClaim, FoldedStep};
+use crate::sort::Sort;
 
 /// What a log's entry does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,7 +190,7 @@ impl Events {
         let details = self.details();
         details.folded.truncate(first);
         details.seen.append(&mut seen);
-        details.seen.sort_by_key(|(index, _)| *index);
+        details.seen.order_by(|(index, _)| *index);
     }
 
     /// The moves at two bits each, first move in the lowest bits, numbered as [`Direction::ALL`].

@@ -41,6 +41,7 @@ mod secret;
 #[doc(hidden)]
 pub mod settings;
 mod site;
+mod sort;
 mod statement;
 #[cfg(feature = "importers")]
 mod steps;

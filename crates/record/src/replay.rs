@@ -1,5 +1,6 @@
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
+use crate::sort::Sort;
 use crate::{Events, Note, ReadError, Says, Seen, SiteGame, Statement};
 
 /// Where a game's tiles come from.
@@ -207,7 +208,7 @@ impl Replay {
             let (board, line) = (Some(step.board.board(size)), Some(step.line));
             seen.push((step.entry - 1, Seen { board, stray: None, line }));
         }
-        self.statements.sort_by_key(|statement| (statement.moment, statement.line.wrapping_sub(1)));
+        self.statements.order_by(|statement| (statement.moment, statement.line.wrapping_sub(1)));
         self.events.replace_folded(first, seen);
     }
 

@@ -60,12 +60,13 @@ impl Judge {
 
     /// A submission that was received at `received_at` as JSON with a receipt, if it is valid.
     pub fn stamp(
-        &mut self,
+        &self,
         submission: &[u8],
         keys: &str,
         received_at: f64,
     ) -> Result<Option<String>, JsError> {
-        let verdict = self.0.verify_submission(submission);
+        // A ticket counts once in a run, and the verdict is asked for next.
+        let verdict = self.0.clone().verify_submission(submission);
         let options = self.0.verifier().policy().read_options();
         let Ok(replay) = Reader::new(submission, "submission", &options).single() else {
             return Ok(None);

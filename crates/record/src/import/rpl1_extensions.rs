@@ -77,7 +77,7 @@ impl<'a> Extensions<'a> {
     /// Takes the next one. A variant of the game is refused at once, as its records may differ.
     pub(super) fn add(&mut self, kind: u64, data: &'a [u8], size: Size) -> Result<(), ReadError> {
         match kind {
-            MODE => drop(Mode::named(data, size)?),
+            MODE => _ = Mode::named(data, size)?,
             RULE_SET if data != b"pow2" => {
                 return Err(variant(format_args!("the rule set {}", quote(data))));
             }

@@ -1,5 +1,6 @@
 //! 2048next's generator: a hash of the seed and the step, with no state.
 
+use crate::sort::Sort;
 use tileproof_core::{Board, Cell, Spawn, Tile};
 
 /// The top tenth of the hashes give a 4.
@@ -29,7 +30,7 @@ fn hash(seed: u64, step: u32, word: &str) -> u32 {
 impl NextDealer {
     pub(super) fn spawn(&self, step: u32, board: &Board) -> Option<Spawn> {
         let mut empty = Vec::from_iter(board.empty_cells());
-        empty.sort_by_key(|&Cell { row, col }| (col, row));
+        empty.order_by(|&Cell { row, col }| (col, row));
         let place = (u64::from(hash(self.seed, step, "cell")) * empty.len() as u64) >> 32;
         let is_four = hash(self.seed, step, "value") >= LEAST_FOR_A_FOUR;
         let tile = if is_four { Tile::FOUR } else { Tile::TWO };

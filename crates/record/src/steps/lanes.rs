@@ -17,6 +17,7 @@ use super::table::{Field, MOST_FIELDS, Row, Scope};
 use super::typed::{Form, TypedRow};
 use super::value::Value;
 use crate::BoardTiming;
+use crate::sort::Sort;
 
 pub(super) struct Interval {
     pub lane: u64,
@@ -284,7 +285,7 @@ impl Lanes {
     fn close_older(&mut self, row: usize, out: &mut Vec<Interval>) {
         let idle = self.lanes.extract_if(|_, lane| lane.last_row < row);
         let mut idle = Vec::from_iter(idle.map(|(_, lane)| lane));
-        idle.sort_by_key(|lane| lane.id);
+        idle.order_by(|lane| lane.id);
         for mut lane in idle {
             lane.release(self.form.as_deref());
             lane.close(out);

@@ -63,6 +63,7 @@ pub(super) struct Form {
     pub size: Size,
     pub claims: Arc<[FoldedClaim]>,
     /// Whether the cells are the exponents of a 4x4 board, row by row.
+    #[cfg_attr(not(feature = "numpy"), expect(dead_code))]
     pub is_in_reading_order: bool,
     /// The exponent that each number on a board stands for, and the bits by which each cell is shifted.
     exponents: Vec<Option<u8>>,

@@ -67,7 +67,6 @@ impl JsonScan {
 }
 
 /// The length of the member of a list or object that `bytes` starts with; none if it is cut short.
-#[cfg(feature = "importers")]
 pub(crate) fn value_length(bytes: &[u8]) -> Option<usize> {
     let mut scan = JsonScan { is_member: true, ..JsonScan::default() };
     let (Ok(length) | Err(length)) = scan.value_end(bytes, 0);

@@ -90,9 +90,10 @@ fn has_cells(line: &str) -> bool {
 /// Whether a diagram in text ends in a line of words, as its caption would be.
 pub(super) fn has_caption(content: &str) -> bool {
     let inside = content.trim_end().trim_end_matches(['`', '~', '-']).trim_end();
+    let is_table = |line: &str| line.trim_start().starts_with(['|', '"']);
     inside
         .rsplit_once("\n\n")
-        .is_some_and(|(_, last)| !last.contains(['\n', '|']) && !has_cells(last))
+        .is_some_and(|(_, last)| !is_table(last) && !last.contains('\n') && !has_cells(last))
 }
 
 /// Whether `word` is a number, `.` or `?`, with or without marks.

@@ -126,7 +126,7 @@ fn cell(column: Column, turn: &Turn, damage: Option<Damage>) -> String {
             let cell = board.size().cells().nth(turn.number % 16).unwrap();
             board.set(
                 cell,
-                Some(if turn.number % 2 == 0 {
+                Some(if turn.number.is_multiple_of(2) {
                     Tile::WINNING
                 } else {
                     Tile::from_value(4096).unwrap()

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tileproof_core::Board;
 
 use super::ledger::{Fate, Ledger};
+use crate::sort::Sort;
 use crate::steps::lanes::Kind;
 use crate::steps::link::is_young;
 use crate::steps::schema::{Role, Schema, Side, is_no_move};
@@ -509,7 +510,7 @@ impl Game {
         replay.statements.extend(
             closing.extract_if(.., is_end_flag).map(|flag| Statement { moment: last, ..flag }),
         );
-        replay.statements.sort_by_key(|statement| statement.moment);
+        replay.statements.order_by(|statement| statement.moment);
         // What the last step says is claimed for the game.
         let is_claim = |found: &mut Statement| {
             found.moment == last && matches!(found.says, Says::MaxTile(_) | Says::Won(_))

@@ -8,6 +8,7 @@ use super::gather::gather;
 use super::line::value_of;
 use super::rows::FrontEnd;
 use super::typed_lines::TypedLines;
+use crate::sort::Sort;
 use crate::steps::names::direction_in;
 use crate::steps::source::unpack;
 use crate::steps::table::{Columns, Row, Scope};
@@ -39,7 +40,7 @@ impl Dialect {
             .map(|delimiter| (delimiter, delimited::first_rows(head, delimiter)));
         let width = |rows: &[(u64, Vec<String>)]| {
             let mut widths = Vec::from_iter(rows.iter().map(|(_, cells)| cells.len()));
-            widths.sort_unstable();
+            widths.order_by(|&each| each);
             widths.get(widths.len() / 2).copied().unwrap_or(0)
         };
         // Commas inside a list that is one cell do not make columns.
@@ -209,6 +210,6 @@ fn numbered_order(header: &[String]) -> Vec<usize> {
     let runs =
         order.chunk_by_mut(|&a, &b| delimited::stem(&header[a]) == delimited::stem(&header[b]));
     runs.filter(|run| run.len() >= 9 && numbers(&run[0]).len() == 1)
-        .for_each(|run| run.sort_by_key(numbers));
+        .for_each(|run| run.order_by(numbers));
     order
 }

@@ -58,7 +58,7 @@ impl Screen {
         }
         let numbered = row_number(line).filter(|_| self.style.has_row_numbers);
         self.is_under_heading &= numbered.is_some() || !line.contains(char::is_alphanumeric);
-        self.is_under_heading &= !numbered.is_some_and(|(number, _)| number > 0);
+        self.is_under_heading &= numbered.is_none_or(|(number, _)| number == 0);
         numbered.map_or_else(|| after_prompt(line).unwrap_or(line), |(_, row)| row)
     }
 }

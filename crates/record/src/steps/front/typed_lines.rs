@@ -13,6 +13,7 @@ use crate::stream::split::Splitter;
 
 /// Small enough to stay in a core's cache.
 const BLOCK_BYTES: usize = 1 << 17;
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 const BLOCKS_AHEAD_OF_A_HELPER: usize = 3;
 
 /// The lines of a block that match, and where each starts and ends in the input.
@@ -128,11 +129,12 @@ impl TypedLines {
 
     fn next_block(&mut self, input: &mut Input, template: &Arc<Template>) -> bool {
         self.uncut = self.uncut.max(input.position());
-        if self.uncut > BLOCK_BYTES as u64 && self.wanted_helpers > 0 {
+        if self.uncut > BLOCK_BYTES as u64 && self.wanted_helpers > 0 && HAS_THREADS {
             let wanted = 0..std::mem::take(&mut self.wanted_helpers);
             self.helpers = wanted.filter_map(|_| Helper::start(template.clone())).collect();
         }
-        while self.waiting.len() < self.helpers.len() * BLOCKS_AHEAD_OF_A_HELPER
+        while HAS_THREADS
+            && self.waiting.len() < self.helpers.len() * BLOCKS_AHEAD_OF_A_HELPER
             && let (text, start) = self.cut(input)
             && self.uncut > start
         {
@@ -141,7 +143,7 @@ impl TypedLines {
             self.waiting.push_back(helper);
         }
         self.taken = 0;
-        self.block = match self.waiting.pop_front() {
+        self.block = match self.waiting.pop_front().filter(|_| HAS_THREADS) {
             Some(helper) => self.helpers[helper].1.recv().unwrap_or_default(),
             None => {
                 let (text, start) = self.cut(input);

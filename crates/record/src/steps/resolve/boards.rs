@@ -7,6 +7,7 @@ use tileproof_core::{Board, Size};
 
 use super::pins::Pins;
 use super::sources::{self, Candidate, weight};
+use crate::sort::Sort;
 use crate::steps::chain::{Chain, LaneKey};
 use crate::steps::link::{Link, is_bare_slide};
 use crate::steps::mismatch::Mismatch;
@@ -111,7 +112,7 @@ fn sizes(candidate: &Candidate) -> Vec<Size> {
     let all = Vec::from_iter(candidate.boards.iter().flatten().map(Board::size));
     let mut sizes = Vec::from_iter(all.windows(2).filter(|two| two[0] == two[1]).map(|two| two[0]));
     sizes.extend(all.iter().max_by_key(|size| size.area()).filter(|_| sizes.is_empty()));
-    sizes.sort_unstable();
+    sizes.order_by(|&each| each);
     sizes.dedup();
     sizes
 }

@@ -24,6 +24,7 @@ use super::mismatch::Mismatch;
 use super::names::TUTORIAL_PROMPT;
 use super::schema::{Binding, Role, Schema, Side};
 use super::table::{Columns, Row, Scope};
+use crate::sort::Sort;
 use crate::{BoardTiming, Numbering, Order, ReadOptions, Reading, StepReading};
 
 /// The first rows of a log.
@@ -172,7 +173,7 @@ impl Head<'_> {
         let mut first_of = |roles: &[Role]| {
             let mut bound =
                 Vec::from_iter(of_steps().filter(|&column| roles.contains(&bindings[column].role)));
-            bound.sort_by_key(|&column| moves.iter().position(|each| each.column == column));
+            bound.order_by(|&column| moves.iter().position(|each| each.column == column));
             others.extend(
                 bound
                     .iter()

@@ -7,6 +7,7 @@ use tileproof_core::Direction;
 use super::boards::first_best;
 use super::pins::Pins;
 use super::sample::{Sample, Trial};
+use crate::sort::Sort;
 use crate::steps::link::Link;
 use crate::steps::schema::{Role, Side, Spelling, is_no_move};
 use crate::steps::table::{Columns, Scope, values};
@@ -170,14 +171,14 @@ pub(super) fn alphabet(counts: &[(Spelling, usize)]) -> (Vec<String>, bool) {
             true,
         );
     }
-    symbols.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    symbols.order_by(|&(_, count)| std::cmp::Reverse(count));
     let in_commonest: usize = symbols.iter().take(4).map(|(_, count)| count).sum();
     // The codes of other keys, or the words of another language.
     let is_own =
         symbols.len() > 2 && in_symbols >= FEWEST_TO_PROVE && in_commonest * 10 >= in_symbols * 9;
     if is_own && in_best * 4 < in_commonest * 3 {
         let mut own = Vec::from_iter(symbols.iter().take(4).map(|(symbol, _)| symbol.to_string()));
-        own.sort_by_key(|symbol| (symbol.len(), symbol.clone()));
+        own.order_by(|symbol| (symbol.len(), symbol.clone()));
         return (own, false);
     }
     if in_best == 0 {
@@ -276,7 +277,7 @@ pub(super) fn find(
                 };
         found.extend(is_taken.then_some(moves));
     }
-    found.sort_by_key(|moves| {
+    found.order_by(|moves| {
         std::cmp::Reverse((
             moves.fits(5) && moves.covered > 0,
             moves.is_fixed,

@@ -2,6 +2,7 @@
 
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Tile};
 
+use crate::sort::Sort;
 use crate::steps::chain::Chain;
 use crate::steps::lanes::{Interval, Kind, Lanes};
 use crate::steps::link::{Link, is_spawn_then_slide, is_young};
@@ -43,7 +44,7 @@ impl Sample {
             lanes.push(row.clone(), &mut intervals);
         }
         lanes.close(&mut intervals);
-        intervals.sort_by_key(|interval| interval.lane);
+        intervals.order_by(|interval| interval.lane);
         let (mut trials, mut final_board) = (Vec::new(), None);
         for Interval { from, to, mut fields, parts, kind, .. } in intervals {
             let is_final = |field: &&Field| {

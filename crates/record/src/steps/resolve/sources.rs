@@ -8,6 +8,7 @@ use std::num::NonZeroU32;
 use tileproof_core::{Board, Size};
 
 use super::pins::Pins;
+use crate::sort::Sort;
 use crate::steps::chain::LaneKey;
 use crate::steps::link::Link;
 use crate::steps::schema::Role;
@@ -134,7 +135,7 @@ pub(super) fn find(
         whole.retain(|index| !is_apart(index));
     }
     // Where a prompt quotes a board, the field that holds it is the better source.
-    whole.sort_by_key(|&index| {
+    whole.order_by(|&index| {
         (
             columns.list[index].words.has("prompt message response"),
             !columns.list[index].words.is_board(),
@@ -164,7 +165,7 @@ pub(super) fn find(
         }
     }
     // Another board may still be the one after the move.
-    rated.sort_by_key(|(fit, found)| {
+    rated.order_by(|(fit, found)| {
         let is_other = pins.board.is_some_and(|pinned| pinned != found.source.columns[0]);
         // Where fit cannot tell, the likelier reading has only tiles, and of a packed board small ones.
         let first_sum =
@@ -268,7 +269,7 @@ fn codings(values: &[Cow<Value>], radix: Option<u32>, reading: &Reading) -> Vec<
         }
         _ => None,
     }));
-    smallest.sort_by(f64::total_cmp);
+    smallest.order_by(|positive| positive.to_bits());
     let two = smallest.get(smallest.len() / 4).filter(|_| smallest.len() * 2 > values.len());
     let kinds = reading.cells.or(radix.map(|_| Cells::Exponents));
     let kinds = Cells::ALL.iter().filter(|&&cells| kinds.is_none_or(|kind| kind == cells));
