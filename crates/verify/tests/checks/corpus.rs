@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use tileproof_verify::Run;
+use tileproof_verify::{Run, Verifier};
 
 #[test]
 #[ignore = "needs the folder named by TILEPROOF_CORPUS"]
@@ -16,7 +16,8 @@ fn every_file_gives_its_expected_answer() {
     let mut differences = Vec::new();
     for file in &files {
         let name = file["file"].as_str().unwrap();
-        let mut run = Run::default();
+        // The answers are about the steps, and a made-up game need not follow from the seed in it.
+        let mut run = Run::new(Verifier::new(crate::common::policy("allow=spawn_mismatch")));
         let verdicts =
             Vec::from_iter(run.read(std::fs::File::open(corpus.join(name)).unwrap(), name));
         let found = json!(verdicts);

@@ -361,6 +361,16 @@ const TEXTS: &[Shape] = &[
         });
         format!("{steps}Score: {}\n{}GAME OVER\n", last(turns).score, boxed(&last(turns).after))
     }),
+    ("a menu on four lines, and figures at the end", false, |_, turns| {
+        let screen = |board: &Board| grid(board, ["", "\t", "", "-"]);
+        let menu = "Choose:\n[1] Left\n[2] Right\n[3] Up\n[4] Down\n";
+        let steps = each(turns, |t| {
+            format!("{}{menu}Choice: {}\n", screen(&t.before), number(t.direction) + 1)
+        });
+        steps
+            + &screen(&last(turns).after)
+            + "Score: Score(sum=7)\nIllegal tries 0.25 4\nDirection scores 0.5\n\n"
+    }),
     ("tabs and dots, with no moves", false, |_, turns| {
         grid(&turns[0].before, ["", "\t", "", "."])
             + "\n"
@@ -516,7 +526,7 @@ fn a_game_of_any_length_is_valid_in_every_shape() {
 
 #[test]
 fn boards_of_other_sizes() {
-    let nested_shapes = [JSON[0], JSON[2], JSON[4], TEXTS[0], TEXTS[1], TEXTS[2]];
+    let nested_shapes = [JSON[0], JSON[2], JSON[4], TEXTS[0], TEXTS[1], TEXTS[3]];
     for size in ["3x3", "3x4", "2x4", "4x3", "5x5"] {
         let game = game_under(Rules::new(RuleSet::Classic, size.parse().unwrap()), 5).1;
         let misread = misreadings(&nested_shapes, &[game]);

@@ -205,7 +205,10 @@ impl<'a> Parser<'a> {
         if is_direction || is_letter && !is_key {
             return self.push(Value::Word(word.into()));
         }
-        if self.is_assigned {
+        // In `Score: Score(sum=750)` the word names a type, and is no value.
+        if self.is_assigned && after.starts_with('(') {
+            return self.push(Value::Blank);
+        } else if self.is_assigned {
             self.push(Value::of_word(word));
         }
         if self.label.len() == LONGEST_LABEL {

@@ -147,7 +147,11 @@ impl<'a> Claims<'a> {
                 continue;
             }
             let is_usable = |value: &Value| match binding.role {
-                Role::LegalMoves => matches!(value, Value::List(_)),
+                Role::LegalMoves => {
+                    let is_fraction =
+                        |item: &Value| item.number().is_some() && item.whole().is_none();
+                    matches!(value, Value::List(items) if !items.iter().any(is_fraction))
+                }
                 Role::FinalBoard => value.is_board(),
                 Role::MaxTile => value
                     .whole()
@@ -160,7 +164,8 @@ impl<'a> Claims<'a> {
             let is_vague = binding.is_tentative
                 || is_prose
                     && !column.path.contains('_')
-                    && !matches!(binding.role, Role::Score | Role::FinalScore);
+                    && (!matches!(binding.role, Role::Score | Role::FinalScore)
+                        || words.has("direction action"));
             let [as_score, as_gain] = [Self::score_fit, Self::gain_fit].map(|fit| {
                 let is_open = binding.role == Role::Unused && binding.is_in_play
                     || binding.role == Role::Score && binding.is_tentative;

@@ -202,6 +202,16 @@ pub(super) fn is_counting(sample: &Sample, column: usize) -> bool {
     rises > 0 && rises >= 9 * others
 }
 
+/// Whether a column names all four directions at most steps, as a prompt does.
+fn is_menu(sample: &Sample, column: usize) -> bool {
+    let names_all = |(trial, ..): &(&Trial, _, _)| {
+        let spellings = || values(&trial.fields, column).filter_map(Spelling::of);
+        values(&trial.fields, column).nth(3).is_some()
+            && Direction::ALL.iter().all(|&each| spellings().any(|own| own == Spelling::Word(each)))
+    };
+    sample.steps().filter(names_all).count() * 2 > sample.steps().count()
+}
+
 /// The columns of moves, the surest first.
 pub(super) fn find(
     sample: &Sample,
@@ -248,6 +258,9 @@ pub(super) fn find(
         if pinned != Some(Role::Move)
             && !(is_free && (words.may_be_move() || Role::by_name(column) == Role::Unused))
         {
+            continue;
+        }
+        if pinned.is_none() && is_menu(sample, index) {
             continue;
         }
         let mut moves = Moves::new(index, &steps, reading);
