@@ -14,7 +14,9 @@ pub fn check(input: &[u8], format: Option<Format>) -> Vec<Entry> {
         let Ok(replay) = &entry.replay else { continue };
         let steps = History::of(replay).map(|history| history.steps().count() as u64);
         assert!(!verdict.is_valid() || steps == verdict.moves());
-        let Some(compact) = History::compact(replay).ok().filter(|_| verdict.is_valid()) else {
+        // A site's adversary deals spawns that are not fair without its mark.
+        let is_portable = verdict.is_valid() && replay.site_game().is_none();
+        let Some(compact) = History::compact(replay).ok().filter(|_| is_portable) else {
             continue;
         };
         for text in [compact.to_json().unwrap(), compact.to_token().unwrap()] {

@@ -192,3 +192,19 @@ def test_damage_is_refused_or_changes_nothing_that_matters(tmp_path, name):
         damaged = bytearray(whole)
         damaged[choices.randrange(len(whole))] ^= 1 << choices.randrange(8)
         assert str(tileproof.verify(damaged))
+
+
+def test_what_training_loops_store(tmp_path):
+    steps = {name: STEPS[name] for name in ["obs", "action", "done"]}
+    late = {**steps, "done": np.roll(STEPS["done"], 1)}
+    logits = {**steps, "action_mask": np.tile([0, -np.inf, 0, -1e8], (400, 1))}
+    cut = {**steps, "truncated": np.arange(400) == 9}
+    for arrays, name in [(late, "done"), (logits, "action_mask"), (cut, "truncated")]:
+        report = judged(tmp_path, arrays)
+        report.raise_for_problems()
+        assert [name] in [verdict.unchecked for verdict in report.verdicts]
+    final = STEPS["next_obs"] * STEPS["done"][:, None, None]
+    padded = {**steps, "final_obs": final, "final_score": np.full(400, np.nan)}
+    assert_whole(judged(tmp_path, padded))
+    assert not judged(tmp_path, {**padded, "final_obs": final * 2})
+    assert judged(tmp_path, {**steps, "action": STEPS["action"][:300]}).status == "unreadable"

@@ -76,6 +76,15 @@ impl Value {
         Some(Self::Fractions(size, cells.map(fraction).collect::<Option<_>>()?))
     }
 
+    /// Whether it is what an array about the ends of games has at the other steps.
+    pub(super) fn is_padding(&self) -> bool {
+        match self {
+            Self::Grid(_, cells) => cells.iter().all(|&cell| cell == 0),
+            Self::Word(word) => word.eq_ignore_ascii_case("nan"),
+            _ => false,
+        }
+    }
+
     /// Whether it can only be a board.
     pub(super) fn is_board(&self) -> bool {
         matches!(self, Self::Grid(..) | Self::Fractions(..) | Self::OneHot(_))

@@ -196,7 +196,9 @@ impl Game {
 
     /// Takes the fields after the game's last board. `is_followed` says that they end on another's.
     pub(super) fn close(&mut self, fields: &[Field], is_followed: bool, cx: &mut Context) {
-        let is_final = |field: &&Field| cx.schema.bindings[field.column].role == Role::FinalBoard;
+        let is_final = |field: &&Field| {
+            cx.schema.bindings[field.column].role == Role::FinalBoard && !field.value.is_padding()
+        };
         let last = fields
             .iter()
             .filter(is_final)
@@ -320,6 +322,7 @@ impl Game {
                     continue;
                 }
                 (_, Value::Missing) if !has_moved => continue,
+                _ if binding.side == Side::End && value.is_padding() => Ok(Fate::Excused),
                 (_, Value::Missing) => Err("a value, as the other steps have"),
                 (Role::Move, _) => {
                     self.take_move(field, &fields[at + 1..], cx.last_move(fields), beside, cx)
@@ -536,6 +539,11 @@ impl Game {
         for claim in closing {
             replay.claim(Statement { moment: Moment::END, ..claim });
         }
+        // No rule says when an episode is cut off, and this one went on.
+        let is_early_cut =
+            |found: &&Statement| found.says == Says::Truncated && found.moment < last;
+        let early_cut = replay.statements.iter().find(is_early_cut);
+        replay.unchecked.extend(early_cut.map(|found| found.field.to_string()));
         replay.unchecked.extend(
             self.unchecked
                 .iter()

@@ -17,7 +17,7 @@ use super::schema::{Role, Schema, Side};
 use super::table::{Columns, Field, Row, Scope};
 use super::value::Value;
 use crate::decoder::OnLine;
-use crate::{Action, FoldedStep, ReadError, Replay};
+use crate::{Action, BoardTiming, FoldedStep, ReadError, Replay};
 
 /// A game in play, with its place among those of the log and its first line.
 struct Open {
@@ -26,6 +26,8 @@ struct Open {
     game: Game,
     /// Whether the game before it in its lane was seen to end.
     follows_end: bool,
+    /// Whether that game had no flag for its end, which may yet come with this one's first board.
+    may_inherit_flag: bool,
 }
 
 pub(super) struct Binder {
@@ -127,7 +129,23 @@ impl Binder {
         self.intervals = intervals;
     }
 
-    fn take_one(&mut self, interval: Interval, columns: &Columns) {
+    /// A loop that stores `done` with the next observation has it on the next game's opening.
+    fn pass_over_late_flag(&mut self, interval: &mut Interval) {
+        let Some(open) = self.open.get_mut(&interval.lane) else { return };
+        if !std::mem::take(&mut open.may_inherit_flag) {
+            return;
+        }
+        for Field { column, value, .. } in &mut interval.fields {
+            if self.schema.bindings[*column].role == Role::Done && value.flag() == Some(true) {
+                *value = Value::Blank;
+                open.game.unchecked.insert(*column);
+                self.ledger.count(*column, Fate::Unchecked, 1);
+            }
+        }
+    }
+
+    fn take_one(&mut self, mut interval: Interval, columns: &Columns) {
+        self.pass_over_late_flag(&mut interval);
         let cx = &mut Context {
             schema: &self.schema,
             columns,
@@ -135,7 +153,7 @@ impl Binder {
             max_size: self.max_size,
         };
         let Interval { lane, to, ref fields, parts: [heading, own], kind, line, .. } = interval;
-        let (mut opening, mut follows_end) = (&fields[..], false);
+        let (mut opening, mut follows_end, mut may_inherit_flag) = (&fields[..], false, false);
         if let Some(Open { game, .. }) = self.open.get_mut(&lane) {
             // With one board in each row, nothing can be said of the steps around one that is lost.
             let is_lost =
@@ -162,8 +180,12 @@ impl Binder {
                 }
             }
             follows_end = game.is_flagged || game.board.is_stuck();
+            let chain = &cx.schema.chain;
+            may_inherit_flag = !game.is_flagged
+                && chain.next_board.is_none()
+                && chain.timing == BoardTiming::Before;
         }
-        if let Some(Open { number, line, mut game, follows_end }) = self.open.remove(&lane) {
+        if let Some(Open { number, line, mut game, follows_end, .. }) = self.open.remove(&lane) {
             game.unchecked.extend(&self.unchecked);
             // Some programs clear the board when a game ends.
             let is_cleared = game.is_dealing() && game.board.max_tile().is_none();
@@ -180,7 +202,10 @@ impl Binder {
             self.begun += 1;
             let mut game = Game::new(first.board, cx.schema);
             game.open(first, line, opening, cx);
-            self.open.insert(lane, Open { number: self.begun, line, game, follows_end });
+            self.open.insert(
+                lane,
+                Open { number: self.begun, line, game, follows_end, may_inherit_flag },
+            );
         }
     }
 }

@@ -182,6 +182,7 @@ impl<'a> Claims<'a> {
                     Role::Counter
                 }
                 Role::MoveCount if binding.is_in_play => Role::Unused,
+                Role::LegalMoves if self.sample.values(index).any(has_logits) => Role::Unused,
                 // `points` may be those of the game or of the move.
                 Role::Score if as_gain > as_score && !has(&self.bindings, Role::Reward) => {
                     Role::Reward
@@ -399,6 +400,16 @@ impl<'a> Claims<'a> {
         };
         (self.truths.iter().zip(later).filter(is_gain).count(), 0)
     }
+}
+
+/// Whether a mask is one that is added to a network's outputs, with 0 for a legal move.
+fn has_logits(mask: &Value) -> bool {
+    const HIGHEST: f64 = -1e3;
+    let is_logit = |item: &Value| match item {
+        Value::Word(word) => word.to_lowercase().starts_with("-inf"),
+        _ => item.number().is_some_and(|number| number < HIGHEST),
+    };
+    matches!(mask, Value::List(items) if items.iter().any(is_logit))
 }
 
 fn paired(symbols: &[String], order: Order) -> Vec<(String, Direction)> {

@@ -87,6 +87,11 @@ impl Head<'_> {
         // Moves need each number to be seen, and flags a game that ends.
         let is_settled = (games > 2 || is_buffer)
             && moves.iter().all(|each| each.orders.len() == 1 && each.fits(9));
+        let has_ended = |(column, binding): (usize, &Binding)| {
+            !matches!(binding.role, Role::Done | Role::Over)
+                || sample.values(column).any(|value| value.flag() == Some(true))
+        };
+        let is_settled = is_settled && bindings.iter().enumerate().all(has_ended);
         let moved = sample.steps().filter(|(_, from, to)| from != to).count();
         let starts_late = sample.0.first().is_some_and(|first| {
             first.to.is_some_and(|board| {

@@ -48,7 +48,9 @@ impl Sample {
         let (mut trials, mut final_board) = (Vec::new(), None);
         for Interval { from, to, mut fields, parts, kind, .. } in intervals {
             let is_final = |field: &&Field| {
-                field.value.is_board() && columns.list[field.column].words.is_final()
+                field.value.is_board()
+                    && !field.value.is_padding()
+                    && columns.list[field.column].words.is_final()
             };
             final_board = fields
                 .iter()

@@ -8,6 +8,7 @@ use super::table::{Arrays, Member};
 use crate::ReadError;
 use crate::steps::table::Scope;
 use crate::steps::value::Value;
+use crate::vocabulary::Words;
 
 /// Enough for two boards with a column for each cell.
 const MOST_COLUMNS: u64 = 160;
@@ -55,6 +56,12 @@ pub(super) fn table<'a>(
                 if is_nested { [array.shape[0], array.shape[1]] } else { [1, array.shape[0]] };
             let name = array.name.clone();
             table.members.push(Member { name, extent, open: Box::new(move || array.reader(lead)) });
+        } else if Words::of(&array.name).is_move() && array.elements() > 1 && lead > 0 {
+            let found = format_args!(
+                "found the shape {:?}, expected {steps:?}, as the boards have",
+                array.shape
+            );
+            return Err(ReadError::malformed(found).in_field(&array.name));
         } else {
             // Of parallel games, nothing says which one it is about.
             let scope = if is_nested { Scope::File } else { Scope::Game };
@@ -68,7 +75,7 @@ pub(super) fn table<'a>(
 
 /// Whether it is the first or last board of a game that has as many steps as a board has rows.
 fn is_apart(array: &Array, lead: usize) -> bool {
-    let words = crate::vocabulary::Words::of(&array.name);
+    let words = Words::of(&array.name);
     (words.is_first() || words.is_final()) && lead == 1 && matches!(array.shape[..], [2..=8, 2..=8])
 }
 
