@@ -439,7 +439,8 @@ impl Game {
             (Side::End, ..) => false,
             (_, Beside::Opening, Says::Reward(_)) | (Side::Before, Beside::Opening, _) => true,
             (Side::After, Beside::UnmadeMove, Says::Over(false) | Says::Done(false)) => {
-                self.is_flagged
+                // The flag may be in a row that the log does not have before this one.
+                self.is_flagged || self.was_reset && self.replay.events.is_empty()
             }
             (Side::After, Beside::UnmadeMove, Says::Reward(_)) => true,
             (Side::After, Beside::NoMove, Says::Reward(_)) => {
