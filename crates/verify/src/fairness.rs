@@ -8,6 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Tile};
+use tileproof_record::Nibbles;
 
 use crate::History;
 use crate::fast::SmallCounts;
@@ -87,7 +88,10 @@ impl SpawnTally {
         let unknown = u64::from(!history.has_last_spawn());
         let mut tally = Self { rules, games: 1, spawns: 0, fours: 0, unknown, classes };
         let spawns = || history.played.iter().filter(|played| played.spawn.is_some());
-        if rules.is_classic() && spawns().all(|played| played.empty != 0) {
+        if rules.is_classic()
+            && Nibbles::fits(rules.size())
+            && spawns().all(|played| played.empty != 0)
+        {
             for moves in history.played.chunks(SmallCounts::MOST_SPAWNS) {
                 tally.add_small(&SmallCounts::of(moves));
             }
@@ -323,6 +327,13 @@ mod tests {
     use tileproof_record::Replay;
 
     use super::*;
+
+    #[test]
+    fn a_large_board_with_no_spawn_is_no_small_one() {
+        let replay =
+            r#"{"size": "5x5", "moves": "D", "spawns": [[0, 0, 2], [0, 1, 2]]}"#.parse().unwrap();
+        assert_eq!(SpawnTally::of(&History::of(&replay).unwrap()).spawns, 0);
+    }
 
     #[test]
     fn small_boards_are_counted_as_any_others() {

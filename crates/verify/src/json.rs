@@ -31,7 +31,18 @@ impl Verdict {
     pub fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
         let start = out.len();
         self.members(PlainKeys { out, opener: b'{' })?;
-        make_json_printable(out, start);
+        // Most verdicts quote no more of anyone's text than these.
+        let names = [self.source().map(Source::name), self.seed().map(Seed::as_str), self.player()];
+        let is_plain = names.into_iter().flatten().all(|name| {
+            name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" ./-".contains(&byte))
+        });
+        if !(is_plain
+            && self.problems.is_empty()
+            && self.notes.is_empty()
+            && self.unchecked.is_empty())
+        {
+            make_json_printable(out, start);
+        }
         Ok(())
     }
 
