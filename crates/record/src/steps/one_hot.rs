@@ -8,13 +8,13 @@ use crate::Planes;
 const PLANE_COUNTS: std::ops::RangeInclusive<usize> = 11..=40;
 
 /// The plane that flags each cell, if any.
-type Reading = (Size, Box<[Option<u8>]>);
+type Flagged = (Size, Box<[Option<u8>]>);
 
 /// A flat list can be read both ways, and only a whole log tells which is meant.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct OneHot {
-    planes_last: Option<Reading>,
-    planes_first: Option<Reading>,
+    planes_last: Option<Flagged>,
+    planes_first: Option<Flagged>,
 }
 
 impl OneHot {

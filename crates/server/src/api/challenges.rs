@@ -19,7 +19,7 @@ use crate::store::challenges::{self, Challenge, DAILY};
 use crate::time::Time;
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ShownChallenge {
     name: String,
     #[serde(flatten)]
     kind: Kind,
@@ -33,10 +33,10 @@ pub(super) struct Shown {
     seed: Option<String>,
 }
 
-fn shown(challenge: Challenge, now: Time) -> Shown {
+fn shown(challenge: Challenge, now: Time) -> ShownChallenge {
     let state = challenge.state(now);
     let Challenge { name, kind, opens_at, closes_at, max_attempts, shared_seed, .. } = challenge;
-    Shown {
+    ShownChallenge {
         name,
         kind,
         state,
@@ -73,7 +73,7 @@ pub(super) async fn create(
     operator: Operator,
     Path(name): Path<String>,
     Fields(terms): Fields<Terms>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownChallenge>> {
     let now = app.now();
     let rules = asked_rules(terms.rules.as_deref(), terms.size.as_deref(), terms.four_percent)?;
     let asked = Challenge {
@@ -127,7 +127,7 @@ pub(super) async fn change(
     operator: Operator,
     Path(name): Path<String>,
     Fields(Change { visitors }): Fields<Change>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownChallenge>> {
     let name = app.challenge_name(Some(name)).await?.unwrap_or_default();
     let changed = operator.act(&app, move |db, taken| {
         challenges::set_visitors(db, &name, visitors)?;
@@ -153,7 +153,10 @@ fn fault(
     }
 }
 
-pub(super) async fn show(State(app): AppState, Path(name): Path<String>) -> Result<Json<Shown>> {
+pub(super) async fn show(
+    State(app): AppState,
+    Path(name): Path<String>,
+) -> Result<Json<ShownChallenge>> {
     let name = app.challenge_name(Some(name)).await?.unwrap_or_default();
     let (_, challenge) = app.store.read(move |db| challenges::named(db, &name)).await?;
     Ok(Json(shown(challenge, app.now())))

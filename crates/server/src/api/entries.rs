@@ -25,7 +25,7 @@ use crate::{json, replays};
 const CURVE_POINTS: usize = 400;
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ShownEntry {
     #[serde(flatten)]
     entry: Entry,
     rank: Option<u64>,
@@ -43,19 +43,19 @@ struct Review {
     banned: bool,
 }
 
-pub(super) fn for_anyone(db: &Connection, entry: Entry) -> Result<Shown> {
+pub(super) fn for_anyone(db: &Connection, entry: Entry) -> Result<ShownEntry> {
     let entry = entry.on_show()?;
-    Ok(Shown { rank: entry.rank(db)?, entry, review: None })
+    Ok(ShownEntry { rank: entry.rank(db)?, entry, review: None })
 }
 
-pub(super) fn for_operator(db: &Connection, entry: Entry) -> Result<Shown> {
+pub(super) fn for_operator(db: &Connection, entry: Entry) -> Result<ShownEntry> {
     let ((luck, cleared), reason) = (audits::of(db, entry.id)?, entry.hidden.clone());
     let banned = entry.player.is_banned;
     let review = Review { luck, cleared, hidden: reason.is_some(), reason, banned };
-    Ok(Shown { rank: entry.rank(db)?, entry, review: Some(review) })
+    Ok(ShownEntry { rank: entry.rank(db)?, entry, review: Some(review) })
 }
 
-fn shown(db: &Connection, id: i64, caller: &Caller) -> Result<Shown> {
+fn shown(db: &Connection, id: i64, caller: &Caller) -> Result<ShownEntry> {
     let entry = entries::get(db, id)?;
     if caller.is_operator() { for_operator(db, entry) } else { for_anyone(db, entry) }
 }
@@ -64,7 +64,7 @@ pub(super) async fn show(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
     Path(id): Path<i64>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownEntry>> {
     app.store.read(move |db| shown(db, id, &caller).map(Json)).await
 }
 

@@ -21,7 +21,7 @@ const MAX_DIRECTIONS: usize = 64;
 
 /// What the player may know of a game.
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ShownGame {
     game: String,
     player: String,
     #[serde(flatten)]
@@ -43,10 +43,10 @@ pub(super) struct Shown {
     steps: Option<Vec<Step>>,
 }
 
-pub(super) fn shown(game: Refereed, now: Time) -> Shown {
+pub(super) fn shown(game: Refereed, now: Time) -> ShownGame {
     let Refereed { attempt, position, .. } = game;
     let may_tell = attempt.entry.is_some() && attempt.sealed_until.is_none_or(|close| now >= close);
-    Shown {
+    ShownGame {
         game: attempt.handle,
         player: attempt.player.name,
         kind: attempt.kind,
@@ -71,13 +71,13 @@ pub(super) async fn start(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
     Fields(asked): Fields<Asked>,
-) -> Result<(StatusCode, Json<Shown>)> {
+) -> Result<(StatusCode, Json<ShownGame>)> {
     let deal = |db: &_, attempt| games::start(db, &attempt);
     let game = attempts::begin(&app, caller, Mode::Refereed, asked, deal).await?;
     Ok((StatusCode::CREATED, Json(shown(game, app.now()))))
 }
 
-pub(super) async fn show(State(app): AppState, Path(id): Path<String>) -> Result<Json<Shown>> {
+pub(super) async fn show(State(app): AppState, Path(id): Path<String>) -> Result<Json<ShownGame>> {
     Ok(Json(shown(app.store.read(move |db| games::get(db, &id)).await?, app.now())))
 }
 
@@ -94,7 +94,7 @@ pub(super) async fn play(
     State(app): AppState,
     Path(id): Path<String>,
     Fields(Moves { number, direction, directions }): Fields<Moves>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownGame>> {
     let parse = |text: &String| text.parse::<Direction>().map_err(|e| Code::BadRequest.because(e));
     let (keys, now) = (app.keys.clone(), app.now());
     match (direction, directions) {
@@ -107,7 +107,7 @@ pub(super) async fn play(
             let all = directions.iter().map(parse).collect::<Result<Vec<_>>>()?;
             let play = move |db: &_| games::get(db, &id)?.play_all(db, (number, &all), &keys, now);
             let (game, steps) = app.store.write(play).await?;
-            Ok(Json(Shown { steps: Some(steps), ..shown(game, now) }))
+            Ok(Json(ShownGame { steps: Some(steps), ..shown(game, now) }))
         }
         _ => Err(Code::BadRequest.because(format_args!(
             "body: expected either a `direction`, or 1 to {MAX_DIRECTIONS} `directions`"
@@ -115,7 +115,10 @@ pub(super) async fn play(
     }
 }
 
-pub(super) async fn finish(State(app): AppState, Path(id): Path<String>) -> Result<Json<Shown>> {
+pub(super) async fn finish(
+    State(app): AppState,
+    Path(id): Path<String>,
+) -> Result<Json<ShownGame>> {
     let (keys, now) = (app.keys.clone(), app.now());
     let game = app.store.write(move |db| games::get(db, &id)?.finish(db, &keys, now));
     Ok(Json(shown(game.await?, now)))

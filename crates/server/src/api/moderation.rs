@@ -31,7 +31,7 @@ pub(super) async fn change_player(
     operator: Operator,
     Path(name): Path<String>,
     Fields(change): Fields<PlayerChange>,
-) -> Result<Json<players::Shown>> {
+) -> Result<Json<players::ShownPlayer>> {
     if change.banned.is_none() && change.player.is_none() {
         return Err(Code::BadRequest.because("body: expected `banned` or `player`"));
     }
@@ -126,7 +126,7 @@ pub(super) async fn review_entry(
     operator: Operator,
     Path(id): Path<i64>,
     Fields(EntryChange { hidden, cleared, reason }): Fields<EntryChange>,
-) -> Result<Json<entries::Shown>> {
+) -> Result<Json<entries::ShownEntry>> {
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     if hidden.is_none() && cleared.is_none() {
         return Err(Code::BadRequest.because("body: expected `hidden` or `cleared`"));

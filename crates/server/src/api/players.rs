@@ -53,16 +53,16 @@ pub(super) async fn claim(
 }
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ShownPlayer {
     player: String,
     visitor: bool,
     banned: bool,
     best: Vec<Standing>,
-    games: Vec<games::Shown>,
+    games: Vec<games::ShownGame>,
     tickets: Vec<tickets::Issued>,
 }
 
-pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<Shown>> {
+pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<ShownPlayer>> {
     let (mut games, mut tickets, now) = (Vec::new(), Vec::new(), app.now());
     for attempt in store::attempts::open(db, player.id, now)? {
         match attempt.kind.mode {
@@ -74,13 +74,20 @@ pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<S
     }
     let best = leaderboards::bests(db, player.id)?;
     let Player { name, is_visitor, is_banned, .. } = player;
-    Ok(Json(Shown { player: name, visitor: is_visitor, banned: is_banned, best, games, tickets }))
+    Ok(Json(ShownPlayer {
+        player: name,
+        visitor: is_visitor,
+        banned: is_banned,
+        best,
+        games,
+        tickets,
+    }))
 }
 
 pub(super) async fn me(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownPlayer>> {
     let Role::Visitor(key) = caller.role else {
         return Err(Code::Unauthorized.because(NEEDS_PLAYER_KEY));
     };
@@ -92,7 +99,7 @@ pub(super) async fn show(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
     Path(name): Path<String>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<ShownPlayer>> {
     let shared = Arc::clone(&app);
     let show = move |db: &Connection| {
         let is_own = match &caller.role {

@@ -14,7 +14,7 @@ use tileproof_verify::{Policy, Run, Verdict, Verifier};
 
 use super::attempts::{Asked, begin};
 use super::caller::Caller;
-use super::entries::{Shown, for_anyone};
+use super::entries::{ShownEntry, for_anyone};
 use super::extract::{AppState, Fields, Path, unpacked};
 use crate::app::App;
 use crate::kind::{Kind, Mode};
@@ -72,7 +72,10 @@ pub(super) async fn give_up(State(app): AppState, Path(id): Path<String>) -> Res
     app.store.write(job).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn submit(State(app): AppState, body: Bytes) -> Result<(StatusCode, Json<Shown>)> {
+pub(super) async fn submit(
+    State(app): AppState,
+    body: Bytes,
+) -> Result<(StatusCode, Json<ShownEntry>)> {
     let now = app.now();
     let entry = match accept(&app, body.clone(), now).await? {
         Ok((ticket, proof)) => app.store.write(move |db| enter(db, &ticket, &proof, now)).await?,
@@ -119,7 +122,7 @@ async fn accept(
 }
 
 /// Spends the ticket. The one writer sees every submission, so only one can be the first.
-fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<Shown> {
+fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<ShownEntry> {
     let attempt = attempts::get(db, ticket.id(), Mode::Ticketed)?;
     attempt.require_not_closed()?;
     if ticket_of(&attempt)? != *ticket {
@@ -136,7 +139,7 @@ fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<S
 
 /// A submission on a spent ticket is judged at the time of the first, so that a retry gets the same
 /// answer after the ticket has expired.
-async fn late_retry(app: &Arc<App>, body: Bytes, mut verdict: Verdict) -> Result<Shown> {
+async fn late_retry(app: &Arc<App>, body: Bytes, mut verdict: Verdict) -> Result<ShownEntry> {
     let is_late =
         verdict.problems().iter().any(|p| p.code() == tileproof_verify::Code::TicketExpired);
     if let Some(id) = verdict.ticket_id().filter(|_| is_late).map(str::to_owned) {
