@@ -15,7 +15,7 @@ __all__ = ["CheckSteps", "CheckVectorSteps"]
 
 
 def _board_in(observation: Any) -> Any:
-    return observation["board"] if isinstance(observation, Mapping) else observation
+    return observation["board"] if isinstance(observation, dict) else observation
 
 
 class _Watcher:
@@ -39,9 +39,10 @@ class _Watcher:
     ) -> None:
         if self._monitor is None:
             raise ValueError("found a step before the first reset")
-        after = numpy.asarray(board, self._dtype).tobytes()
+        if getattr(board, "dtype", None) is not self._dtype:
+            board = numpy.asarray(board, self._dtype)
         if failure := self._monitor.step(
-            environment, int(action), after, float(reward), bool(ended), bool(cut)
+            environment, int(action), board.tobytes(), reward, bool(ended), bool(cut)
         ):
             Report(failure).raise_for_problems()
 
