@@ -401,3 +401,15 @@ fn a_claimed_four_may_be_the_spawn_that_the_log_lacks() {
     assert!(claiming(4).is_valid() && claiming(4).checked().next().is_none());
     assert_eq!(codes(&claiming(8)), ["max_tile_mismatch"]);
 }
+
+#[test]
+fn a_final_score_is_0_only_until_the_game_is_over() {
+    let game = turns(1);
+    let log = |last: u64| {
+        steps(&game, |t| {
+            format!(", \"done\": {}, \"final_score\": {}", t.over, last * u64::from(t.over))
+        })
+    };
+    assert!(judge(log(game[game.len() - 1].score)).is_valid());
+    assert_eq!(codes(&judge(log(0))), ["score_mismatch"]);
+}

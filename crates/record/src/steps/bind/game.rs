@@ -433,9 +433,18 @@ impl Game {
             side => side,
         };
         let is_fresh = matches!(says, Says::Score(0) | Says::MaxTile(..=4) | Says::Won(false));
+        let is_last_step = || {
+            let says_end = |field: &Field| {
+                let flag = &cx.schema.bindings[field.column];
+                matches!(flag.role, Role::Over | Role::Done)
+                    && cx.is_flagged(std::slice::from_ref(field), &[Side::After])
+            };
+            matches!(beside, Beside::Entry { .. } | Beside::LastEntry)
+                && fields.iter().any(says_end)
+        };
         let is_excused = match (side, beside, &says) {
             // A final score that is on every row is 0 until it is known.
-            (Side::End, _, Says::Score(0)) => binding.is_in_play,
+            (Side::End, _, Says::Score(0)) => binding.is_in_play && !is_last_step(),
             (Side::End, ..) => false,
             (_, Beside::Opening, Says::Reward(_)) | (Side::Before, Beside::Opening, _) => true,
             (Side::After, Beside::UnmadeMove, Says::Over(false) | Says::Done(false)) => {
