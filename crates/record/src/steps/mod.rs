@@ -60,10 +60,8 @@ impl TextPlan {
             }
         }
         let head = &input.rest()[..input.rest().len().min(Input::HEAD)];
-        Err(refusal.unwrap_or(if is_event_log(head) {
-            Mismatch::OnlyMoves
-        } else {
-            Mismatch::NoBoards
+        Err(refusal.unwrap_or_else(|| {
+            if is_event_log(head) { Mismatch::OnlyMoves } else { Mismatch::NoBoards }
         }))
     }
 

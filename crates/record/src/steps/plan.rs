@@ -69,18 +69,6 @@ pub(super) struct Plan {
     typed: Vec<TypedRow>,
 }
 
-/// What the first games of a log have in common.
-#[derive(Default)]
-struct Habits {
-    /// The games by the number of tiles that they open with.
-    openings: [usize; 5],
-    /// The lengths of those that are flagged as done, and the longest of all.
-    cut_off: Vec<usize>,
-    longest: usize,
-    /// Whether nearly all rows had the usual form.
-    is_regular: bool,
-}
-
 impl Plan {
     pub(super) fn of(
         log: &mut dyn Log,
@@ -112,13 +100,14 @@ impl Plan {
                     let is_settled = schema.is_settled;
                     let mut plan = Self::new(schema, columns, pins, &rows, is_turned);
                     if !is_first_try {
-                        plan.learn(&mut rows.clone().into_iter(), rows.len(), &options);
-                        plan.turned_rows = is_turned.then_some(rows);
+                        plan.turned_rows = is_turned.then(|| rows.clone());
+                        let count = rows.len();
+                        plan.learn(&mut rows.into_iter(), count, &options);
                         return Ok(plan);
                     }
                     if is_settled
                         && plan.form.is_some()
-                        && plan.learn(&mut *log.start(), SAMPLE_ROWS, &options).is_regular
+                        && plan.learn(&mut *log.start(), SAMPLE_ROWS, &options)
                     {
                         return Ok(plan);
                     }
@@ -182,8 +171,8 @@ impl Plan {
     }
 
     /// Finds how the games of the first `count` rows open, and whether they are cut off at a fixed
-    /// length. The binder then starts afresh.
-    fn learn(&mut self, rows: &mut dyn FrontEnd, count: usize, options: &ReadOptions) -> Habits {
+    /// length. The binder then starts afresh. True if nearly all those rows had the usual form.
+    fn learn(&mut self, rows: &mut dyn FrontEnd, count: usize, options: &ReadOptions) -> bool {
         /// A log may have a line or two of its own for each game.
         const TYPED_FOR_AN_ODD_ROW: usize = 16;
         let (mut typed, mut odd) = (0, 0);
@@ -193,27 +182,27 @@ impl Plan {
             (typed, odd) = (typed + more, odd + usize::from(more == 0));
         }
         self.binder.close(&self.columns);
-        let mut habits =
-            Habits { is_regular: odd * TYPED_FOR_AN_ODD_ROW <= typed, ..Habits::default() };
+        // The games by the number of tiles that they open with, and the lengths of those flagged as done.
+        let (mut openings, mut cut_off, mut longest) = ([0_usize; 5], Vec::new(), 0);
         while let Some((_, Ok(replay))) = self.binder.next_game() {
             if let Spawns::Boards { first, .. } = replay.spawns
                 && is_young(&first)
             {
-                habits.openings[first.tiles().count()] += 1;
+                openings[first.tiles().count()] += 1;
             }
-            habits.longest = habits.longest.max(replay.events.len());
+            longest = longest.max(replay.events.len());
             if replay.statements.iter().any(|statement| statement.says == Says::Done(true)) {
-                habits.cut_off.push(replay.events.len());
+                cut_off.push(replay.events.len());
             }
         }
         let mut schema = self.binder.schema.clone();
         if !options.reading.transitions {
-            let at_longest = habits.cut_off.iter().filter(|&&length| length == habits.longest);
-            schema.fixed_length = (at_longest.count() > 1).then_some(habits.longest);
-            let usual = [3, 1, 2].into_iter().max_by_key(|&tiles| habits.openings[tiles]);
+            let at_longest = cut_off.iter().filter(|&&length| length == longest);
+            schema.fixed_length = (at_longest.count() > 1).then_some(longest);
+            let usual = [3, 1, 2].into_iter().max_by_key(|&tiles| openings[tiles]);
             schema.opening_tiles = usual.filter(|_| !schema.starts_late);
         }
         self.binder = Binder::new(schema, options.max_size);
-        habits
+        odd * TYPED_FOR_AN_ODD_ROW <= typed
     }
 }

@@ -133,6 +133,11 @@ impl Binding {
         self.symbols.iter().find(|(known, _)| *known == symbol).map(|&(_, to)| Action::Move(to))
     }
 
+    /// The same, if that is a move.
+    pub(super) fn direction(&self, value: &Value) -> Option<Direction> {
+        if let Action::Move(direction) = self.action(value)? { Some(direction) } else { None }
+    }
+
     /// What a value states, if anything, or else what was expected in its place.
     pub(super) fn says(
         &self,
@@ -204,9 +209,7 @@ impl Binding {
             _ => return None,
         };
         if !self.is_coded {
-            let direction =
-                |item| if let Action::Move(to) = self.action(item)? { Some(to) } else { None };
-            return items.iter().map(direction).collect();
+            return items.iter().map(|item| self.direction(item)).collect();
         }
         let flags = items
             .iter()

@@ -11,7 +11,7 @@ use super::schema::{Binding, Role, Schema, Side};
 use super::table::{Columns, Field, Row};
 use super::value::Value;
 use crate::folded::{Claimed, FoldedClaim, FoldedStep, Nibbles};
-use crate::{Action, Cells, Layout, Says};
+use crate::{Cells, Layout, Says};
 
 /// The largest tile of a typed board. Two of them still merge within four bits.
 const LARGEST_TILE: u64 = 16384;
@@ -105,7 +105,7 @@ impl Form {
             exponents: exponents(coding.cells),
             shifts: Vec::new(),
             numbered_moves: std::array::from_fn(|number| {
-                direction(&moves, &Value::Number(number as f64))
+                moves.direction(&Value::Number(number as f64))
             }),
             moves,
             legal: [Directions::default(); 16],
@@ -220,7 +220,7 @@ impl Form {
 
     /// The direction that a move's value stands for.
     pub(super) fn direction(&self, value: &Value) -> Option<Direction> {
-        direction(&self.moves, value)
+        self.moves.direction(value)
     }
 
     /// Puts a whole number in a slot. For a mask, `part` is the place of the flag.
@@ -333,10 +333,6 @@ impl Form {
             ..Row::default()
         }
     }
-}
-
-fn direction(moves: &Binding, value: &Value) -> Option<Direction> {
-    if let Action::Move(direction) = moves.action(value)? { Some(direction) } else { None }
 }
 
 fn mask(bits: u8) -> Value {

@@ -14,7 +14,7 @@ use crate::steps::link::{Link, is_young};
 use crate::steps::schema::{Binding, Role, Side, Spelling};
 use crate::steps::table::{Column, Columns, Scope};
 use crate::steps::value::Value;
-use crate::{Action, BoardTiming, Says};
+use crate::{BoardTiming, Says};
 
 /// The binding that a column has before any of its values is seen.
 pub(in crate::steps) fn by_name(index: usize, column: &Column, pins: &Pins) -> Binding {
@@ -418,11 +418,7 @@ fn paired(symbols: &[String], order: Order) -> Vec<(String, Direction)> {
 
 /// The move that a trial has in a column.
 pub(super) fn move_in(trial: &Trial, (column, binding): (usize, &Binding)) -> Option<Direction> {
-    if let Action::Move(direction) = binding.action(trial.value(column, Side::After)?)? {
-        Some(direction)
-    } else {
-        None
-    }
+    binding.direction(trial.value(column, Side::After)?)
 }
 
 fn truths<'a>(sample: &'a Sample, moves: Option<(usize, &Binding)>) -> Vec<Truth<'a>> {
