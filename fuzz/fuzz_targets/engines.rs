@@ -1,4 +1,5 @@
-//! The SIMD engines against the plain one.
+//! The SIMD engines, which take a seed, and the quick one, which takes logged spawns, against the
+//! plain rules.
 
 #![no_main]
 
@@ -6,8 +7,11 @@ use tileproof_core::{Direction, Game, Rules};
 use tileproof_record::{Action, Entry, Replay};
 use tileproof_verify::Verifier;
 
-/// A byte is four moves, which are dropped where they change nothing unless it is above 250.
-fn play(seed: u64, bytes: &[u8]) -> (Replay, Replay) {
+/// A byte above this keeps its moves that change nothing.
+const KEEPS_SKIPPED: u8 = 250;
+
+/// The game of four moves for each byte, and its replays with a seed and with logged spawns.
+fn play(seed: u64, bytes: &[u8]) -> (Game, [Replay; 2]) {
     let rules = Rules::default().with_four_percent(seed % 101).unwrap();
     let mut game = Game::new(rules, seed.into());
     let (mut replay, mut spawns) = (Replay::from(&game), Vec::from_iter(game.board().tiles()));
@@ -15,27 +19,32 @@ fn play(seed: u64, bytes: &[u8]) -> (Replay, Replay) {
         let direction = Direction::ALL[usize::from(byte >> shift & 3)];
         let turn = game.play(direction).ok();
         spawns.extend(turn.and_then(|turn| turn.spawn));
-        if turn.is_some() || byte > 250 {
+        if turn.is_some() || byte > KEEPS_SKIPPED {
             replay.events.push(Action::Move(direction), None);
         }
     }
     replay.claims = Replay::from(&game).claims;
-    // Only the plain engine takes logged spawns.
     let mut logged = replay.clone();
     logged.spawns = spawns.into();
-    (replay, logged)
+    (game, [replay, logged])
 }
 
 libfuzzer_sys::fuzz_target!(|input: (u32, &[u8])| {
-    let games = input.1.split(|&byte| byte == 0).zip(u64::from(input.0)..);
-    let (seeded, logged): (Vec<_>, Vec<_>) = games.map(|(bytes, seed)| play(seed, bytes)).unzip();
-    let entries = Vec::from_iter(seeded.into_iter().map(|replay| Entry::new("fuzz", Ok(replay))));
+    let (mut plain, mut entries) = (Vec::new(), Vec::new());
+    for (bytes, seed) in input.1.split(|&byte| byte == 0).zip(u64::from(input.0)..) {
+        let (game, [seeded, logged]) = play(seed, bytes);
+        entries.push(Entry::new("fuzz", Ok(seeded)));
+        plain.push((game, logged));
+    }
     let verifier = Verifier::default();
-    for (fast, logged) in verifier.verify_batch(&entries).iter().zip(&logged) {
-        let plain = verifier.verify(logged);
-        assert_eq!(
-            (fast.problems(), fast.board(), fast.score(), fast.moves(), fast.fours()),
-            (plain.problems(), plain.board(), plain.score(), plain.moves(), plain.fours())
-        );
+    for (fast, (game, logged)) in verifier.verify_batch(&entries).iter().zip(&plain) {
+        let quick = verifier.verify(logged);
+        assert_eq!((fast.problems(), fast.fours()), (quick.problems(), quick.fours()));
+        for verdict in [fast, &quick] {
+            assert_eq!(
+                (verdict.board(), verdict.score(), verdict.moves()),
+                (Some(game.board()), Some(game.score()), Some(game.moves().len() as u64))
+            );
+        }
     }
 });
