@@ -156,7 +156,9 @@ impl Board {
 
     fn rearranged(&self, size: Size, place: impl Fn(Cell) -> Cell) -> Self {
         let mut board = Self::empty(size);
-        self.tiles().for_each(|found| board.set(place(found.cell), Some(found.tile)));
+        for found in self.tiles() {
+            board.set(place(found.cell), Some(found.tile));
+        }
         board
     }
 }

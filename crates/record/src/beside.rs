@@ -29,20 +29,23 @@ impl Beside {
         replay.compare("four_percent", self.four_percent, rules.four_percent().into());
         match replay.seed().cloned() {
             Some(own) => replay.compare("seed", self.seed, own),
-            None => replay.unchecked.extend(self.seed.map(|_| "seed".into())),
+            None if self.seed.is_some() => replay.unchecked.push("seed".into()),
+            None => {}
         }
         match replay.spawns.list() {
             Some(own) if self.spawns.as_deref().is_some_and(|spawns| spawns != own) => {
                 replay.contradict("spawns")
             }
-            Some(_) => {}
-            None => replay.unchecked.extend(self.spawns.map(|_| "spawns".into())),
+            None if self.spawns.is_some() => replay.unchecked.push("spawns".into()),
+            _ => {}
         }
         let actions = |events: &Events| Vec::from_iter(events.iter().map(|event| event.action));
         if self.events.is_some_and(|events| actions(&events) != actions(&replay.events)) {
             replay.contradict("moves");
         }
-        replay.unchecked.extend(self.has_times.then(|| "times".into()));
+        if self.has_times {
+            replay.unchecked.push("times".into());
+        }
         if let Some(admitted) = self.undos {
             // A replay need not show its undos, so only fewer than it has are a disagreement.
             let shown =

@@ -63,14 +63,17 @@ impl Replay {
         if has(FOUR_PERCENT, rules != Rules::new(rules.set(), rules.size())) {
             out.push(rules.four_percent());
         }
-        if has(SEED, self.seed().is_some()) {
-            put_text(&mut out, self.seed().map_or("", |seed| seed.as_str()));
+        if let Some(seed) = self.seed() {
+            has(SEED, true);
+            put_text(&mut out, seed.as_str());
         }
         put_number(&mut out, self.events.len() as u64);
         out.extend(moves);
         for (part, claim) in [(SCORE, claims.score), (MAX_TILE, claims.max_tile)] {
-            has(part, claim.is_some());
-            claim.into_iter().for_each(|claim| put_number(&mut out, claim));
+            if let Some(claim) = claim {
+                has(part, true);
+                put_number(&mut out, claim);
+            }
         }
         for (claimed, part, claim) in
             [(OVER_CLAIMED, OVER, claims.over), (WON_CLAIMED, WON, claims.won)]
@@ -101,8 +104,10 @@ impl Replay {
         for (part, text) in
             [(PLAYER, &self.player), (TICKET, &self.ticket), (RECEIPT, &self.receipt)]
         {
-            has(part, text.is_some());
-            text.iter().for_each(|text| put_text(&mut out, text));
+            if let Some(text) = text {
+                has(part, true);
+                put_text(&mut out, text);
+            }
         }
 
         let mut body = vec![set << 6 | size_bits(rules.size())];

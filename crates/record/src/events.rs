@@ -268,7 +268,9 @@ fn put<T: Clone>(list: &mut Vec<Option<T>>, index: usize, value: Option<T>) {
 impl FromIterator<Direction> for Events {
     fn from_iter<I: IntoIterator<Item = Direction>>(moves: I) -> Self {
         let mut events = Self::default();
-        moves.into_iter().for_each(|direction| events.push(Action::Move(direction), None));
+        for direction in moves {
+            events.push(Action::Move(direction), None);
+        }
         events
     }
 }

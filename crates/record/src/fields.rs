@@ -349,10 +349,9 @@ impl Fields {
                     format_args!("found {found} times, expected one for each of {expected} moves");
                 return Err(ReadError::malformed(counts));
             }
-            times
-                .into_iter()
-                .enumerate()
-                .for_each(|(index, ms)| replay.events.set_millis(index, ms));
+            for (index, millis) in times.into_iter().enumerate() {
+                replay.events.set_millis(index, millis);
+            }
         }
         Ok(replay)
     }

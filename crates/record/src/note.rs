@@ -74,9 +74,11 @@ impl fmt::Display for StepReading {
             ("game", &pins.game_field.first().cloned()),
         ];
         for (role, pin) in roles {
-            named(pin).iter().try_for_each(|name| write!(f, "; {role} {name}"))?;
+            if let Some(name) = named(pin) {
+                write!(f, "; {role} {name}")?;
+            }
         }
-        pins.environments.iter().try_for_each(|count| write!(f, "; {count} games in turn"))
+        pins.environments.map_or(Ok(()), |count| write!(f, "; {count} games in turn"))
     }
 }
 

@@ -223,19 +223,21 @@ impl Replay {
 
     #[inline]
     pub(crate) fn check_lengths(&self) -> Result<(), ReadError> {
+        const MOST_SIGNED_BYTES: usize = 4096;
         let texts = [
             ("player's name", &self.player, Self::MAX_PLAYER_BYTES),
-            ("ticket", &self.ticket, 4096),
-            ("receipt", &self.receipt, 4096),
+            ("ticket", &self.ticket, MOST_SIGNED_BYTES),
+            ("receipt", &self.receipt, MOST_SIGNED_BYTES),
         ];
-        texts.into_iter().try_for_each(|(what, text, limit)| {
-            match text.as_ref().map_or(0, String::len) {
-                length if length > limit => Err(ReadError::over_limit(format_args!(
+        for (what, text, limit) in texts {
+            let length = text.as_ref().map_or(0, String::len);
+            if length > limit {
+                return Err(ReadError::over_limit(format_args!(
                     "the {what} has {length} bytes; the limit is {limit}"
-                ))),
-                _ => Ok(()),
+                )));
             }
-        })
+        }
+        Ok(())
     }
 }
 

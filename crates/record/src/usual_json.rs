@@ -26,7 +26,9 @@ struct Usual<'a> {
 #[inline]
 pub(crate) fn decode(object: &[u8]) -> Option<Replay> {
     // A list would be taken for the fields in order.
-    object.starts_with(b"{").then_some(())?;
+    if !object.starts_with(b"{") {
+        return None;
+    }
     let Usual { seed, moves, score, max_tile, over, won, board, player, ticket } =
         serde_json::from_slice(object).ok()?;
     Events::check_len(moves.len()).ok()?;

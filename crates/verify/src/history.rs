@@ -101,14 +101,9 @@ impl History {
     /// Its claims are carried over, true or false.
     pub fn compact(replay: &Replay) -> Result<Replay, CompactError> {
         let history = Self::of(replay).ok_or(CompactError::NoPlay)?;
-        match history
-            .first_fault
-            .as_ref()
-            .map(|(_, fault)| fault)
-            .or(history.false_statement.as_ref())
-            .cloned()
-        {
-            Some(fault) => return Err(CompactError::Fault(fault)),
+        let fault = history.first_fault().map(|(_, fault)| fault);
+        match fault.or(history.false_statement.as_ref()) {
+            Some(fault) => return Err(CompactError::Fault(fault.clone())),
             None if history.partial => return Err(CompactError::Partial),
             None if !history.has_last_spawn() => return Err(CompactError::LastSpawnUnknown),
             None if !history.jumps.is_empty() => return Err(CompactError::PaidBreak),
@@ -193,7 +188,9 @@ impl History {
             }
             let (before, slide) = (board, board.slide(played.direction));
             (board, score) = (slide.board, score.saturating_add(slide.points));
-            played.spawn.into_iter().for_each(|spawn| board.set(spawn.cell, Some(spawn.tile)));
+            if let Some(spawn) = played.spawn {
+                board.set(spawn.cell, Some(spawn.tile));
+            }
             if let Some((_, to)) =
                 jumps.next_if(|(moves, _)| played.is_faulty && *moves == index + 1)
             {

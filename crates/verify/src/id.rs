@@ -34,8 +34,21 @@ impl GameId {
         });
         hash.update(Vec::from_iter(spawns));
         // In a valid game the board jumps only at a paid break.
-        history.jumps.iter().for_each(|(moves, _)| hash.update((*moves as u32).to_le_bytes()));
+        for (moves, _) in &history.jumps {
+            hash.update((*moves as u32).to_le_bytes());
+        }
         Self(hash.finalize().into())
+    }
+
+    /// Calls `with` on the id's text, without the cost of a formatter.
+    #[inline]
+    fn as_hex<T>(&self, with: impl FnOnce(&str) -> T) -> T {
+        let mut digits = [0; 64];
+        for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *pair = [byte >> 4, byte & 15]
+                .map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 });
+        }
+        with(str::from_utf8(&digits).unwrap_or_default())
     }
 }
 
@@ -47,19 +60,6 @@ fn hash_game(rules: Rules, kind: u8, opening: &[u8], moves: &Events) -> Sha256 {
         .chain_update(opening)
         .chain_update((moves.len() as u32).to_le_bytes())
         .chain_update(moves.packed().unwrap_or_default())
-}
-
-impl GameId {
-    /// Calls `with` on the id's text, without the cost of a formatter.
-    #[inline]
-    fn as_hex<T>(&self, with: impl FnOnce(&str) -> T) -> T {
-        let mut digits = [0; 64];
-        for (pair, byte) in digits.as_chunks_mut().0.iter_mut().zip(self.0) {
-            *pair = [byte >> 4, byte & 15]
-                .map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 });
-        }
-        with(str::from_utf8(&digits).unwrap_or_default())
-    }
 }
 
 impl fmt::Display for GameId {

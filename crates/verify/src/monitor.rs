@@ -106,16 +106,16 @@ impl Monitor {
         (of_spawns.allow, of_spawns.check_four_rate) =
             (policy.allow.clone(), policy.check_four_rate);
         policy.reading.transitions = true;
-        let (examples, examples_of, reading, environments) = Default::default();
+
         let spawns = Run::new(Verifier::new(of_spawns).without_ids());
         Self {
             policy,
             dtype: dtype.into(),
             shape,
-            examples,
-            examples_of,
-            reading,
-            environments,
+            examples: Examples::default(),
+            examples_of: HashMap::new(),
+            reading: None,
+            environments: HashMap::new(),
             spawns,
         }
     }
@@ -157,7 +157,9 @@ impl Monitor {
         }
         if slide.changed {
             let spawn = legal_step(&Position::resume(*rules, before, 0), direction, &after)??;
-            (step.terminated == after.is_stuck()).then_some(())?;
+            if step.terminated != after.is_stuck() {
+                return None;
+            }
             let first = || {
                 Replay::new(
                     *rules,
@@ -167,7 +169,9 @@ impl Monitor {
             add_move(own.game.get_or_insert_with(first), direction, spawn);
         } else {
             let may_skip = !self.policy.forbid_skipped && !self.policy.strict;
-            (after == before && may_skip && !before.is_stuck()).then_some(())?;
+            if after != before || !may_skip || before.is_stuck() {
+                return None;
+            }
         }
         own.board = Some(after);
         Some(())

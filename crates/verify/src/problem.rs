@@ -164,7 +164,9 @@ impl Serialize for Problem {
         for (key, board) in
             [("before", boards.before), ("expected", boards.expected), ("logged", boards.logged)]
         {
-            board.iter().try_for_each(|board| map.serialize_entry(key, &BoardRows(board)))?;
+            if let Some(board) = &board {
+                map.serialize_entry(key, &BoardRows(board))?;
+            }
         }
         map.end()
     }

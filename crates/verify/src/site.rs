@@ -82,8 +82,9 @@ impl Verdict {
         }
         let is_checked = match (&game.dealer, check.and_then(|check| check.into_problem(opening))) {
             (Err(reason), _) => {
-                let is_told = game.seed.is_some() || *reason == Undealt::Adversary;
-                self.notes.extend(is_told.then_some(Note::SeedNotChecked(*reason)));
+                if game.seed.is_some() || *reason == Undealt::Adversary {
+                    self.notes.push(Note::SeedNotChecked(*reason));
+                }
                 // No rate of 4s holds for an adversary, so its 4s count toward none.
                 self.fours = self.fours.filter(|_| *reason != Undealt::Adversary);
                 false
@@ -108,7 +109,9 @@ impl Verdict {
         };
         if !is_checked {
             self.evidence = Some(Evidence::Logged);
-            self.unchecked.extend(game.seed.as_ref().map(|_| "seed".into()));
+            if game.seed.is_some() {
+                self.unchecked.push("seed".into());
+            }
         }
         self.unchecked.extend_from_slice(&game.unchecked);
     }

@@ -48,9 +48,9 @@ impl Transitions {
                 (Note::Allowed(known), Note::Allowed(note)) => known.code() != note.code(),
                 _ => discriminant(known) != discriminant(&note),
             });
-            whole.notes.extend(
-                (is_new && !is_of_a_row && row.evidence != Some(Evidence::Board)).then_some(note),
-            );
+            if is_new && !is_of_a_row && row.evidence != Some(Evidence::Board) {
+                whole.notes.push(note);
+            }
         }
         for problem in row.problems {
             let count = whole.problems.len();

@@ -157,7 +157,9 @@ impl Verifier {
         crate::ticket::check(self.gate.as_ref(), replay, received_at, verdict);
         #[cfg(not(feature = "tickets"))]
         for (name, text) in [("ticket", &replay.ticket), ("receipt", &replay.receipt)] {
-            verdict.unchecked.extend(text.as_ref().map(|_| name.into()));
+            if text.is_some() {
+                verdict.unchecked.push(name.into());
+            }
         }
         if self.policy.ranked
             && self.policy.seed.is_none()

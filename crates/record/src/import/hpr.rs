@@ -101,7 +101,9 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
     let mut unchecked = Vec::from_iter(header.into_iter().map(|(key, _)| key));
     let is_known =
         reason.is_null() || ["game_over", "restarted", "abandoned"].iter().any(|r| reason == *r);
-    unchecked.extend((!is_known).then(|| "reason".into()));
+    if !is_known {
+        unchecked.push("reason".into());
+    }
     let spawns = dealer.clone().open(size).tiles().collect();
     let seed = digits.map(str::to_ascii_lowercase);
     let game = SiteGame { seed, dealer: Ok(dealer), forbids_undo: true, unchecked }.into();

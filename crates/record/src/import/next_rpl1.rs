@@ -67,8 +67,12 @@ pub(super) fn decode_bytes(record: &[u8]) -> Result<Replay, ReadError> {
         read_record(&mut bytes, &mut replay, &mut log)?;
     }
     let mut game = log.extensions.into_game(&mut replay, &log.spawns, log.records_before)?;
-    game.unchecked.extend(start_time.map(|_| "start_time".into()));
-    game.unchecked.extend(log.has_checkpoint.then(|| "checkpoints".into()));
+    if start_time.is_some() {
+        game.unchecked.push("start_time".into());
+    }
+    if log.has_checkpoint {
+        game.unchecked.push("checkpoints".into());
+    }
     replay.spawns = Spawns::Site { spawns: log.spawns, game: game.into() };
     replay.check_lengths()?;
     Ok(replay)

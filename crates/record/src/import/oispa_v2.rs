@@ -38,7 +38,9 @@ fn decode(text: &str) -> Result<Replay, ReadError> {
     let events = actions(moves)?;
 
     let mut generator = Generator { state, board: Board::empty(rules.size()), spawns: Vec::new() };
-    (0..rules.opening_tiles()).for_each(|_| generator.spawn());
+    for _ in 0..rules.opening_tiles() {
+        generator.spawn();
+    }
     for event in events.iter() {
         match event.action {
             Action::Move(direction) => generator.play(direction),

@@ -106,7 +106,9 @@ impl<'a> Extensions<'a> {
         let mode = take(MODE).map(|name| Mode::named(name, replay.rules.size())).transpose()?;
         let Mode { is_ranked, has_undo } = mode.unwrap_or_default();
         replay.player = take(NICKNAME).map(|name| String::from_utf8_lossy(name).into());
-        replay.notes.extend(take(AI_PLAYED).map(|_| Note::SiteAi));
+        if take(AI_PLAYED).is_some() {
+            replay.notes.push(Note::SiteAi);
+        }
         let is_version_2 = match take(SEQUENCE) {
             None => false,
             Some(b"2") => true,

@@ -82,21 +82,19 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub(super) fn new(chain: Chain) -> Self {
-        let (form, lanes, current, loose, header, overflowed, taken) = Default::default();
-        let (rows, rows_at_sweep, boards, opened) = Default::default();
         Self {
             chain,
-            form,
-            lanes,
-            current,
-            loose,
-            header,
-            overflowed,
-            taken,
-            rows,
-            rows_at_sweep,
-            boards,
-            opened,
+            form: None,
+            lanes: HashMap::default(),
+            current: 0,
+            loose: Vec::new(),
+            header: Vec::new(),
+            overflowed: BTreeSet::new(),
+            taken: HashMap::default(),
+            rows: 0,
+            rows_at_sweep: 0,
+            boards: 0,
+            opened: 0,
         }
     }
 
@@ -182,7 +180,9 @@ impl Lanes {
     fn take_board(&mut self, row: &mut Row, is_next: bool) -> Option<Sighting> {
         let source = if is_next { self.chain.next_board.as_ref()? } else { &self.chain.board };
         let (first, sighting) = source.find(row, self.chain.coding)?;
-        self.chain.sizes.contains(&sighting.board.size()).then_some(())?;
+        if !self.chain.sizes.contains(&sighting.board.size()) {
+            return None;
+        }
         row.fields.drain(first..first + source.columns.len());
         *self.taken.entry(source.columns[0]).or_default() += 1;
         Some(sighting)

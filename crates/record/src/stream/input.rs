@@ -63,10 +63,9 @@ impl<'a> Input<'a> {
 
     fn mend_line_ends(&mut self, from: usize) {
         if self.old_mac {
-            self.buffer[from..self.end]
-                .iter_mut()
-                .filter(|b| **b == b'\r')
-                .for_each(|b| *b = b'\n');
+            for byte in self.buffer[from..self.end].iter_mut().filter(|byte| **byte == b'\r') {
+                *byte = b'\n';
+            }
         }
     }
 

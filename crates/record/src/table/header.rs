@@ -189,7 +189,9 @@ impl Header {
                 Holds::Unknown => "an unknown key, unless its name and value make it a claim",
             };
             let _ = writeln!(text, "#   {}: {role}", quote(name));
-            reading.field.extend((*holds != Holds::Unknown).then(|| format!("{name}={role}")));
+            if *holds != Holds::Unknown {
+                reading.field.push(format!("{name}={role}"));
+            }
         }
         text + &reading.to_toml()
     }

@@ -33,10 +33,9 @@ impl Header {
                 {
                     let is_total =
                         line > self.line && cells.is_ok_and(|cells| self.is_total(&cells));
-                    totals.extend(
-                        (is_total && totals.len() < MOST_TOTALS)
-                            .then(|| format!("the totals on line {line}")),
-                    );
+                    if is_total && totals.len() < MOST_TOTALS {
+                        totals.push(format!("the totals on line {line}"));
+                    }
                 }
             };
             pass_asides(&mut rows);

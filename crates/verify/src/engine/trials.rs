@@ -171,7 +171,9 @@ impl Trials {
                         set(&mut board, cell, 0);
                     }
                 }
-                trials.extend(board.max_tile().map(|_| trial(board, direction)));
+                if board.max_tile().is_some() {
+                    trials.push(trial(board, direction));
+                }
             }
         }
         trials

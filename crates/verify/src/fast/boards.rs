@@ -42,7 +42,9 @@ impl<S: Simd> Boards<S> {
     #[inline(always)]
     pub(super) fn set(&mut self, lane: usize, cells: &Cells) {
         let cells = cells.map(|exponent| if exponent == 0 { -1 } else { TOP - exponent as i8 });
-        self.cells.iter_mut().zip(cells).for_each(|(vector, cell)| vector[lane] = cell);
+        for (vector, cell) in self.cells.iter_mut().zip(cells) {
+            vector[lane] = cell;
+        }
         self.is_upturned[lane] = 0;
     }
 

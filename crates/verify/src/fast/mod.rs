@@ -56,7 +56,9 @@ fn run_all(level: Level, runs: &mut [Progress], ends: &mut [Option<Cells>]) {
         ..FEWEST_FOR_LANES => runs.to_vec(),
         _ => dispatch!(level, simd => lanes::run(simd, runs, ends)),
     };
-    left.into_iter().for_each(|run| ends[run.index] = run_alone(level, run));
+    for run in left {
+        ends[run.index] = run_alone(level, run);
+    }
 }
 
 fn run_alone(level: Level, run: Progress) -> Option<Cells> {

@@ -51,8 +51,9 @@ fn case() -> impl Strategy<Value = Case> {
                 dealer.seek(LATE_START as u64);
                 moves.resize(LATE_START - 2, Direction::Up);
             } else {
-                (0..2)
-                    .for_each(|_| position.place(dealer.deal(position.board()).unwrap()).unwrap());
+                for _ in 0..2 {
+                    position.place(dealer.deal(position.board()).unwrap()).unwrap();
+                }
             }
             let mut is_legal = true;
             for played in 0..length {

@@ -22,6 +22,7 @@ use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
 use crate::site::SiteCheck;
+use crate::words::counted;
 use crate::{Boards, Code, History, Note, Problem};
 
 /// How many moves in a row can be taken back. Each keeps a position in memory until then.
@@ -371,12 +372,11 @@ impl<'a> Replayer<'a> {
             site.observe(self.faults.entry, before, &slid, spawn);
         }
         self.count_spawn(spawn.tile);
-        self.now
-            .position
-            .place(spawn)
-            .map_err(|error| self.refuse_spawn(spawn, error, boards()))
-            .ok()
-            .map(|()| spawn)
+        if let Err(error) = self.now.position.place(spawn) {
+            self.refuse_spawn(spawn, error, boards());
+            return None;
+        }
+        Some(spawn)
     }
 
     #[inline]
@@ -468,7 +468,9 @@ impl<'a> Replayer<'a> {
         self.now.undos = self.now.undos.saturating_add(1);
         self.spend(undone.millis);
         self.jumps.truncate(self.jumps.partition_point(|(moves, _)| *moves <= self.played.len()));
-        self.dealer.iter_mut().for_each(|dealer| dealer.seek(self.now.spawns));
+        if let Some(dealer) = &mut self.dealer {
+            dealer.seek(self.now.spawns);
+        }
     }
 
     fn lose_track(&mut self) {
@@ -487,12 +489,7 @@ impl<'a> Replayer<'a> {
     fn finish(mut self) -> Replayed {
         let unused = self.logged_spawns.as_ref().map_or(0, ExactSizeIterator::len);
         if unused > 0 && self.now.ending == Ending::Known && self.steps_before_fault.is_none() {
-            let message = || {
-                format!(
-                    "the log has {unused} more spawn{} than moves",
-                    if unused == 1 { "" } else { "s" }
-                )
-            };
+            let message = || format!("the log has {} than moves", counted(unused, "more spawn"));
             self.fault(Code::SpawnMismatch, || (message(), Boards::default()));
         }
         self.now.moves = self.played.iter().filter(|played| !played.is_faulty).count() as u64;

@@ -77,8 +77,11 @@ impl Replayer<'_> {
             && (logged.max_tile() == Some(Tile::WINNING)
                 || is_flagged && logged.max_tile().is_some_and(can_be_goal));
         let played = candidates.iter().find(|&&direction| before.slide(direction).board == *logged);
-        let played = played.filter(|_| is_goal && self.is_at_last_entry());
-        played.inspect(|&&direction| self.play(direction, None)).is_some()
+        let Some(&direction) = played.filter(|_| is_goal && self.is_at_last_entry()) else {
+            return false;
+        };
+        self.play(direction, None);
+        true
     }
 
     fn refuse_step(&mut self, direction: Direction, logged: &Board, stray: Option<i64>) {

@@ -34,7 +34,9 @@ impl Replayer<'_> {
         // After a merge two tiles can look like an opening; then only the score tells.
         let is_later = points > 0 && is_possible && points != board.tile_sum();
         if rules.is_opening(&board) && !is_later {
-            board.tiles().for_each(|opening| self.count_spawn(opening.tile));
+            for opening in board.tiles() {
+                self.count_spawn(opening.tile);
+            }
             return;
         }
         self.now.partial = true;

@@ -177,7 +177,9 @@ impl Replayer<'_> {
                     steps.iter().zip(boards).all(|(step, board)| quick.bears_out(kind, step, board))
                 }
             };
-            is_true.then_some(())?;
+            if !is_true {
+                return None;
+            }
         }
         let before_last = steps.iter().nth_back(1).map_or(quick.board, |step| step.board);
         let played = self.played.len();
@@ -188,8 +190,10 @@ impl Replayer<'_> {
             for (step, &points) in steps.iter().zip(&points) {
                 let before = score;
                 score = before + u64::from(points);
-                (u64::from(step.score) == if claim.is_before_move { before } else { score })
-                    .then_some(())?;
+                let due = if claim.is_before_move { before } else { score };
+                if u64::from(step.score) != due {
+                    return None;
+                }
             }
         }
         if let Some(claim) = has(Claimed::Reward) {
@@ -228,7 +232,9 @@ impl Replayer<'_> {
             let before = std::mem::replace(&mut board, step.board);
             let (slid, points) = slider.slide(before, step.direction);
             if slid == before {
-                (board == before && !slider.is_stuck(before)).then_some(())?;
+                if board != before || slider.is_stuck(before) {
+                    return None;
+                }
                 self.now.skipped += 1;
                 continue;
             }

@@ -174,14 +174,12 @@ impl Replayer<'_> {
         let largest = position.board().max_tile();
         let made = largest.filter(|_| largest > self.observed.before.max_tile());
         self.observed.ends_at_win |= made == Some(Tile::WINNING);
+        let is_at_fixed_length = beside.iter().any(|other| other.says == Says::AtFixedLength);
         let leniency = match flag.says {
             _ if self.observed.ends_at_win && (made.is_some() || flag.says == Says::Done(true)) => {
                 Some(Leniency::Win)
             }
-            Says::Done(_) if is_last && is_cut_off(beside) => Some(Leniency::Truncation),
-            Says::Done(_)
-                if is_last && beside.iter().any(|other| other.says == Says::AtFixedLength) =>
-            {
+            Says::Done(_) if is_last && (is_cut_off(beside) || is_at_fixed_length) => {
                 Some(Leniency::Truncation)
             }
             Says::Done(_) if is_last && self.observed.is_idle => Some(Leniency::IllegalMove),
@@ -189,7 +187,8 @@ impl Replayer<'_> {
             _ => None,
         };
         match leniency.map(Note::EndExcused) {
-            Some(note) => self.notes.extend((!self.notes.contains(&note)).then_some(note)),
+            Some(note) if self.notes.contains(&note) => {}
+            Some(note) => self.notes.push(note),
             None => {
                 let message = || {
                     format!(

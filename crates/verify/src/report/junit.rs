@@ -73,7 +73,7 @@ pub(super) fn write_suite(
             suite.write_inner_content(|xml| {
                 writeln!(xml.get_mut())?;
                 io::copy(cases, xml.get_mut())?;
-                closing.iter().try_for_each(|verdict| write_case(xml.get_mut(), verdict))
+                closing.as_ref().map_or(Ok(()), |verdict| write_case(xml.get_mut(), verdict))
             })?;
             Ok(())
         })?;

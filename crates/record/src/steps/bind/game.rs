@@ -101,16 +101,16 @@ impl Game {
         let mut replay =
             Replay::new(schema.rules(first.size()), Spawns::Boards { first, score: None });
         replay.notes.push(Note::StepLog(schema.reading.clone()));
-        let (closing, unchecked) = Default::default();
+
         Self {
             replay,
             board: first,
             is_flagged: false,
             counter: None,
-            closing,
+            closing: Vec::new(),
             final_board: None,
             early_move: None,
-            unchecked,
+            unchecked: BTreeSet::new(),
             is_too_long: false,
             was_reset: false,
         }
@@ -215,7 +215,9 @@ impl Game {
         let beside = match cx.last_move(fields) {
             Some(_) if has_ended => {
                 self.was_reset = is_followed;
-                self.replay.notes.extend((!is_followed).then_some(Note::MoveNotMade));
+                if !is_followed {
+                    self.replay.notes.push(Note::MoveNotMade);
+                }
                 Beside::UnmadeMove
             }
             None if !(last_differs && cx.schema.moves.is_empty()) => Beside::NoMove,
@@ -302,7 +304,9 @@ impl Game {
             Statement { moment, line, field: cx.columns.list[column].path.clone(), says };
         self.is_too_long |= self.replay.statements.len() >= cx.max_size / STATEMENT_BYTES;
         if moment != Moment::END {
-            self.replay.statements.extend((!self.is_too_long).then_some(statement));
+            if !self.is_too_long {
+                self.replay.statements.push(statement);
+            }
         } else if self.closing.len() < MOST_NAMED
             && self.closing.iter().all(|other| other.says != statement.says)
         {
@@ -360,7 +364,9 @@ impl Game {
                     Fate::Bad
                 }
             };
-            self.unchecked.extend((fate == Fate::Unchecked).then_some(*column));
+            if fate == Fate::Unchecked {
+                self.unchecked.insert(*column);
+            }
             cx.ledger.count(*column, fate, 1);
         }
         let has_entry = matches!(beside, Beside::Entry { .. } | Beside::LastEntry);

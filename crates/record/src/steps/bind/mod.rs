@@ -49,20 +49,18 @@ pub(super) struct Binder {
 
 impl Binder {
     pub(super) fn new(schema: Schema, max_size: usize) -> Self {
-        let lanes = Lanes::new(schema.chain.clone());
-        let (ledger, open, ended, begun, yielded, unchecked, intervals, steps) = Default::default();
         Self {
+            lanes: Lanes::new(schema.chain.clone()),
             schema,
-            ledger,
-            lanes,
+            ledger: Ledger::default(),
             max_size,
-            open,
-            ended,
-            begun,
-            yielded,
-            unchecked,
-            intervals,
-            steps,
+            open: HashMap::default(),
+            ended: BTreeMap::new(),
+            begun: 0,
+            yielded: 0,
+            unchecked: BTreeSet::new(),
+            intervals: Vec::new(),
+            steps: Vec::new(),
         }
     }
 

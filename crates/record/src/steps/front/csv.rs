@@ -209,7 +209,8 @@ fn numbered_order(header: &[String]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..header.len());
     let runs =
         order.chunk_by_mut(|&a, &b| delimited::stem(&header[a]) == delimited::stem(&header[b]));
-    runs.filter(|run| run.len() >= 9 && numbers(&run[0]).len() == 1)
-        .for_each(|run| run.order_by(numbers));
+    for run in runs.filter(|run| run.len() >= 9 && numbers(&run[0]).len() == 1) {
+        run.order_by(numbers);
+    }
     order
 }

@@ -288,7 +288,9 @@ pub(super) fn find(
                         && (words.may_be_move()
                             || moved >= FEWEST_TO_PROVE && moves.support.len() > 1)
                 };
-        found.extend(is_taken.then_some(moves));
+        if is_taken {
+            found.push(moves);
+        }
     }
     found.order_by(|moves| {
         std::cmp::Reverse((

@@ -164,7 +164,9 @@ impl<'a> Array<'a> {
                 } else {
                     element.bytes()
                 };
-                bytes.chunks_mut(width).for_each(<[u8]>::reverse);
+                for number in bytes.chunks_mut(width) {
+                    number.reverse();
+                }
             }
             Ok(Data::Even { element, dims: dims.clone(), bytes })
         })
@@ -236,12 +238,9 @@ pub(super) fn arrays<'a>(name: &str, mut stored: Stored<'a>) -> Result<Vec<Array
                 start = own.end;
                 let within = (own.len() < record).then_some((record, own));
                 let array = Array::plain(&name, kind, shape, stored.clone());
-                arrays.extend((!name.is_empty()).then(|| Array {
-                    header_bytes,
-                    fortran: fortran.clone(),
-                    within,
-                    ..array
-                }));
+                if !name.is_empty() {
+                    arrays.push(Array { header_bytes, fortran: fortran.clone(), within, ..array });
+                }
             }
             _ => return Err(ReadError::unsupported("found lists of records within records")),
         }
