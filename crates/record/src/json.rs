@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tileproof_core::{Rules, Size};
 
-use crate::fields::{Field, Fields};
+use crate::field::Field;
+use crate::fields::Fields;
 use crate::replay::UnknownMembers;
 use crate::value::{Value, each_member};
 use crate::{Action, ReadError, Replay, Spawns, WriteError, encoding, token, usual_json};

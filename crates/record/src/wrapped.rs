@@ -3,7 +3,8 @@
 use memchr::memchr_iter;
 
 use crate::decoder::Imported;
-use crate::fields::{Field, Fields};
+use crate::field::Field;
+use crate::fields::Fields;
 use crate::stream::input::Input;
 use crate::value::{Value, each_element, each_member};
 use crate::{Events, ReadError, ReadOptions, Replay, json};

@@ -1,11 +1,11 @@
 /// A count of 4s among spawns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct FourRate {
+pub(crate) struct FourCount {
     pub fours: u64,
     pub spawns: u64,
 }
 
-impl FourRate {
+impl FourCount {
     pub(crate) fn add(&mut self, more: Self) {
         (self.fours, self.spawns) = (self.fours + more.fours, self.spawns + more.spawns);
     }

@@ -51,6 +51,7 @@ mod replayer;
 mod report;
 mod run;
 mod site;
+mod slider;
 mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tileproof_core::Tile;
 
 use crate::fairness::SpawnTally;
-use crate::four_rate::FourRate;
+use crate::four_rate::FourCount;
 use crate::outcome::Outcome;
 use crate::{Code, History, Problem};
 
@@ -19,7 +19,7 @@ const GAME_LEVEL: f64 = 1e-15;
 /// The spawns of some games under one set of rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SpawnCounts {
-    fours: FourRate,
+    fours: FourCount,
     cells: SpawnTally,
 }
 
@@ -66,7 +66,7 @@ impl GameSpawns {
             (history.opening().exponents(), spawns).hash(&mut hasher);
             hasher.finish()
         });
-        let mut fours = FourRate { fours: outcome.fours, spawns: outcome.spawns };
+        let mut fours = FourCount { fours: outcome.fours, spawns: outcome.spawns };
         if !lists_opening && !outcome.partial {
             for opening in history.opening().tiles() {
                 fours.spawns = fours.spawns.saturating_sub(1);

@@ -13,7 +13,7 @@ pub use source::{Part, Source};
 use self::detect::Games;
 use crate::decoder::{Decoder, OnLine};
 use crate::decoders;
-use crate::fields::Field;
+use crate::field::Field;
 use crate::stream::input::Input;
 use crate::{Format, Note, ReadError, ReadOptions, Replay};
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::error::quote;
-use crate::fields::Field;
+use crate::field::Field;
 use crate::scalar::{plain_name, whole_number};
 use crate::stream::delimited;
 use crate::vocabulary::Words;

@@ -10,8 +10,6 @@ mod lanes;
 mod nibbles;
 mod progress;
 mod register;
-mod slider;
-mod small_counts;
 #[cfg(test)]
 mod tests;
 
@@ -24,8 +22,6 @@ use tileproof_record::Replay;
 use self::lanes::FEWEST_FOR_LANES;
 pub(crate) use self::progress::Cells;
 use self::progress::{OPENING_TILES, Progress};
-pub(crate) use self::slider::Slider;
-pub(crate) use self::small_counts::SmallCounts;
 use crate::outcome::Outcome;
 
 /// The last board of a replay; none if the plain engine is needed.

@@ -8,8 +8,8 @@ use tileproof_core::{Cell, Position, Spawn, Tile};
 use tileproof_record::{Action, Claimed, Entries, FoldedClaim, FoldedStep, Nibbles};
 
 use super::Replayer;
-use crate::fast::Slider;
 use crate::history::Played;
+use crate::slider::Slider;
 
 /// Two 32768s add up to this.
 const TOO_MUCH_FOR_FOUR_BITS: u64 = 1 << 16;

@@ -1,5 +1,6 @@
 //! Applies a schema to rows, and guesses nothing.
 
+mod context;
 mod game;
 mod ledger;
 mod typed;
@@ -9,7 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use tileproof_core::Board;
 
-use self::game::{Context, Game};
+use self::context::Context;
+use self::game::Game;
 use self::ledger::{Fate, Ledger};
 use super::lanes::{Interval, Kind, Lanes};
 use super::link::{Link, is_young};

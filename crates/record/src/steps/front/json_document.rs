@@ -4,7 +4,7 @@ use tileproof_core::Size;
 
 use super::json_text::{Children, Span, is_list, is_object, unquoted};
 use super::line::value_of;
-use crate::fields::Field;
+use crate::field::Field;
 use crate::steps::one_hot::OneHot;
 use crate::steps::table::MOST_FIELDS;
 use crate::steps::value::Value;

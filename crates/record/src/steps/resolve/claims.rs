@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use tileproof_core::{Board, Direction};
+use tileproof_core::Direction;
 
 use super::boards::first_best;
 use super::moves::{Moves, Order, alphabet, is_counting, orders};
 use super::pins::Pins;
-use super::sample::{Sample, Trial};
+use super::sample::Sample;
+use super::truths::Truths;
 use crate::steps::chain::Chain;
-use crate::steps::lanes::Kind;
-use crate::steps::link::{Link, is_young};
 use crate::steps::schema::{Binding, Role, Side, Spelling};
 use crate::steps::table::{Column, Columns, Scope};
 use crate::steps::value::Value;
@@ -35,32 +34,11 @@ pub(in crate::steps) fn by_name(index: usize, column: &Column, pins: &Pins) -> B
     Binding::new(role, column)
 }
 
-/// What the rules say of a trial.
-struct Truth<'a> {
-    trial: &'a Trial,
-    /// The board after it, which lacks its spawn if the log does.
-    to: Option<Board>,
-    /// None if no legal move explains it.
-    points: Option<u64>,
-    /// The game's last board.
-    end: Option<Board>,
-}
-
-impl Truth<'_> {
-    fn board(&self, side: Side) -> Option<Board> {
-        match side {
-            Side::Before => self.trial.from,
-            Side::After => self.to,
-            Side::End => self.end,
-        }
-    }
-}
-
 pub(super) struct Claims<'a> {
     sample: &'a Sample,
     columns: &'a Columns,
     pins: &'a Pins,
-    truths: Vec<Truth<'a>>,
+    truths: Truths<'a>,
     pub bindings: Vec<Binding>,
     /// How many scores and rewards are true under these bindings.
     pub fit: usize,
@@ -81,7 +59,7 @@ impl<'a> Claims<'a> {
             sample,
             columns,
             pins,
-            truths: Vec::new(),
+            truths: Truths::default(),
             bindings: bindings.collect(),
             fit: 0,
         };
@@ -108,7 +86,7 @@ impl<'a> Claims<'a> {
                 ..Binding::new(Role::Move, &columns.list[each.column])
             };
         }
-        claims.truths = truths(
+        claims.truths = Truths::of(
             sample,
             moves.first().map(|first| (first.column, &claims.bindings[first.column])),
         );
@@ -134,7 +112,7 @@ impl<'a> Claims<'a> {
     fn bind_by_values(&mut self, is_prose: bool) {
         /// Fewer scoring steps than this may agree by chance.
         const FEWEST_TO_PROVE: usize = 5;
-        let scoring = self.truths.iter().filter(|truth| truth.points > Some(0)).count();
+        let scoring = self.truths.scoring();
         let is_proved = |fit: usize| scoring >= FEWEST_TO_PROVE && fit * 10 >= scoring * 8;
         let has = |bindings: &[Binding], role| {
             self.pins.is_settled(role) || bindings.iter().any(|binding| binding.role == role)
@@ -166,11 +144,12 @@ impl<'a> Claims<'a> {
                     && !column.path.contains('_')
                     && (!matches!(binding.role, Role::Score | Role::FinalScore)
                         || words.has("direction action"));
-            let [as_score, as_gain] = [Self::score_fit, Self::gain_fit].map(|fit| {
+            let [as_score, as_gain] = [Truths::score_fit, Truths::gain_fit].map(|fit| {
                 let is_open = binding.role == Role::Unused && binding.is_in_play
                     || binding.role == Role::Score && binding.is_tentative;
                 if is_open {
-                    fit(self, index, Side::Before).0.max(fit(self, index, Side::After).0)
+                    let fit_on = |side| fit(&self.truths, index, side).0;
+                    fit_on(Side::Before).max(fit_on(Side::After))
                 } else {
                     0
                 }
@@ -247,7 +226,7 @@ impl<'a> Claims<'a> {
                 ..binding.clone()
             })
         });
-        let rated = each.map(|binding| (self.agreement(index, &binding), binding));
+        let rated = each.map(|binding| (self.truths.agreement(index, column, &binding), binding));
         let Some(((true_ones, _), mut best)) = first_best(rated, |(agreement, _)| *agreement)
         else {
             return;
@@ -266,7 +245,7 @@ impl<'a> Claims<'a> {
                     .values(index)
                     .all(|value| Some(value) == first && says(value).is_ok());
             if is_constant
-                && self.agreement(index, &best).1 < 0
+                && self.truths.agreement(index, column, &best).1 < 0
                 && self.pins.role_of(index, column).is_none()
             {
                 best.role = Role::Unused;
@@ -314,92 +293,6 @@ impl<'a> Claims<'a> {
         };
         orders.into_iter().map(|order| (paired(&symbols, order), has_flags)).collect()
     }
-
-    /// How many of a column's values are true, and then minus how many are false.
-    fn agreement(&self, index: usize, binding: &Binding) -> (usize, isize) {
-        /// Enough to choose among the orders of a mask.
-        const MOST_TRIALS: usize = 2000;
-        match binding.role {
-            Role::Score => return self.score_fit(index, binding.side),
-            Role::Reward => return self.gain_fit(index, binding.side),
-            _ => {}
-        }
-        let (mut true_ones, mut false_ones) = (0, 0);
-        let most = if binding.role == Role::LegalMoves { MOST_TRIALS } else { usize::MAX };
-        for truth in self.truths.iter().take(most) {
-            let Some((value, board)) =
-                truth.trial.value(index, binding.side).zip(truth.board(binding.side))
-            else {
-                continue;
-            };
-            let lacks_spawn = binding.side == Side::After
-                && truth.trial.to.is_none()
-                && truth.to != truth.trial.from;
-            let is_true = match binding.says(&self.columns.list[index], value) {
-                Ok(Some(Says::MaxTile(tile))) => {
-                    board.max_tile().is_some_and(|largest| largest.value() == tile)
-                }
-                Ok(Some(Says::Won(won))) => {
-                    won == board.max_tile().is_some_and(|largest| largest.value() >= 2048)
-                }
-                Err(_) if binding.role == Role::MaxTile => false,
-                _ if lacks_spawn => continue,
-                Ok(Some(Says::Legal(moves))) => moves == board.legal_moves(),
-                Ok(Some(Says::Over(is_over) | Says::Done(is_over)))
-                    if is_over || board.is_stuck() =>
-                {
-                    is_over == board.is_stuck()
-                }
-                _ => continue,
-            };
-            (true_ones, false_ones) =
-                (true_ones + usize::from(is_true), false_ones + isize::from(!is_true));
-        }
-        if binding.role == Role::LegalMoves {
-            (MOST_TRIALS - false_ones.unsigned_abs(), -false_ones)
-        } else {
-            (true_ones, -false_ones)
-        }
-    }
-
-    /// How many scoring steps a column keeps up with as a running score. Then, for where those do not
-    /// tell, how many of its other values are right.
-    fn score_fit(&self, index: usize, side: Side) -> (usize, isize) {
-        let (mut scoring, mut others) = (0, 0);
-        // The score that the next value should be, and whether any points have come since the last.
-        let (mut due, mut has_scored) = (None, false);
-        for truth in &self.truths {
-            if truth.trial.from.is_none() {
-                (due, has_scored) = (truth.to.filter(is_young).map(|_| 0.0), false);
-            }
-            let advance =
-                |due: Option<f64>| due.zip(truth.points).map(|(due, points)| due + points as f64);
-            if side == Side::After {
-                (due, has_scored) = (advance(due), has_scored || truth.points > Some(0));
-            }
-            if let Some((number, board)) =
-                truth.trial.value(index, side).and_then(Value::number).zip(truth.board(side))
-            {
-                scoring += usize::from(due == Some(number) && has_scored);
-                others += isize::from(due == Some(number) || number == board.tile_sum() as f64);
-                (due, has_scored) = (Some(number), false);
-            }
-            if side == Side::Before {
-                (due, has_scored) = (advance(due), has_scored || truth.points > Some(0));
-            }
-        }
-        (scoring, others)
-    }
-
-    /// How many scoring steps have their points in a column.
-    fn gain_fit(&self, index: usize, side: Side) -> (usize, isize) {
-        let later = self.truths.iter().skip(usize::from(side == Side::Before));
-        let is_gain = |(step, later): &(&Truth, &Truth)| {
-            let gain = later.trial.value(index, side).and_then(Value::number);
-            step.points > Some(0) && gain == step.points.map(|points| points as f64)
-        };
-        (self.truths.iter().zip(later).filter(is_gain).count(), 0)
-    }
 }
 
 /// Whether a mask is one that is added to a network's outputs, with 0 for a legal move.
@@ -414,40 +307,4 @@ fn has_logits(mask: &Value) -> bool {
 
 fn paired(symbols: &[String], order: Order) -> Vec<(String, Direction)> {
     symbols.iter().cloned().zip(order).collect()
-}
-
-/// The move that a trial has in a column.
-pub(super) fn move_in(trial: &Trial, (column, binding): (usize, &Binding)) -> Option<Direction> {
-    binding.direction(trial.value(column, Side::After)?)
-}
-
-fn truths<'a>(sample: &'a Sample, moves: Option<(usize, &Binding)>) -> Vec<Truth<'a>> {
-    let mut truths = Vec::new();
-    for game in sample.games() {
-        let first = truths.len();
-        for trial in game {
-            let (to, points) = match (trial.from, trial.to) {
-                (Some(from), Some(to)) if trial.link == Link::Legal && trial.kind != Kind::Seam => {
-                    let played = Direction::ALL
-                        .into_iter()
-                        .find(|&each| Link::by(each, &from, &to) == Link::Legal);
-                    (Some(to), played.map(|played| from.slide(played).points))
-                }
-                (Some(from), None) => match moves
-                    .and_then(|moves| move_in(trial, moves))
-                    .map(|played| from.slide(played))
-                {
-                    Some(slide) => (Some(slide.board), Some(slide.points)),
-                    None => (Some(from), Some(0)),
-                },
-                (from, to) => (to, (from.is_none() || from == to).then_some(0)),
-            };
-            truths.push(Truth { trial, to, points, end: None });
-        }
-        let end = truths.last().and_then(|last| last.to);
-        for truth in &mut truths[first..] {
-            truth.end = end;
-        }
-    }
-    truths
 }

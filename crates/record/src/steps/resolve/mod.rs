@@ -7,6 +7,7 @@ mod moves;
 mod pins;
 mod sample;
 mod sources;
+mod truths;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -15,9 +16,10 @@ pub(super) use claims::by_name;
 pub(super) use pins::Pins;
 use tileproof_core::{RuleSet, Rules, Size};
 
-use self::claims::{Claims, move_in};
+use self::claims::Claims;
 use self::moves::Moves;
 use self::sample::Sample;
+use self::truths::move_in;
 use super::chain::Chain;
 use super::link::is_young;
 use super::mismatch::Mismatch;

@@ -4,14 +4,16 @@
 //! Its mean never rises (Freedman's inequality), so the guarantee of the luck audit holds here too,
 //! and it needs only sums, which can be made on many threads.
 
+mod small_counts;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Tile};
 use tileproof_record::Nibbles;
 
+use self::small_counts::SmallCounts;
 use crate::History;
-use crate::fast::SmallCounts;
 use crate::odds::{EDGES, FLAG, Spot, find_spots, four_chance, log_mean, p_value};
 
 /// The four edges, the four quarters and the two ends of the list of empty cells come first, then

@@ -1,16 +1,20 @@
 //! One game of a step log, as its intervals come in. Each value becomes an entry or a statement.
 
+mod fates;
+
 use std::collections::BTreeSet;
 
 use tileproof_core::Board;
 
-use super::ledger::{Fate, Ledger};
+use self::fates::Beside;
+use super::context::Context;
+use super::ledger::Fate;
 use crate::sort::Sort;
 use crate::steps::lanes::Kind;
 use crate::steps::link::is_young;
 use crate::steps::schema::{Role, Schema, Side, is_no_move};
 use crate::steps::source::Sighting;
-use crate::steps::table::{Columns, Field, values};
+use crate::steps::table::{Field, values};
 use crate::steps::typed::{Form, Slot};
 use crate::steps::value::Value;
 use crate::stream::split::too_large;
@@ -23,61 +27,6 @@ const STEP_BYTES: usize = 64;
 const STATEMENT_BYTES: usize = 16;
 /// The most fields that a verdict names as unchecked, and the most claims about one game's end.
 const MOST_NAMED: usize = 32;
-
-pub(super) struct Context<'a> {
-    pub schema: &'a Schema,
-    pub columns: &'a Columns,
-    pub ledger: &'a mut Ledger,
-    pub max_size: usize,
-}
-
-impl Context<'_> {
-    /// The last move among some fields. Any before it were refused, or a board would have been shown.
-    pub(super) fn last_move(&self, fields: &[Field]) -> Option<Action> {
-        let last = |&column: &usize| {
-            values(fields, column)
-                .rev()
-                .find_map(|value| self.schema.bindings[column].action(value))
-        };
-        self.schema.moves.iter().find_map(last)
-    }
-
-    /// Whether a field says that the game ends on the board on one of `sides`.
-    pub(super) fn is_flagged(&self, fields: &[Field], sides: &[Side]) -> bool {
-        fields.iter().any(|Field { column, value, .. }| {
-            let binding = &self.schema.bindings[*column];
-            matches!(binding.role, Role::Over | Role::Done | Role::Truncated)
-                && sides.contains(&binding.side)
-                && matches!(
-                    binding.says(&self.columns.list[*column], value),
-                    Ok(Some(Says::Over(true) | Says::Done(true) | Says::Truncated))
-                )
-        })
-    }
-
-    pub(super) fn counter(&self, fields: &[Field]) -> Option<i64> {
-        fields
-            .iter()
-            .find(|field| self.schema.bindings[field.column].role == Role::Counter)?
-            .value
-            .whole()
-    }
-}
-
-/// What some fields stand beside.
-#[derive(Clone, Copy, PartialEq)]
-enum Beside {
-    /// The game's first board.
-    Opening,
-    /// Two records of the same board, or the last board alone.
-    NoMove,
-    /// An entry, which may have changed the board.
-    Entry { has_moved: bool },
-    /// The last entry, whose board is not shown. The next game may have begun by then.
-    LastEntry,
-    /// A move that is logged after the end, and was not made.
-    UnmadeMove,
-}
 
 pub(super) struct Game {
     replay: Replay,
@@ -312,173 +261,6 @@ impl Game {
         {
             self.closing.push(statement);
         }
-    }
-
-    /// Gives each field its fate.
-    fn take(&mut self, fields: &[Field], beside: Beside, cx: &mut Context) {
-        for (at, field) in fields.iter().enumerate() {
-            let Field { column, line, value } = field;
-            let (binding, has_moved) =
-                (&cx.schema.bindings[*column], beside == Beside::Entry { has_moved: true });
-            let outcome = match (binding.role, value) {
-                (_, Value::Blank) => continue,
-                (Role::Unused | Role::Counter | Role::Move | Role::Reward, Value::Missing) => {
-                    continue;
-                }
-                (_, Value::Missing) if !has_moved => continue,
-                _ if binding.side == Side::End && value.is_padding() => Ok(Fate::Excused),
-                (_, Value::Missing) => Err("a value, as the other steps have"),
-                (Role::Move, _) => {
-                    self.take_move(field, &fields[at + 1..], cx.last_move(fields), beside, cx)
-                }
-                (Role::Board, _) => Err("a board of the game's size, in whole numbers"),
-                (Role::FirstBoard, _) => {
-                    cx.schema.chain.read(value).map(|_| Fate::Unchecked).ok_or("a board")
-                }
-                (Role::FinalBoard, _) => self.take_final_board(field, cx),
-                (Role::Game, _) => Ok(Fate::Checked),
-                (Role::Player, _) => {
-                    let is_same =
-                        |name| *self.replay.player.get_or_insert(String::clone(&name)) == name;
-                    Ok(if value.symbol().is_some_and(is_same) {
-                        Fate::Checked
-                    } else {
-                        Fate::Unchecked
-                    })
-                }
-                (Role::Seed, _) if !self.unchecked.contains(column) => {
-                    self.replay.notes.push(Note::ForeignSeed(value.to_string()));
-                    Ok(Fate::Unchecked)
-                }
-                (Role::Seed | Role::Unused | Role::Counter, _) => Ok(Fate::Unchecked),
-                _ => binding
-                    .says(&cx.columns.list[*column], value)
-                    .map(|says| self.take_claim(says, at, fields, beside, cx)),
-            };
-            let fate = match outcome {
-                Ok(fate) => fate,
-                Err(_) if binding.is_tentative => Fate::Unchecked,
-                Err(expected) => {
-                    let says = Says::Unusable(ReadError::found(value.to_string(), expected));
-                    self.state(Moment::after(self.replay.events.len()), *column, *line, says, cx);
-                    Fate::Bad
-                }
-            };
-            if fate == Fate::Unchecked {
-                self.unchecked.insert(*column);
-            }
-            cx.ledger.count(*column, fate, 1);
-        }
-        let has_entry = matches!(beside, Beside::Entry { .. } | Beside::LastEntry);
-        self.is_flagged |= cx.is_flagged(
-            fields,
-            if has_entry { &[Side::After] } else { &[Side::Before, Side::After] },
-        );
-    }
-
-    fn take_move(
-        &self,
-        field: &Field,
-        later: &[Field],
-        made: Option<Action>,
-        beside: Beside,
-        cx: &Context,
-    ) -> Result<Fate, &'static str> {
-        let has_entry = matches!(beside, Beside::Entry { .. } | Beside::LastEntry);
-        let is_superseded = values(later, field.column).next().is_some();
-        // Plain text shows the keys that a program refused, too.
-        let may_be_refused =
-            cx.schema.is_prose && (made.is_some() || beside != Beside::Entry { has_moved: true });
-        let has_ended = beside == Beside::NoMove && (self.is_flagged || self.board.is_stuck());
-        match cx.schema.bindings[field.column].action(&field.value) {
-            Some(_) if !has_entry => Ok(Fate::Excused),
-            Some(action) if Some(action) == made || cx.schema.moves[0] == field.column => {
-                Ok(Fate::Checked)
-            }
-            Some(_) if is_superseded => Ok(Fate::Excused),
-            Some(_) => Err("the move that the step's other field has"),
-            None if is_no_move(&field.value) || may_be_refused || has_ended => Ok(Fate::Excused),
-            None => Err("a move; --move-field none says that the field holds none"),
-        }
-    }
-
-    fn take_final_board(
-        &mut self,
-        Field { column, line, value }: &Field,
-        cx: &Context,
-    ) -> Result<Fate, &'static str> {
-        let last = cx
-            .schema
-            .chain
-            .read(value)
-            .filter(|last| last.stray.is_none())
-            .ok_or("a board of tiles")?;
-        self.final_board = Some(last);
-        self.state(Moment::END, *column, *line, Says::Board(last.board.into()), cx);
-        Ok(Fate::Checked)
-    }
-
-    /// Passes on what the field at `at` says, at the moment that it is about.
-    fn take_claim(
-        &mut self,
-        says: Option<Says>,
-        at: usize,
-        fields: &[Field],
-        beside: Beside,
-        cx: &Context,
-    ) -> Fate {
-        let (Field { column, line, value }, Some(says)) = (&fields[at], says) else {
-            return Fate::Checked;
-        };
-        let binding = &cx.schema.bindings[*column];
-        let mut all = values(fields, *column);
-        // Of several values that differ, the one nearest the column's board is about that.
-        let side = match binding.side {
-            Side::Before if all.next() != Some(value) => Side::After,
-            Side::After if all.next_back() != Some(value) => Side::Before,
-            side => side,
-        };
-        let is_fresh = matches!(says, Says::Score(0) | Says::MaxTile(..=4) | Says::Won(false));
-        let is_last_step = || {
-            let says_end = |field: &Field| {
-                let flag = &cx.schema.bindings[field.column];
-                matches!(flag.role, Role::Over | Role::Done)
-                    && cx.is_flagged(std::slice::from_ref(field), &[Side::After])
-            };
-            matches!(beside, Beside::Entry { .. } | Beside::LastEntry)
-                && fields.iter().any(says_end)
-        };
-        let is_excused = match (side, beside, &says) {
-            // A final score that is on every row is 0 until it is known.
-            (Side::End, _, Says::Score(0)) => binding.is_in_play && !is_last_step(),
-            (Side::End, ..) => false,
-            (_, Beside::Opening, Says::Reward(_)) | (Side::Before, Beside::Opening, _) => true,
-            (Side::After, Beside::UnmadeMove, Says::Over(false) | Says::Done(false)) => {
-                // The flag may be in a row that the log does not have before this one.
-                self.is_flagged || self.was_reset && self.replay.events.is_empty()
-            }
-            (Side::After, Beside::UnmadeMove, Says::Reward(_)) => true,
-            (Side::After, Beside::NoMove, Says::Reward(_)) => {
-                binding.is_in_play && !cx.schema.is_prose
-            }
-            // An environment that has reset itself shows the next game's figures.
-            (Side::After, Beside::UnmadeMove, _) => is_fresh,
-            (Side::After, Beside::LastEntry, _) => {
-                is_fresh && cx.is_flagged(fields, &[Side::After])
-            }
-            _ => false,
-        };
-        let entries = self.replay.events.len();
-        let has_entry = matches!(beside, Beside::Entry { .. } | Beside::LastEntry);
-        let moment = match (side, &says) {
-            _ if is_excused => return Fate::Excused,
-            (Side::End, _) => Moment::END,
-            (Side::Before, Says::Legal(_)) if has_entry => Moment::before(entries),
-            (Side::Before, _) if has_entry => Moment::after(entries.saturating_sub(1)),
-            _ => Moment::after(entries),
-        };
-        self.state(moment, *column, *line, says, cx);
-        Fate::Checked
     }
 
     /// Names every field as unchecked but those that are no board, for an interval that lost its board.

@@ -10,7 +10,7 @@ const COLUMN: u64 = 0x0001_0001_0001_0001;
 
 /// The spawns that came onto boards with one number of empty cells.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Among {
+pub(super) struct Among {
     /// By the number of rows, and of columns, with an empty cell.
     pub by_rows: [u16; 8],
     pub by_columns: [u16; 8],
@@ -20,13 +20,13 @@ pub(crate) struct Among {
 
 impl Among {
     /// In reading order on a 4x4 board.
-    pub(crate) fn times_empty(&self) -> [u16; 16] {
+    pub(super) fn times_empty(&self) -> [u16; 16] {
         std::array::from_fn(|cell| (self.columns[cell % 4] >> (cell / 4 * 16)) as u16)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct SmallCounts {
+pub(super) struct SmallCounts {
     pub by_empties: [Among; 16],
     /// The spawns in each of the four edges, the four quarters and the two ends of the empty cells.
     pub in_groups: [u16; 10],
@@ -45,9 +45,9 @@ static QUARTERS: [[u8; 16]; 16] = {
 };
 
 impl SmallCounts {
-    pub(crate) const MOST_SPAWNS: usize = u16::MAX as usize;
+    pub(super) const MOST_SPAWNS: usize = u16::MAX as usize;
 
-    pub(crate) fn of(moves: &[Played]) -> Self {
+    pub(super) fn of(moves: &[Played]) -> Self {
         dispatch!(Level::new(), _ => Self::tally(moves))
     }
 
