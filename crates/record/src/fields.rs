@@ -10,8 +10,9 @@ use crate::value::Value;
 use crate::vocabulary::Words;
 use crate::{Events, ReadError, Replay, Says, Spawns, Statement};
 
-/// The most unknown keys that a game remembers by name.
-const MOST_UNKNOWN_KEYS: usize = 16;
+/// The most other keys than ours that a game remembers, of each kind, and the characters of one.
+const MOST_OTHER_KEYS: usize = 64;
+const LONGEST_KEY: usize = 64;
 
 /// Escaping can make a table's cell six times as long.
 const MOST_META_BYTES: usize = 8 << 20;
@@ -35,6 +36,8 @@ pub(crate) struct Fields {
     flat_board: Option<Vec<u64>>,
     /// Claims under other names than ours.
     aliased: Vec<Statement>,
+    /// The unknown keys beyond those that are named.
+    unnamed: usize,
 }
 
 impl Fields {
@@ -54,6 +57,7 @@ impl Fields {
             has_moves: false,
             flat_board: None,
             aliased: Vec::new(),
+            unnamed: 0,
         }
     }
 
@@ -65,29 +69,44 @@ impl Fields {
         field: Option<Field>,
         value: Value,
     ) -> Result<(), ReadError> {
-        let twice = || ReadError::malformed(format_args!("the key {} is stated twice", quote(key)));
-        let Some(field) = field else {
-            if let Some(says) = aliased(key, &value) {
-                if self.aliased.len() == MOST_UNKNOWN_KEYS {
-                    return Err(twice());
-                }
-                self.aliased.push(Statement::of_game(key, says));
-                return Ok(());
-            }
-            let (unknown, key) = (&mut self.replay.unknown_keys, key.chars().take(64).collect());
-            if unknown.contains(&key) {
-                return Err(twice());
-            }
-            unknown.extend((unknown.len() < MOST_UNKNOWN_KEYS).then_some(key));
-            return Ok(());
-        };
+        let Some(field) = field else { return self.set_other(key, &value) };
         if self.stated & 1 << field as u32 != 0 {
-            return Err(twice());
+            return Err(stated_twice(key));
         }
         self.stated |= 1 << field as u32;
         match value {
             Value::Json("null") => Ok(()),
             _ => self.read(field, &value).map_err(|error| error.in_field(key)),
+        }
+    }
+
+    /// Takes a key that is none of ours: a claim under another name, or else an unknown one.
+    fn set_other(&mut self, key: &str, value: &Value) -> Result<(), ReadError> {
+        if let Some(says) = aliased(key, value) {
+            if self.aliased.len() == MOST_OTHER_KEYS {
+                return Err(ReadError::over_limit(format_args!(
+                    "the game has more than {MOST_OTHER_KEYS} claims"
+                )));
+            }
+            self.aliased.push(Statement::of_game(key, says));
+            return Ok(());
+        }
+        let unknown = &mut self.replay.unknown_keys;
+        if unknown.iter().any(|known| known == key) {
+            return Err(stated_twice(key));
+        }
+        if unknown.len() < MOST_OTHER_KEYS {
+            unknown.push(shortened(key));
+        } else {
+            self.unnamed += 1;
+        }
+        Ok(())
+    }
+
+    /// Counts the unknown keys that had no room.
+    fn name_the_rest(&mut self) {
+        if self.unnamed > 0 {
+            self.replay.unknown_keys.push(format!("{} more", self.unnamed));
         }
     }
 
@@ -212,12 +231,13 @@ impl Fields {
     /// Names a field that is not read.
     #[cfg(feature = "importers")]
     pub(crate) fn leave_unchecked(&mut self, key: &str) {
-        self.replay.unchecked.push(key.chars().take(64).collect());
+        self.replay.unchecked.push(shortened(key));
     }
 
     /// The fields as they stand beside a replay of `size`, and not as a game of their own.
-    pub(crate) fn beside(self, size: Size) -> Result<Beside, ReadError> {
-        let Self { mut replay, .. } = self;
+    pub(crate) fn beside(mut self, size: Size) -> Result<Beside, ReadError> {
+        self.name_the_rest();
+        let mut replay = self.replay;
         if let Some(cells) = &self.flat_board {
             replay.claims.board =
                 Some(folded(cells, Some(size).filter(|size| size.area() == cells.len()))?);
@@ -237,7 +257,8 @@ impl Fields {
     }
 
     #[inline]
-    pub(crate) fn finish(self) -> Result<Replay, ReadError> {
+    pub(crate) fn finish(mut self) -> Result<Replay, ReadError> {
+        self.name_the_rest();
         let mut replay = self.replay;
         if let Some(cells) = &self.flat_board {
             replay.claims.board = Some(folded(cells, self.size)?);
@@ -292,6 +313,19 @@ impl Fields {
         }
         Ok(replay)
     }
+}
+
+fn stated_twice(key: &str) -> ReadError {
+    ReadError::malformed(format_args!("the key {} is stated twice", quote(key)))
+}
+
+/// A form's questions can be long, and alike but for their ends.
+fn shortened(key: &str) -> String {
+    let mut start = String::from_iter(key.chars().take(LONGEST_KEY));
+    if start.len() < key.len() {
+        start.push_str("...");
+    }
+    start
 }
 
 /// The board of a flat list, which is square unless it has `size`.
