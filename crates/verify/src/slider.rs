@@ -12,7 +12,7 @@ const LINES: usize = 1 << 16;
 /// points is in the upper half.
 type Table = [[u32; LINES]; 2];
 
-static TABLE: LazyLock<Box<Table>> = LazyLock::new(|| {
+pub(crate) static SLID_LINES: LazyLock<Box<Table>> = LazyLock::new(|| {
     let reversed =
         |line: u32| (line & 15) << 12 | (line & 0xf0) << 4 | (line >> 4 & 0xf0) | (line >> 12 & 15);
     let behind = |tile: u32, rest: u32| tile | (rest & 0xfff) << 4 | rest & !0xffff;
@@ -49,7 +49,7 @@ impl Slider {
         Nibbles::fits(size).then(|| {
             let [below, beside] = [size.rows(), size.cols()].map(|side| 4 * (4 - side as u32));
             let cells = ((0x1111 >> beside) * 0x0001_0001_0001_0001) >> (4 * below);
-            Self { table: &TABLE, cells, margins: [0, beside, below, 0] }
+            Self { table: &SLID_LINES, cells, margins: [0, beside, below, 0] }
         })
     }
 
