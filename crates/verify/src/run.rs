@@ -107,7 +107,9 @@ impl Run {
         if verdicts.first().and_then(Verdict::source).is_some_and(|source| source.part().is_some())
         {
             let whole = |row: Verdict| {
-                if let Some(spawns) = &row.spawns {
+                if let Some(spawns) = &row.spawns
+                    && self.transitions.is_fresh(spawns)
+                {
                     self.spawns.add(spawns);
                 }
                 let part = row.source()?.part()?;

@@ -1,7 +1,7 @@
 //! Whether chance gives the spawns that a log states, in one game and over a run.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde::{Deserialize, Serialize};
 use tileproof_core::Tile;
@@ -48,6 +48,8 @@ pub(crate) struct GameSpawns {
     counts: SpawnCounts,
     /// A hash of how the game begins; none if it is so short that others may match it by chance.
     start: Option<u64>,
+    /// A hash of the board and the move, if there is only one.
+    only_move: Option<u64>,
 }
 
 impl GameSpawns {
@@ -62,10 +64,12 @@ impl GameSpawns {
                     spawn.tile.exponent() << 6 | spawn.cell.row << 3 | spawn.cell.col
                 })
             });
-            let mut hasher = DefaultHasher::new();
-            (history.opening().exponents(), spawns).hash(&mut hasher);
-            hasher.finish()
+            hash((history.opening().exponents(), spawns))
         });
+        let only_move = match &history.played[..] {
+            [only] => Some(hash((history.opening().exponents(), only.direction))),
+            _ => None,
+        };
         let mut fours = FourCount { fours: outcome.fours, spawns: outcome.spawns };
         if !lists_opening && !outcome.partial {
             for opening in history.opening().tiles() {
@@ -73,12 +77,20 @@ impl GameSpawns {
                 fours.fours = fours.fours.saturating_sub((opening.tile == Tile::FOUR).into());
             }
         }
-        Self { counts: SpawnCounts { fours, cells: SpawnTally::of(history) }, start }
+        Self { counts: SpawnCounts { fours, cells: SpawnTally::of(history) }, start, only_move }
+    }
+
+    pub(crate) fn only_move(&self) -> Option<u64> {
+        self.only_move
     }
 
     pub(crate) fn problems(&self) -> Vec<Problem> {
         self.counts.problems("", GAME_LEVEL)
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// The logged spawns of a run. A game that is there twice counts once, or its luck would count double.

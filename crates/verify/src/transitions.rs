@@ -1,22 +1,38 @@
 //! One verdict for the rows of a replay buffer, each of which was judged as a game of one move.
 
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use tileproof_record::Part;
 
+use crate::spawn_counts::GameSpawns;
 use crate::{Evidence, Note, Problem, Verdict};
 
 /// A long buffer with damage all over would otherwise have a problem for each row.
 const MOST_PROBLEMS: usize = 64;
 
-/// The verdict on the rows so far.
+/// The rows whose spawns are tested. So many find a share of 4s that is half a point off.
+const MOST_TESTED: usize = 1 << 19;
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Transitions(Option<Box<Verdict>>);
+pub(crate) struct Transitions {
+    /// The verdict on the rows so far.
+    whole: Option<Box<Verdict>>,
+    /// The boards and moves whose spawns have been tested.
+    tested: BTreeSet<u64>,
+}
 
 impl Transitions {
+    /// Whether a row's spawn is to be tested. A buffer may have one row many times, so only the first
+    /// with each board and move is, whatever it spawned.
+    pub(crate) fn is_fresh(&mut self, spawns: &GameSpawns) -> bool {
+        self.tested.len() < MOST_TESTED
+            && spawns.only_move().is_some_and(|key| self.tested.insert(key))
+    }
+
     /// Takes in the next row, and gives the whole verdict with the last.
     pub(crate) fn add(&mut self, row: Verdict, part: Part) -> Option<Verdict> {
-        let whole = self.0.get_or_insert_with(|| {
+        let whole = self.whole.get_or_insert_with(|| {
             let (source, evidence) = (row.source.clone(), Some(Evidence::Logged));
             Verdict {
                 source,
@@ -63,7 +79,7 @@ impl Transitions {
                 None => whole.problems.push(problem.of_a_row()),
             }
         }
-        let mut whole = self.0.take_if(|_| part == Part::Last)?;
+        let mut whole = self.whole.take_if(|_| part == Part::Last)?;
         for problem in &mut whole.problems {
             problem.tell_rows();
         }
