@@ -7,7 +7,7 @@ use super::content::Content;
 use super::formats::{self, Format};
 use super::lines::lines;
 use super::marker::Marker;
-use super::markup::{Markup, Place, has_caption};
+use super::markup::{Markup, Place, last_words};
 use crate::panel::printable;
 
 /// A page with more is not read further.
@@ -133,11 +133,13 @@ impl<'a> Pairing<'a> {
     ) {
         let content = open.lines.end..close.lines.start;
         let Content { text, blanks, .. } = Content::of(&self.page[content.clone()]);
-        // A remark that an author added looks like a caption.
-        let has_remark = has_caption(&text) && !args.contains("--caption");
+        let unasked = last_words(&text).filter(|_| !args.contains("--caption"));
+        // A caption is indented or emphasised. Other words are a remark that an author added.
+        let has_remark = unasked.is_some_and(|line| !line.starts_with([' ', '_', '*']));
         if text.is_empty() || formats::wrote(&text) && !has_remark {
             let (lines, prefix) = (open.line..close.line + 1, open.prefix);
-            self.markers.push(Marker { lines, args, prefix, content, markup });
+            let old_caption = unasked.map(|line| line.trim().into());
+            self.markers.push(Marker { lines, args, prefix, content, old_caption, markup });
             return;
         }
         let last = close.line - 1 - blanks[1];
