@@ -119,10 +119,7 @@ impl Diagram {
     /// Points out `cells` on every board, as [`Panel::mark`] does.
     pub fn highlight(self, cells: &[Cell]) -> Result<Self, DiagramError> {
         self.check_cells(cells)?;
-        let marked = |panel: Panel| {
-            let chosen: Vec<Cell> = panel.grid.cells().filter(|c| cells.contains(c)).collect();
-            panel.mark(chosen)
-        };
+        let marked = |panel: Panel| panel.mark(cells.iter().copied());
         Ok(Self { panels: self.panels.into_iter().map(marked).collect(), ..self })
     }
 

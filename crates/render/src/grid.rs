@@ -18,8 +18,7 @@ pub struct TileGrid {
     unknown: u64,
 }
 
-/// Text that is not a board, a row or a column. `?` or
-/// `x` stands for any tile. A list is read as Python or JSON prints it.
+/// Text that is not a board, a row or a column.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {

@@ -73,7 +73,11 @@ impl Panel {
     /// Points out `cells`: with a `*` in text, and with a frame in pictures.
     #[must_use]
     pub fn mark(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        self.marks.extend(cells.into_iter().map(|cell| (cell, Mark::Chosen)));
+        for cell in cells {
+            if !self.has_mark(cell, Mark::Chosen) {
+                self.marks.push((cell, Mark::Chosen));
+            }
+        }
         self
     }
 

@@ -161,3 +161,11 @@ fn a_film_gives_back_every_frame_even_after_a_jump() {
         [None].into_iter().chain(frames.into_iter().map(Some)).chain([None]).collect();
     assert_eq!((0..expected.len()).map(|number| film.frame(number)).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_cell_that_is_pointed_out_again_takes_no_more_room() {
+    let cell = Cell { row: 0, col: 1 };
+    let once = Diagram::slides("2 2".parse().unwrap(), [Left]).highlight(&[cell]).unwrap();
+    let again = once.clone().highlight(&[cell, cell]).unwrap();
+    assert_eq!(format!("{again:?}"), format!("{once:?}"));
+}
