@@ -97,6 +97,18 @@ fn a_stream_is_added_to() {
 }
 
 #[test]
+fn a_dash_is_standard_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.json", GAME);
+    for command in ["sim --games 1", "record --seed 1 --moves L", "convert game.json"] {
+        let run = shell(&sandbox, &format!("tp {command} -o - | tp verify -q"));
+        assert_eq!(run.stdout, "1 game: 1 valid\n", "{command}: {run:?}");
+    }
+    assert_eq!(shell(&sandbox, "tp render --board 2,4 -o -").stdout, "  2    4\n");
+    assert_eq!(files(&sandbox), 1);
+}
+
+#[test]
 fn a_run_never_reads_what_it_writes() {
     let sandbox = Sandbox::new();
     sandbox.write("d/a.json", GAME);

@@ -43,7 +43,11 @@ impl AtomicFile {
     /// Starts to write `content` for `path`, unless the guard refuses that.
     pub(crate) fn create(path: &Path, content: Content<'_>) -> anyhow::Result<Self> {
         let may_replace = !matches!(content, Content::NewSecret);
-        let stream = if may_replace { streams::named_by(path) } else { Ok(None) };
+        let stream = match content {
+            Content::NewSecret => Ok(None),
+            Content::Games(_) | Content::View(..) if path == "-" => streams::output().map(Some),
+            _ => streams::named_by(path),
+        };
         let (file, draft, path) = match stream.with_context(|| cannot_write(path))? {
             Some(stream) => (stream, None, path.into()),
             None => {

@@ -42,15 +42,20 @@ pub(crate) fn named_by(path: &Path) -> io::Result<Option<File>> {
     Ok(None)
 }
 
+/// Standard output, whatever it goes to.
+pub(crate) fn output() -> io::Result<File> {
+    Handle::stdout()?.as_file().try_clone()
+}
+
 /// If standard output goes to a plain file, makes that its owner's alone.
 pub(crate) fn make_output_private() -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
 
-        let output = Handle::stdout()?;
-        if output.as_file().metadata()?.is_file() {
-            output.as_file().set_permissions(PermissionsExt::from_mode(0o600))?;
+        let output = output()?;
+        if output.metadata()?.is_file() {
+            output.set_permissions(PermissionsExt::from_mode(0o600))?;
         }
     }
     Ok(())

@@ -79,7 +79,7 @@ struct Totals {
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let rules = self.rules.rules()?;
-        let path = self.output.as_deref().filter(|&path| path != "-");
+        let path = self.output.as_deref();
         let is_binary = path.map_or(Ok(false), names_binary)?;
         let mut file =
             path.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
