@@ -15,9 +15,6 @@ use crate::{signals, streams, terminal};
 /// The drafts being written, which an interrupt must not leave behind.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// What a shell reports for an interrupt.
-const INTERRUPTED: i32 = 130;
-
 pub(crate) fn clean_up_on_interrupt() {
     // Without a handler an interrupt still leaves every file whole, so failing to set one is no error.
     let _ = signals::on_request_to_end(|| {
@@ -26,7 +23,7 @@ pub(crate) fn clean_up_on_interrupt() {
             let _ = fs::remove_file(draft);
         }
         terminal::error("interrupted; no file was left half written");
-        std::process::exit(INTERRUPTED);
+        std::process::exit(signals::INTERRUPTED);
     });
 }
 

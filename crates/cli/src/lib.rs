@@ -7,6 +7,7 @@ mod commands;
 mod guard;
 mod inputs;
 mod key_args;
+mod key_file;
 mod parallel;
 mod policy_args;
 mod read_args;
@@ -16,11 +17,12 @@ mod signals;
 mod solutions;
 mod streams;
 mod terminal;
+mod values;
+mod web_page;
 mod writing;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -61,7 +63,7 @@ pub fn verify(paths: &[PathBuf], run: &mut Run) -> anyhow::Result<Vec<Verdict>> 
     let (blank, mut verdicts) = (run.clone(), Vec::new());
     let mut options = run.verifier().policy().read_options();
     options.attachments = Some(inputs::read_attachment);
-    let threads = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let threads = parallel::JobsArg::default().threads();
     let settle = |batch| {
         verdicts.extend(run.settle(batch));
         Ok(())

@@ -5,6 +5,21 @@ use std::sync::mpsc::sync_channel;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
+/// How many threads work.
+#[derive(clap::Args, Default)]
+pub(crate) struct JobsArg {
+    /// The number of threads [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JobsArg {
+    pub(crate) fn threads(&self) -> NonZeroUsize {
+        let given = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        given.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
 /// Runs `work` on each task, and hands what it yields to `sink` on this thread, in the tasks' order.
 pub(crate) fn in_order<T, R: Send, I: Iterator<Item = R>>(
     tasks: impl Iterator<Item = T> + Send,

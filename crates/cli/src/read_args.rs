@@ -38,6 +38,10 @@ impl ReadArgs {
         self.settings.given().next().is_some() || self.max_size != ReadOptions::default().max_size
     }
 
+    pub(crate) fn options(&self) -> ReadOptions {
+        self.over(ReadOptions::default())
+    }
+
     /// The options that these flags make of `base`, which may come from a policy.
     pub(crate) fn over(&self, mut base: ReadOptions) -> ReadOptions {
         for (setting, value) in self.settings.given() {

@@ -1,5 +1,8 @@
 //! Requests to end the program.
 
+/// What a shell reports for an interrupt.
+pub(crate) const INTERRUPTED: i32 = 130;
+
 /// Calls `handler`, on another thread, on an interrupt, a request to terminate or a hang-up. A
 /// hang-up that is ignored stays so.
 #[cfg(unix)]
@@ -20,6 +23,16 @@ pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
 #[cfg(not(unix))]
 pub(crate) fn on_request_to_end(handler: fn()) -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(handler)?)
+}
+
+/// A flag that a request to end sets, so that there is time to tidy up.
+#[cfg(feature = "tui")]
+pub(crate) fn stop_flag() -> anyhow::Result<&'static std::sync::atomic::AtomicBool> {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    static STOP: AtomicBool = AtomicBool::new(false);
+    on_request_to_end(|| STOP.store(true, Ordering::Relaxed))?;
+    Ok(&STOP)
 }
 
 /// Makes a write past a limit on the size of files merely fail.

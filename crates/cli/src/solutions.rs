@@ -15,8 +15,6 @@ use crate::atomic_file::AtomicFile;
 use crate::guard::Content;
 use crate::terminal;
 
-const BAR_STEPS: u32 = 1000;
-
 /// The solution from the cache, with `only` as in [`Puzzle::read`]. If the cache has no sound one,
 /// it is solved and kept.
 pub(crate) fn solution(puzzle: Puzzle, only: Option<&[Board]>) -> Solution {
@@ -30,9 +28,7 @@ pub(crate) fn solution(puzzle: Puzzle, only: Option<&[Board]>) -> Solution {
         terminal::warning(format_args!("{} is damaged or outdated", path.display()));
     }
     terminal::remark(format_args!("solving {}", puzzle.rules()));
-    let bar = terminal::progress_bar(Some(BAR_STEPS.into()));
-    let solution = puzzle.solve(|share| bar.set_position((share * f64::from(BAR_STEPS)) as u64));
-    drop(bar);
+    let solution = puzzle.solve(terminal::share_bar());
     if let Err(error) = path.and_then(|path| keep(&solution, &path)) {
         terminal::warning(format_args!("the table is not kept for next time: {error:#}"));
     }

@@ -22,6 +22,11 @@ pub(crate) fn plain_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
+/// Whether both paths lead to one plain file.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+}
+
 /// Whether this run's standard output or error goes to the input at `path`.
 pub(crate) fn is_written(path: &Path) -> bool {
     !WRITTEN.is_empty() && plain_file(path).is_some_and(|file| WRITTEN.contains(&file))

@@ -37,6 +37,13 @@ pub(crate) fn progress_bar(total: Option<u64>) -> ProgressBar {
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
+/// A bar that is told the share of the work that is done, and goes when it is dropped.
+pub(crate) fn share_bar() -> impl Fn(f64) {
+    const STEPS: u32 = 1000;
+    let bar = progress_bar(Some(STEPS.into()));
+    move |share| bar.set_position((share * f64::from(STEPS)) as u64)
+}
+
 /// The colours that standard output can show, heeding `NO_COLOR` and `CLICOLOR_FORCE`.
 pub(crate) fn colors() -> Colors {
     let has_rgb = std::env::var("COLORTERM").is_ok_and(|is| is == "truecolor" || is == "24bit");

@@ -2,7 +2,6 @@ mod target;
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -13,10 +12,11 @@ use tileproof_record::{Entry, ReadOptions, Reader};
 
 use self::target::{Converted, Target};
 use crate::atomic_file::{AtomicFile, Lock};
-use crate::guard::{Content, ForceArg};
-use crate::inputs::{Inputs, JobsArg};
+use crate::guard::{Content, ForceArg, holds_our_games_alone};
+use crate::inputs::Inputs;
+use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
-use crate::writing::{holds_our_games_alone, names_binary};
+use crate::writing::{hash, names_binary};
 use crate::{streams, terminal};
 
 /// Write games in one of tileproof's formats
@@ -57,8 +57,7 @@ Examples:
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let target = self.target()?;
-        let mut inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?
-            .only_game(self.game)?;
+        let mut inputs = Inputs::new(&self.paths, self.read.options())?.only_game(self.game)?;
         let output = self.output.as_deref();
         let mut file =
             output.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
@@ -188,10 +187,4 @@ fn is_among(path: &Path, target: Target, hashes: &HashSet<u64>) -> io::Result<bo
         game.is_some_and(|game| game.losses.is_empty() && hashes.contains(&hash(&game.bytes)))
     };
     Ok(Reader::new(File::open(path)?, "", &ReadOptions::default()).entries().all(is_written))
-}
-
-fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    hasher.finish()
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use tileproof_analysis::{Comparison, GameStats, SharedRun};
-use tileproof_record::{ReadOptions, Replay};
+use tileproof_record::Replay;
 use tileproof_render::{Diagram, Panel};
 use tileproof_verify::{History, Step};
 
@@ -49,7 +49,7 @@ fn two_numbers(text: &str) -> anyhow::Result<(NonZeroUsize, NonZeroUsize)> {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let options = self.read.over(ReadOptions::default());
+        let options = self.read.options();
         let read = |path: &Path, game| -> anyhow::Result<_> {
             let replay = read_game(path, game, &options)?;
             let history = History::of(&replay)

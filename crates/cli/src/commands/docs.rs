@@ -5,7 +5,6 @@ mod unused;
 
 use std::collections::HashMap;
 use std::fs;
-use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -19,6 +18,7 @@ use crate::atomic_file::AtomicFile;
 use crate::guard::Content;
 use crate::inputs::read_whole;
 use crate::terminal;
+use crate::writing::hash;
 
 /// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
 ///
@@ -153,10 +153,9 @@ impl Refresh {
     fn picture_change(&mut self, picture: Picture) -> Result<Option<Change>> {
         let (real, shown) = (self.tree.writable(&picture.path)?, picture.path.display());
         self.tree.unused.remove(&real);
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&picture.bytes);
+        let hash = hash(&picture.bytes);
         if let Some(&earlier) = self.drawn.get(&real) {
-            ensure!(earlier == hasher.finish(), "another marker draws something else into {shown}");
+            ensure!(earlier == hash, "another marker draws something else into {shown}");
             return Ok(None);
         }
         let mut texts = None;
@@ -174,7 +173,7 @@ impl Refresh {
                 texts = self.check.then(|| (old.replace("\r\n", "\n"), new.into()));
             }
         }
-        self.drawn.insert(real, hasher.finish());
+        self.drawn.insert(real, hash);
         Ok((!is_current).then_some(Change { path: picture.path, bytes: picture.bytes, texts }))
     }
 

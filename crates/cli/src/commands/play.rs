@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, bail, ensure};
 use etcetera::BaseStrategy;
@@ -14,12 +13,12 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 
 use self::folder::{Folder, Start};
-use crate::guard::{Content, ForceArg};
+use crate::guard::{Content, ForceArg, holds_our_games_alone};
 use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
-use crate::signals;
 use crate::terminal::{self, Printable, counted};
-use crate::writing::{holds_our_games_alone, names_binary};
+use crate::writing::names_binary;
+use crate::{signals, streams};
 
 /// Play 2048 in the terminal, and keep the replay
 ///
@@ -84,8 +83,8 @@ impl Args {
                     .then(|| fs::read(&file).ok())
                     .flatten();
                 let (session, fits_back) = resume(&file)?;
-                let is_it = |output| same_file::is_same_file(output, &file).unwrap_or(false);
-                let stays = self.output.as_ref().is_none_or(is_it);
+                let stays =
+                    self.output.as_ref().is_none_or(|out| streams::is_same_file(out, &file));
                 let mut folder = Folder::open(home, self.output, self.force, Start::like(&session));
                 if stays {
                     folder.continue_from(
@@ -102,12 +101,11 @@ impl Args {
             }
         };
 
-        let stop = stop_on_signal()?;
+        let stop = signals::stop_flag()?;
         let is_typed = io::stdin().is_terminal();
         let is_dumb = std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
         let played = if is_typed && io::stdout().is_terminal() && !self.plain && !is_dumb {
-            tileproof_tui::play(&mut session, &mut folder, crate::terminal::colors(), stop)
-                .map(|()| 0)
+            tileproof_tui::play(&mut session, &mut folder, terminal::colors(), stop).map(|()| 0)
         } else {
             let output = &mut BufWriter::new(io::stdout());
             tileproof_tui::play_lines(&mut session, &mut folder, io::stdin(), output, stop)
@@ -147,11 +145,4 @@ fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
     let session = Session::resume(replay)
         .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
     Ok((session, fits_back))
-}
-
-/// A flag that an interrupt, a request to end or a hang-up sets, so that there is time to tidy up.
-pub(super) fn stop_on_signal() -> anyhow::Result<&'static AtomicBool> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    signals::on_request_to_end(|| STOP.store(true, Ordering::Relaxed))?;
-    Ok(&STOP)
 }

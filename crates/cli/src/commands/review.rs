@@ -10,7 +10,6 @@ use anyhow::Context;
 use clap::{Arg, ArgGroup};
 use tileproof_analysis::{BoardReview, GameReview, Measure, Puzzle};
 use tileproof_core::{Board, RuleSet, Rules};
-use tileproof_record::ReadOptions;
 use tileproof_verify::{History, Verifier};
 
 use crate::atomic_file::AtomicFile;
@@ -94,7 +93,7 @@ impl Args {
     }
 
     fn review_game(&self, path: &Path) -> anyhow::Result<ExitCode> {
-        let mut options = self.read.over(ReadOptions::default());
+        let mut options = self.read.options();
         options.four_percent = self.four_percent;
         let replay = read_game(path, self.game, &options)?;
         let history = History::of(&replay)
@@ -119,7 +118,7 @@ impl Args {
             );
         }
         if let Some(mut page) = page {
-            page.write_all(html::page(&history, &review).0.as_bytes())?;
+            page.write_all(html::page(&history, &review).as_bytes())?;
             page.commit()?;
         }
         if self.json {

@@ -12,8 +12,10 @@ use clap::{Args as _, Command, FromArgMatches};
 use tileproof_server::{Config, Server, back_up, interrupted, make_private, restore};
 use tileproof_verify::ticket::Keys;
 
-use crate::key_args::{KeySource, create_key_file, parse_seconds, read_key_file};
+use crate::key_args::KeySource;
+use crate::key_file::{create_key_file, read_key_file};
 use crate::terminal::{Printable, remark};
+use crate::values::parse_seconds;
 
 /// Run a leaderboard with a JSON API and a web page
 ///

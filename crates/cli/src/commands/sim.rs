@@ -10,12 +10,11 @@ use tileproof_record::{Events, Replay};
 
 use crate::atomic_file::AtomicFile;
 use crate::guard::{Content, ForceArg};
-use crate::inputs::JobsArg;
+use crate::parallel::{self, JobsArg};
 use crate::policy_args::RulesArgs;
 use crate::solutions::solution;
-use crate::terminal::counted;
+use crate::terminal::{self, counted};
 use crate::writing::names_binary;
-use crate::{parallel, terminal};
 
 /// Play seeded games with a built-in player
 ///

@@ -11,11 +11,12 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use tileproof_analysis::StatsTally;
 use tileproof_core::Rules;
-use tileproof_record::{Entry, ReadOptions};
+use tileproof_record::Entry;
 use tileproof_verify::words::csv_text;
 
 use self::records::{Game, Group};
-use crate::inputs::{Inputs, JobsArg};
+use crate::inputs::Inputs;
+use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
 use crate::terminal::{self, counted};
 use crate::writing::write_json;
@@ -88,8 +89,7 @@ impl Tallies {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let inputs = Inputs::new(&self.paths, self.read.over(ReadOptions::default()))?
-            .only_game(self.game)?;
+        let inputs = Inputs::new(&self.paths, self.read.options())?.only_game(self.game)?;
         let mut out = BufWriter::new(io::stdout());
         if self.per_game && self.csv {
             write_csv(&mut out, figures::GAME_COLUMNS.map(String::from))?;

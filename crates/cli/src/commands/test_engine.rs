@@ -12,6 +12,7 @@ use tileproof_verify::{EngineTest, Run};
 use self::process::Process;
 use crate::policy_args::RulesArgs;
 use crate::report::ReportArgs;
+use crate::values::parse_tile;
 
 /// Find the bugs in a 2048 engine by asking it for moves
 ///
@@ -26,7 +27,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     rules: RulesArgs,
     /// The largest tile that the engine can hold; larger tiles and their scores are not tested
-    #[arg(long, value_name = "VALUE", value_parser = tile)]
+    #[arg(long, value_name = "VALUE", value_parser = parse_tile)]
     max_tile: Option<Tile>,
     /// Test slides alone: the engine answers with the board before any spawn
     #[arg(long, conflicts_with = "four_percent")]
@@ -53,10 +54,6 @@ protocol.
 Examples:
   tileproof test-engine -- python3 adapter.py
   tileproof test-engine --max-tile 32768 --slides-only --format junit -- ./bitboard"#;
-
-fn tile(text: &str) -> anyhow::Result<Tile> {
-    Ok(Tile::from_value(text.parse()?)?)
-}
 
 fn seconds(text: &str) -> anyhow::Result<Duration> {
     let seconds = text.parse()?;

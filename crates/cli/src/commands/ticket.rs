@@ -12,8 +12,10 @@ use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{Policy, Run, Verifier};
 
 use crate::inputs::read_game;
-use crate::key_args::{self, KeySource, parse_seconds, parse_time, random, time_or_now};
+use crate::key_args::KeySource;
+use crate::key_file::{create_key_file, random, rotate_key_file};
 use crate::policy_args::{PolicyArgs, RulesArgs};
+use crate::values::{parse_seconds, parse_time, time_or_now};
 use crate::{report, streams, terminal};
 
 /// Issue tickets that bind a game to a player, a seed and a time
@@ -97,16 +99,18 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let mut out = io::stdout();
         match self.action {
-            Action::NewKey { output: Some(path), .. } => drop(key_args::create_key_file(&path)?),
-            Action::NewKey { rotate: Some(path), .. } => key_args::rotate_key_file(&path)?,
+            Action::NewKey { output: Some(path), .. } => drop(create_key_file(&path)?),
+            Action::NewKey { rotate: Some(path), .. } => rotate_key_file(&path)?,
             Action::NewKey { .. } => {
                 streams::make_output_private().context("cannot keep the key from other users")?;
                 writeln!(out, "{}", Keys::new(random()?).reveal_newest())?;
             }
             Action::Issue { player, expires_in, seed, rules, json, keys } => {
-                let ticket =
+                let mut ticket =
                     Ticket::new(&player, rules.rules()?, time_or_now(None), expires_in, random()?)?;
-                let ticket = seed.into_iter().fold(ticket, Ticket::with_seed);
+                if let Some(seed) = seed {
+                    ticket = ticket.with_seed(seed);
+                }
                 let text = ticket.sign(&keys.required()?);
                 writeln!(out, "{}", if json { describe(&text, &ticket)? } else { text })?;
             }

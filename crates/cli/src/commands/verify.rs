@@ -8,8 +8,9 @@ use anyhow::ensure;
 use tileproof_record::{Entry, Reader};
 use tileproof_verify::{ReportFormat, Run, Section, Verdict, Verifier};
 
-use crate::inputs::{Inputs, JobsArg};
+use crate::inputs::Inputs;
 use crate::key_args::KeyArgs;
+use crate::parallel::JobsArg;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
 use crate::report::ReportArgs;

@@ -5,13 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use tileproof_core::Tile;
-use tileproof_record::{Entry, ReadOptions};
+use tileproof_record::Entry;
 use tileproof_tui::{Target, Viewer};
 use tileproof_verify::{History, Verifier};
 
-use super::play::stop_on_signal;
 use crate::inputs::{name_of, read_game};
 use crate::read_args::ReadArgs;
+use crate::values::parse_tile;
+use crate::{signals, terminal};
 
 /// Step through a replay in the terminal
 ///
@@ -29,7 +30,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", group = "target")]
     at: Option<usize>,
     /// Open where this tile is first made
-    #[arg(long, value_name = "VALUE", group = "target", value_parser = tile)]
+    #[arg(long, value_name = "VALUE", group = "target", value_parser = parse_tile)]
     tile: Option<Tile>,
     /// Open at the first fault
     #[arg(long, group = "target")]
@@ -53,19 +54,15 @@ Examples:
   tileproof watch game.vrs --tile 2048
   tileproof watch episodes.jsonl --game 3 --fault";
 
-fn tile(text: &str) -> anyhow::Result<Tile> {
-    Ok(Tile::from_value(text.parse()?)?)
-}
-
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let name = name_of(&self.file);
-        let replay = read_game(&self.file, self.game, &self.read.over(ReadOptions::default()))?;
+        let replay = read_game(&self.file, self.game, &self.read.options())?;
         let history =
             History::to_show(&replay).with_context(|| format!("{name} has no moves to watch"))?;
         let verdicts = Verifier::default().verify_batch(&[Entry::new(&name, Ok(replay))]);
 
-        let mut viewer = Viewer::new(&history, &verdicts[0], self.speed, crate::terminal::colors());
+        let mut viewer = Viewer::new(&history, &verdicts[0], self.speed, terminal::colors());
         let targets = [
             self.at.map(Target::Move),
             self.tile.map(Target::Tile),
@@ -73,7 +70,7 @@ impl Args {
         ];
         targets.into_iter().flatten().try_for_each(|target| viewer.seek(target))?;
         if io::stdout().is_terminal() {
-            viewer.show(stop_on_signal()?).context("cannot use the terminal")?;
+            viewer.show(signals::stop_flag()?).context("cannot use the terminal")?;
         } else {
             write!(io::stdout(), "{viewer}")?;
         }

@@ -1,6 +1,6 @@
-//! The audit as one web page, with no script and nothing fetched.
+//! The audit as one web page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Conclusion, Exhibit, MOST_LISTED, PoolResult, allowing_for};
 use tileproof_render::{Diagram, Panel};
@@ -8,37 +8,29 @@ use tileproof_verify::Run;
 
 use super::text::{self, FLAG_MEANS, NO_FLAG_MEANS, chance};
 use crate::terminal::Printable;
+use crate::web_page::web_page;
 
 /// The ranking goes on to this many games even if fewer are flagged.
 const LEAST_RANKED: usize = 20;
 
 pub(super) fn page(run: &Run, conclusion: &Conclusion) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-            title { "tileproof audit" }
-            style { (PreEscaped(include_str!("report.css"))) }
-            h1 { "tileproof audit" }
-            p { (run) ". Signals change no verdict." }
-            p.note { (FLAG_MEANS) " " (NO_FLAG_MEANS) }
-            (ranking(conclusion))
-            @if let Some(pools) = &conclusion.pools { (players(pools)) }
-            (remarks(conclusion))
-            (engines(conclusion))
-            @for (rank, game) in (1..).zip(&conclusion.ranking) {
-                @if let (Some(exhibit), Some(luck)) = (&game.exhibit, &game.luck) {
-                    section #{ "game-" (rank) } {
-                        h2 { (rank) ". " (Printable(&game.source)) }
-                        (evidence(exhibit, luck))
-                    }
+    let body = html! {
+        p { (run) ". Signals change no verdict." }
+        p.note { (FLAG_MEANS) " " (NO_FLAG_MEANS) }
+        (ranking(conclusion))
+        @if let Some(pools) = &conclusion.pools { (players(pools)) }
+        (remarks(conclusion))
+        (engines(conclusion))
+        @for (rank, game) in (1..).zip(&conclusion.ranking) {
+            @if let (Some(exhibit), Some(luck)) = (&game.exhibit, &game.luck) {
+                section #{ "game-" (rank) } {
+                    h2 { (rank) ". " (Printable(&game.source)) }
+                    (evidence(exhibit, luck))
                 }
             }
         }
     };
-    page.into_string()
+    web_page("tileproof audit", include_str!("report.css"), body)
 }
 
 fn table(header: &[&str], rows: Markup) -> Markup {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
-use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spawn, Tile};
-use tileproof_record::{Action, Events, ReadOptions, Replay, Spawns};
+use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spawn};
+use tileproof_record::{Action, Events, Replay, Spawns};
 use tileproof_render::{Diagram, Panel, Situation, Span, TileGrid};
 
 use super::games::{Footage, Games};
@@ -14,6 +14,7 @@ use super::style::Style;
 use crate::policy_args::RulesArgs;
 use crate::read_args::ReadArgs;
 use crate::terminal;
+use crate::values::parse_tile;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("subject").required(true))]
@@ -55,7 +56,7 @@ fn spawn(text: &str) -> Result<Spawn> {
         bail!("expected a row, a column and a value, such as 0,3,2");
     };
     let cell = Cell { row: row.parse()?, col: col.parse()? };
-    Ok(Spawn { cell, tile: Tile::from_value(value.parse()?)? })
+    Ok(Spawn { cell, tile: parse_tile(value)? })
 }
 
 impl SubjectArgs {
@@ -74,7 +75,7 @@ impl SubjectArgs {
             ([board], _) => self.of_board(board.parse().context("--board")?, style)?,
             ([_, ..], _) => return self.of_boards(style),
             (_, Some(path)) => {
-                let mut options = self.reading.over(ReadOptions::default());
+                let mut options = self.reading.options();
                 let RulesArgs { rules, size, four_percent } = self.rules;
                 (options.rules, options.size, options.four_percent) = (rules, size, four_percent);
                 let footage = games.read(path, self.game, &options)?;

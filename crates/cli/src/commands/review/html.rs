@@ -1,10 +1,11 @@
-//! A game's review as one web page, with no script and nothing fetched.
+//! A game's review as one web page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use tileproof_analysis::{GameReview, Measure};
 use tileproof_verify::History;
 
 use super::text;
+use crate::web_page::web_page;
 
 const MISTAKES_SHOWN: usize = 20;
 /// About two for each pixel of the chart.
@@ -15,39 +16,27 @@ const RIGHT: f64 = 790.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = 270.0;
 
-pub(super) fn page(history: &History, review: &GameReview) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "tileproof review" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { "tileproof review" }
-                p { (text::headline(history)) }
-                @if let Some(split) = &review.split {
-                    table {
-                        @for (label, points) in text::split_rows(split, review.score) {
-                            tr { th { (label) } td { (points) } }
-                        }
-                    }
-                }
-                p { (text::summary(review).join(" ")) }
-                (chart(review))
-                @if !review.mistakes.is_empty() { h2 { "The costliest moves" } }
-                @for mistake in review.mistakes.iter().take(MISTAKES_SHOWN) {
-                    section id={ "move-" (mistake.number) } {
-                        p { (text::described(mistake, review.measure)) }
-                        (PreEscaped(text::diagram(mistake).svg()))
-                    }
+pub(super) fn page(history: &History, review: &GameReview) -> String {
+    let body = html! {
+        p { (text::headline(history)) }
+        @if let Some(split) = &review.split {
+            table {
+                @for (label, points) in text::split_rows(split, review.score) {
+                    tr { th { (label) } td { (points) } }
                 }
             }
         }
-    }
+        p { (text::summary(review).join(" ")) }
+        (chart(review))
+        @if !review.mistakes.is_empty() { h2 { "The costliest moves" } }
+        @for mistake in review.mistakes.iter().take(MISTAKES_SHOWN) {
+            section id={ "move-" (mistake.number) } {
+                p { (text::described(mistake, review.measure)) }
+                (PreEscaped(text::diagram(mistake).svg()))
+            }
+        }
+    };
+    web_page("tileproof review", include_str!("page.css"), body)
 }
 
 /// The sums over the game, with a dot for each of the moves shown.

@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
 use tileproof_record::quote;
 use tileproof_verify::Engine;
 
@@ -25,9 +24,6 @@ const GRACE: Duration = Duration::from_secs(1);
 /// After each of the first answers we wait this long for a line too many.
 const ECHO_WAIT: Duration = Duration::from_millis(30);
 const FIRST_ANSWERS: u64 = 3;
-const BAR_STEPS: u32 = 1000;
-/// What a shell reports for an interrupt.
-const INTERRUPTED: i32 = 130;
 
 /// The running engine, where an interrupt can reach it.
 static CHILD: Mutex<Option<Child>> = Mutex::new(None);
@@ -55,7 +51,7 @@ pub(super) struct Process {
     timeout: Duration,
     deadline: Instant,
     answers: u64,
-    bar: ProgressBar,
+    show_progress: Box<dyn Fn(f64)>,
 }
 
 /// Each pipe has a thread, so that an engine that stops reading or writing cannot stop us.
@@ -104,8 +100,8 @@ impl Pipes {
             }
         });
 
-        let (errors, (is_open, errors_end)) =
-            (Arc::<Mutex<VecDeque<u8>>>::default(), mpsc::channel());
+        let errors = Arc::new(Mutex::new(VecDeque::<u8>::new()));
+        let (is_open, errors_end) = mpsc::channel();
         let tail = errors.clone();
         thread::spawn(move || {
             let mut chunk = [0; MOST_ERROR_BYTES];
@@ -160,7 +156,7 @@ impl Process {
             // The lock keeps the main thread from reporting the engine's end as a crash.
             let _output = io::stdout().lock();
             kill();
-            std::process::exit(INTERRUPTED);
+            std::process::exit(signals::INTERRUPTED);
         })?;
         let refusal = |error| {
             let program = command[0].to_string_lossy();
@@ -168,14 +164,12 @@ impl Process {
                 if program.contains(' ') { "; give its words apart, with no quotes" } else { "" };
             format!("cannot run {program}: {error}{hint}")
         };
-        let (pipes, deadline) =
-            (Pipes::start(command).map_err(refusal), Instant::now() + time_for_all);
         Ok(Self {
-            pipes,
+            pipes: Pipes::start(command).map_err(refusal),
             timeout,
-            deadline,
+            deadline: Instant::now() + time_for_all,
             answers: 0,
-            bar: terminal::progress_bar(Some(BAR_STEPS.into())),
+            show_progress: Box::new(terminal::share_bar()),
         })
     }
 }
@@ -217,7 +211,7 @@ impl Engine for Process {
     }
 
     fn progress(&mut self, share: f64) {
-        self.bar.set_position((share * f64::from(BAR_STEPS)) as u64);
+        (self.show_progress)(share);
     }
 
     fn remarks(&mut self) -> Vec<String> {
