@@ -44,7 +44,7 @@ pub fn run(words: Vec<OsString>) -> ExitCode {
     // kernel, only to fault it in again. The block is never touched, so it costs nothing.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
     signals::survive_size_limit();
-    arguments(words).and_then(Cli::run).unwrap_or_else(|error| {
+    arguments(words).and_then(|cli| cli.command.run()).unwrap_or_else(|error| {
         let kind = error.chain().find_map(|cause| {
             let in_json = || cause.downcast_ref::<serde_json::Error>()?.io_error_kind();
             cause.downcast_ref::<std::io::Error>().map(std::io::Error::kind).or_else(in_json)

@@ -14,6 +14,7 @@ use tileproof_core::{Board, Rules};
 use crate::atomic_file::AtomicFile;
 use crate::guard::Content;
 use crate::terminal;
+use crate::writing::create_folder;
 
 /// The solution from the cache, with `only` as in [`Puzzle::read`]. If the cache has no sound one,
 /// it is solved and kept.
@@ -67,8 +68,7 @@ fn path_of(puzzle: Puzzle) -> anyhow::Result<PathBuf> {
 }
 
 fn keep(solution: &Solution, path: &Path) -> anyhow::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    create_folder(path.parent().unwrap_or(path))?;
     let mut file = AtomicFile::create(path, Content::Update)?;
     solution.write(&mut file)?;
     file.commit()?;

@@ -35,6 +35,7 @@ pub(crate) fn is_written(path: &Path) -> bool {
 /// The device, pipe or open stream that `path` names. A file behind a stream is added to, as the
 /// shell that opened it meant.
 pub(crate) fn named_by(path: &Path) -> io::Result<Option<File>> {
+    // Here `-` is a file of that name, and not standard input.
     let file = plain_file(path).filter(|_| path != "-");
     if let Some(stream) = WRITTEN.iter().find(|&stream| file.as_ref() == Some(stream)) {
         return stream.as_file().try_clone().map(Some);

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use serde::Serialize;
 use tileproof_record::Replay;
 
@@ -36,6 +36,10 @@ pub(crate) fn skipped_moves(full: &Replay, compact: &Replay) -> Option<String> {
     let undone = compact.undos - full.undos;
     let skipped = ((full.events.len() - compact.events.len()) as u64).saturating_sub(2 * undone);
     (skipped > 0).then(|| format!("{} that changed nothing", counted(skipped, "move")))
+}
+
+pub(crate) fn create_folder(path: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
 }
 
 /// Tells apart two outputs of one run without keeping them.

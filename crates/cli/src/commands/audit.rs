@@ -111,17 +111,7 @@ impl Args {
         let solutions = Solutions::new(blank.verifier().policy().four_percent);
         let examine = |entries: Vec<Entry>| {
             let games = blank.verify_apart(&entries).into_iter().zip(entries);
-            let find = |(verdict, entry): (Verdict, Entry)| {
-                let is_subject = self.about.is_some() && verdict.player() == self.about.as_deref();
-                let shown_below =
-                    if self.html.is_some() { Luck::FLAG } else { f64::from(u8::from(is_subject)) };
-                let replay = entry.replay.ok();
-                let played =
-                    replay.as_ref().filter(|replay| self.exact && !replay.events.is_empty());
-                let solution = played.and_then(|replay| solutions.get(replay.rules));
-                Finding::of(verdict, replay, solution.as_ref(), shown_below)
-            };
-            Vec::from_iter(games.map(find))
+            Vec::from_iter(games.map(|(verdict, entry)| self.examine(verdict, entry, &solutions)))
         };
 
         let mut dossier = self.about.as_deref().map(Dossier::new);
@@ -164,6 +154,18 @@ impl Args {
         Ok(exit_code(run.status()))
     }
 
+    fn examine(&self, verdict: Verdict, entry: Entry, solutions: &Solutions) -> Finding {
+        let exhibit_below = match &self.about {
+            Some(player) if verdict.player() == Some(player) => 1.0,
+            None if self.html.is_some() => Luck::FLAG,
+            _ => 0.0,
+        };
+        let replay = entry.replay.ok();
+        let played = replay.as_ref().filter(|replay| self.exact && !replay.events.is_empty());
+        let solution = played.and_then(|replay| solutions.get(replay.rules));
+        Finding::of(verdict, replay, solution.as_ref(), exhibit_below)
+    }
+
     fn stdout(&self) -> Box<dyn Write> {
         if self.json { Box::new(io::stdout()) } else { Box::new(anstream::stdout()) }
     }
@@ -194,14 +196,22 @@ impl Args {
             ("a pool", conclusion.lowest_pool_p()),
             ("an engine", conclusion.lowest_engine_p()),
         ];
-        let too_lucky = lowest.into_iter().filter_map(|(what, p)| {
-            let p = text::chance(p.filter(|&p| Some(p) <= self.fail_below)?);
-            Some(format!("--fail-below: {what} has p = {p}, allowing for the number tested"))
-        });
-        let triggered = self.fail_on.iter().filter_map(|&trigger| {
-            let games = conclusion.triggers[trigger as usize];
-            (games > 0).then(|| format!("--fail-on: {}", text::triggered(trigger, games)))
-        });
-        too_lucky.chain(triggered).collect()
+        let mut failures = Vec::new();
+        for (what, p) in lowest {
+            if let (Some(p), Some(threshold)) = (p, self.fail_below)
+                && p <= threshold
+            {
+                let p = text::chance(p);
+                failures.push(format!(
+                    "--fail-below: {what} has p = {p}, allowing for the number tested"
+                ));
+            }
+        }
+        for &trigger in &self.fail_on {
+            if let games @ 1.. = conclusion.triggers[trigger as usize] {
+                failures.push(format!("--fail-on: {}", text::triggered(trigger, games)));
+            }
+        }
+        failures
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use tileproof_record::{Entry, ReadOptions, Reader};
+use tileproof_record::{Entry, ReadOptions, Reader, Source};
 
 use self::target::{Converted, Target};
 use crate::atomic_file::{AtomicFile, Lock};
@@ -83,53 +83,35 @@ impl Args {
         }
         let may_lose = self.lossy || (in_place.is_some() && self.force.force);
 
-        let (mut written, mut refused, mut has_lost) = (0, 0, false);
-        let mut hashes = HashSet::new();
+        let mut tally = Tally { hashes: in_folder.map(|_| HashSet::new()), ..Tally::default() };
         let convert = |entry: Entry| {
             let game = entry.replay.map_err(Into::into).and_then(|replay| target.convert(&replay));
             (game.and_then(|game| accept(game, target, may_lose)), entry.source)
         };
         let convert_all = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(convert));
-        let empty = inputs.process(self.jobs.threads(), convert_all, |games| {
+        let gaps = inputs.process(self.jobs.threads(), convert_all, |games| {
             let mut bytes = Vec::new();
             for (game, source) in games {
-                match game {
-                    Ok(game) => {
-                        for loss in game.losses.iter().chain(&game.unread_fields) {
-                            terminal::warning(format_args!("{source}: left out {loss}"));
-                            has_lost = true;
-                        }
-                        hashes.extend(in_folder.map(|_| hash(&game.bytes)));
-                        bytes.extend(game.bytes);
-                        written += 1;
-                    }
-                    Err(error) => {
-                        terminal::error(format_args!("{source}: {error:#}"));
-                        refused += 1;
-                    }
-                }
+                bytes.extend(tally.add(game, &source));
             }
-            Ok(match &mut file {
-                Some(file) => file.write_all(&bytes),
-                None => io::stdout().write_all(&bytes),
-            }?)
+            match &mut file {
+                Some(file) => file.write_all(&bytes)?,
+                None => io::stdout().write_all(&bytes)?,
+            }
+            Ok(())
         })?;
         io::stdout().flush()?;
 
-        let is_whole = !empty.report() && refused == 0;
+        let is_whole = !gaps.report() && tally.refused == 0;
         if let Some((file, path)) = file.zip(output) {
             // The file may be the only copy of the games that were refused.
             let name = path.display();
-            let is_safe = is_whole || (written > 0 && !path.is_file());
+            let is_safe = is_whole || (tally.written > 0 && !path.is_file());
             ensure!(is_safe, "{name} was not written, since not every game could be converted");
-            if guarded.is_some() {
-                let loses =
-                    if in_place.is_some() { has_lost } else { !is_among(path, target, &hashes)? };
-                ensure!(
-                    !loses,
-                    "{name} was not replaced, since some of it would be lost; {ELSEWHERE}"
-                );
-            }
+            ensure!(
+                guarded.is_none() || tally.keeps_all_of(path, target)?,
+                "{name} was not replaced, since some of it would be lost; {ELSEWHERE}"
+            );
             file.commit()?;
         }
         Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
@@ -180,11 +162,45 @@ fn accept(game: Converted, target: Target, may_lose: bool) -> anyhow::Result<Con
     Ok(game)
 }
 
-/// Whether each game in the file at `path` is, whole, among those with these hashes.
-fn is_among(path: &Path, target: Target, hashes: &HashSet<u64>) -> io::Result<bool> {
-    let is_written = |entry: Entry| {
-        let game = entry.replay.ok().and_then(|replay| target.convert(&replay).ok());
-        game.is_some_and(|game| game.losses.is_empty() && hashes.contains(&hash(&game.bytes)))
-    };
-    Ok(Reader::new(File::open(path)?, "", &ReadOptions::default()).entries().all(is_written))
+/// What became of the games so far.
+#[derive(Default)]
+struct Tally {
+    written: u64,
+    refused: u64,
+    has_lost: bool,
+    /// Of each game written, if the output replaces a file that is not among the inputs.
+    hashes: Option<HashSet<u64>>,
+}
+
+impl Tally {
+    /// Reports what a game loses or why it is refused, and returns what to write of it.
+    fn add(&mut self, game: anyhow::Result<Converted>, source: &Source) -> Vec<u8> {
+        let game = match game {
+            Ok(game) => game,
+            Err(error) => {
+                terminal::error(format_args!("{source}: {error:#}"));
+                self.refused += 1;
+                return Vec::new();
+            }
+        };
+        for loss in game.losses.iter().chain(&game.unread_fields) {
+            terminal::warning(format_args!("{source}: left out {loss}"));
+            self.has_lost = true;
+        }
+        if let Some(hashes) = &mut self.hashes {
+            hashes.insert(hash(&game.bytes));
+        }
+        self.written += 1;
+        game.bytes
+    }
+
+    /// Whether each game in the file at `path` is, whole, among those written.
+    fn keeps_all_of(&self, path: &Path, target: Target) -> io::Result<bool> {
+        let Some(hashes) = &self.hashes else { return Ok(!self.has_lost) };
+        let is_written = |entry: Entry| {
+            let game = entry.replay.ok().and_then(|replay| target.convert(&replay).ok());
+            game.is_some_and(|game| game.losses.is_empty() && hashes.contains(&hash(&game.bytes)))
+        };
+        Ok(Reader::new(File::open(path)?, "", &ReadOptions::default()).entries().all(is_written))
+    }
 }

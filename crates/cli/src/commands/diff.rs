@@ -13,8 +13,7 @@ use tileproof_verify::{History, Step};
 use crate::columns::{clock, write_rows};
 use crate::inputs::{name_of, read_game};
 use crate::read_args::ReadArgs;
-use crate::terminal::Printable;
-use crate::terminal::counted;
+use crate::terminal::{Printable, counted};
 
 /// Show where two replays part
 ///
@@ -61,22 +60,13 @@ impl Args {
         let out = &mut io::stdout().lock();
         write_game(out, "A", &a)?;
         write_game(out, "B", &b)?;
-        let is_same = write_parting(out, &a.1, &b.1)?;
-        let opening = Comparison::of(&a.1, &b.1).shared_moves;
-        if let Some(run) =
-            SharedRun::of(&a.1, &b.1).filter(|run| run.from != [1, 1] || Some(run.moves) > opening)
-        {
-            let [in_a, in_b] = run.from.map(|from| format!("{from} to {}", from + run.moves - 1));
-            let turned = if run.symmetry.is_identity() {
-                String::new()
-            } else {
-                format!(", {}", run.symmetry)
-            };
-            writeln!(
-                out,
-                "They share a run of {} moves with their spawns: {in_a} of A are {in_b} of B{turned}.",
-                run.moves
-            )?;
+        let comparison = Comparison::of(&a.1, &b.1);
+        let is_same = write_parting(out, comparison, &a.1, &b.1)?;
+        if let Some(run) = SharedRun::of(&a.1, &b.1) {
+            let is_the_opening = run.from == [1, 1] && Some(run.moves) <= comparison.shared_moves;
+            if !is_the_opening {
+                write_shared_run(out, run)?;
+            }
         }
         if is_same && a.0.claims.score.zip(b.0.claims.score).is_some_and(|(a, b)| a != b) {
             writeln!(out, "They claim different scores.")?;
@@ -96,8 +86,12 @@ fn write_game(
 ) -> io::Result<()> {
     let moves = counted(history.steps().len() as u64, "move");
     write!(out, "{label}: {moves}, score {}; {}", history.end().score(), history.rules())?;
-    replay.seed().into_iter().try_for_each(|seed| write!(out, "; seed {seed}"))?;
-    replay.player.iter().try_for_each(|player| write!(out, "; by {}", Printable(player)))?;
+    if let Some(seed) = replay.seed() {
+        write!(out, "; seed {seed}")?;
+    }
+    if let Some(player) = &replay.player {
+        write!(out, "; by {}", Printable(player))?;
+    }
     if let Some((_, fault)) = history.first_fault() {
         write!(out, "\n   breaks the rules: {}", Printable(fault))?;
     }
@@ -105,8 +99,13 @@ fn write_game(
 }
 
 /// Returns whether the two games are the same.
-fn write_parting(out: &mut impl Write, a: &History, b: &History) -> io::Result<bool> {
-    let Comparison { symmetry, shared_moves, .. } = Comparison::of(a, b);
+fn write_parting(
+    out: &mut impl Write,
+    comparison: Comparison,
+    a: &History,
+    b: &History,
+) -> io::Result<bool> {
+    let Comparison { symmetry, shared_moves, .. } = comparison;
     let Some(shared) = shared_moves else {
         let what = if a.rules().set() == b.rules().set() { "openings" } else { "rules" };
         writeln!(out, "The {what} differ.")?;
@@ -138,6 +137,13 @@ fn write_parting(out: &mut impl Write, a: &History, b: &History) -> io::Result<b
         }
     }
     Ok(false)
+}
+
+fn write_shared_run(out: &mut impl Write, run: SharedRun) -> io::Result<()> {
+    let SharedRun { symmetry, from, moves, .. } = run;
+    let [a, b] = from.map(|from| format!("{from} to {}", from + moves - 1));
+    write!(out, "They share a run of {moves} moves with their spawns: {a} of A are {b} of B")?;
+    if symmetry.is_identity() { writeln!(out, ".") } else { writeln!(out, ", {symmetry}.") }
 }
 
 fn write_splits(out: &mut impl Write, games: [GameStats; 2]) -> io::Result<()> {

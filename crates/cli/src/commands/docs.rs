@@ -4,7 +4,6 @@ mod tree;
 mod unused;
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -18,7 +17,7 @@ use crate::atomic_file::AtomicFile;
 use crate::guard::Content;
 use crate::inputs::read_whole;
 use crate::terminal;
-use crate::writing::hash;
+use crate::writing::{create_folder, hash};
 
 /// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
 ///
@@ -81,8 +80,15 @@ impl Args {
 struct Change {
     path: PathBuf,
     bytes: Vec<u8>,
-    /// The text now and as it should be, if the file exists and is text.
+    /// In a check, the text now and as it should be, if the file exists and is text.
     texts: Option<(String, String)>,
+}
+
+impl Change {
+    fn write(&self) -> Result<()> {
+        create_folder(self.path.parent().unwrap_or(Path::new("")))?;
+        AtomicFile::replace(&self.path, Content::Update, &self.bytes)
+    }
 }
 
 struct Refresh {
@@ -179,16 +185,12 @@ impl Refresh {
 
     /// Makes a change or, in a check, shows it.
     fn apply(&mut self, change: &Change) {
-        let write = || {
-            let folder = change.path.parent().unwrap_or(Path::new(""));
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make {}", folder.display()))?;
-            AtomicFile::replace(&change.path, Content::Update, &change.bytes)
-        };
-        match if self.check { Ok(()) } else { write() } {
-            Ok(()) => self.report.change(&change.path, change.texts.as_ref()),
-            Err(error) => self.report.error(&error),
+        if !self.check
+            && let Err(error) = change.write()
+        {
+            return self.report.error(&error);
         }
+        self.report.change(&change.path, change.texts.as_ref());
     }
 }
 

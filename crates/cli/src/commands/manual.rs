@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
-
 use crate::atomic_file::AtomicFile;
 use crate::guard::{Content, ForceArg};
+use crate::writing::create_folder;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -43,8 +42,7 @@ impl Man {
         match &self.output {
             None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
             Some(folder) => {
-                std::fs::create_dir_all(folder)
-                    .with_context(|| format!("cannot write to {}", folder.display()))?;
+                create_folder(folder)?;
                 let mut command = command.disable_help_subcommand(true);
                 command.build();
                 self.write_pages(&command, folder)?;

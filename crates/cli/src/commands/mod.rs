@@ -31,7 +31,7 @@ use crate::atomic_file;
 #[command(version, max_term_width = 100, after_help = EXAMPLES)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    command: Command,
+    pub(crate) command: Command,
 }
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ Examples:
   tileproof docs --check docs/                   Are my diagrams true?";
 
 #[derive(clap::Subcommand)]
-enum Command {
+pub(crate) enum Command {
     Verify(verify::Args),
     TestEngine(test_engine::Args),
     Record(record::Args),
@@ -64,14 +64,8 @@ enum Command {
     Man(manual::Man),
 }
 
-impl Cli {
-    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        self.command.run()
-    }
-}
-
 impl Command {
-    fn run(self) -> anyhow::Result<ExitCode> {
+    pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         if !self.handles_interrupts() {
             atomic_file::clean_up_on_interrupt();
         }

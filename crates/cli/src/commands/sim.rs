@@ -137,8 +137,10 @@ impl Args {
         is_binary: bool,
         out: &mut dyn Write,
     ) -> anyhow::Result<Totals> {
+        const MOST_CELLS_OF_SHORT_GAMES: usize = 25;
         // A task should outweigh the cost of handing it over, and still leave the bar moving.
-        let is_slow = player == Player::Expectimax || rules.size().area() > 25;
+        let is_slow =
+            player == Player::Expectimax || rules.size().area() > MOST_CELLS_OF_SHORT_GAMES;
         let task_size = if is_slow { 1 } else { 64 };
         let last = u64::from(self.games);
         let tasks = (1..=last)

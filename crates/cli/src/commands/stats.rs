@@ -24,7 +24,8 @@ use crate::writing::write_json;
 /// Sum up games: openings, 4s, moves, scores and tiles reached
 ///
 /// Every figure is computed by replaying, and none is taken from a claim. Games with illegal moves
-/// are left out, and each set of rules is summed up by itself. For one game, it also gives the move and time at which each tile was first made.
+/// are left out, and each set of rules is summed up by itself. For one game, it also gives the move
+/// and time at which each tile was first made.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -97,7 +98,7 @@ impl Args {
         let mut tallies = BTreeMap::<Rules, Tallies>::new();
         let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
         let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
-        let empty = inputs.process(self.jobs.threads(), work, |games| {
+        let gaps = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
                     Ok(Some(game)) if game.is_faulty => faulty += 1,
@@ -118,7 +119,7 @@ impl Args {
             }
             Ok(())
         })?;
-        let has_empty_input = empty.report();
+        let has_empty_input = gaps.report();
         if claims > 0 {
             terminal::warning(format_args!("left out {} with no moves", counted(claims, "claim")));
         }

@@ -78,7 +78,9 @@ impl Args {
         options.explanations = self.explain.then_some(explain);
         let has_ids = matches!(listing, Some(ReportFormat::Json | ReportFormat::Csv));
         let blank = self.keys.run_of(if has_ids { verifier } else { verifier.without_ids() })?;
-        let mut claims = serde_json::json!({"board": self.board, "score": self.score, "over": self.over.then_some(true)});
+        let over = self.over.then_some(true);
+        let mut claims =
+            serde_json::json!({"board": self.board, "score": self.score, "over": over});
         let is_claim_alone = self.board.is_some() && self.paths.is_empty();
         let has_claims = self.board.is_some() || self.score.is_some() || self.over;
         let added = (has_claims && !is_claim_alone).then(|| claims.to_string());

@@ -6,7 +6,7 @@ use std::io::Write;
 use anyhow::ensure;
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Audited, Conclusion, Escapes, Exhibit, MOST_LISTED, allowing_for};
-use tileproof_render::{Diagram, Panel};
+use tileproof_render::Diagram;
 
 use super::text::{self, chance};
 use crate::terminal::{Printable, counted};
@@ -30,6 +30,7 @@ What else could cause a flag
   - Games that are missing: a count over several games is fair only if the lost ones are there too.
   - Someone else handing in games under this name, unless tickets or signatures were checked.";
 
+#[derive(Default)]
 pub(super) struct Dossier<'a> {
     player: &'a str,
     games: usize,
@@ -43,15 +44,15 @@ pub(super) struct Dossier<'a> {
 
 impl<'a> Dossier<'a> {
     pub(super) fn new(player: &'a str) -> Self {
-        let (games, disowned, lines, escapes, drawn) = Default::default();
-        Self { player, games, disowned, lines, escapes, drawn }
+        Self { player, ..Self::default() }
     }
 
     pub(super) fn add(&mut self, game: &Audited) {
         let verdict = &game.verdict;
         if verdict.player() != Some(self.player) {
             return;
-        } else if verdict.is_disowned() {
+        }
+        if verdict.is_disowned() {
             self.disowned += 1;
             return;
         }
@@ -145,10 +146,7 @@ fn describe(game: &Audited) -> String {
 }
 
 fn draw(number: usize, exhibit: &Exhibit, luck: &Luck) -> String {
-    let panels = exhibit.key_steps.iter().map(|step| {
-        let title = format!("move {}, {}", step.number, step.direction);
-        Panel::new(step.after).title(title).mark(step.spawn.map(|spawn| spawn.cell))
-    });
+    let panels = exhibit.key_steps.iter().map(text::key_panel);
     let (boards, p) = (Diagram::new(panels).columns(3).ascii(), chance(luck.p()));
     format!(
         "The boards that weighed most in game {number} (p = {p}), with * on the new tile\n{boards}"

@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Conclusion, Exhibit, MOST_LISTED, PoolResult, allowing_for};
-use tileproof_render::{Diagram, Panel};
+use tileproof_render::Diagram;
 use tileproof_verify::Run;
 
 use super::text::{self, FLAG_MEANS, NO_FLAG_MEANS, chance};
@@ -129,8 +129,7 @@ fn evidence(exhibit: &Exhibit, luck: &Luck) -> Markup {
         p { "The moves that weighed most, each with its new tile marked:" }
         div.boards {
             @for step in &exhibit.key_steps {
-                @let panel = Panel::new(step.after).title(format!("move {}, {}", step.number, step.direction));
-                (PreEscaped(Diagram::new([panel.mark(step.spawn.map(|spawn| spawn.cell))]).svg()))
+                (PreEscaped(Diagram::new([text::key_panel(step)]).svg()))
             }
         }
     }

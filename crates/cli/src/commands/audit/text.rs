@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Audited, Conclusion, PoolResult, Trigger, allowing_for};
-use tileproof_verify::Run;
+use tileproof_render::Panel;
+use tileproof_verify::{Run, Step};
 
 use crate::terminal::{DOUBTFUL, Printable, counted};
 
@@ -44,6 +45,12 @@ pub(super) fn write_game(out: &mut impl Write, game: &Audited) -> io::Result<()>
     game.remarks().iter().try_for_each(|remark| {
         writeln!(out, "  {DOUBTFUL}signal:{DOUBTFUL:#} {}", Printable(remark))
     })
+}
+
+/// The board after a move that weighed much, with its new tile marked.
+pub(super) fn key_panel(step: &Step) -> Panel {
+    let title = format!("move {}, {}", step.number, step.direction);
+    Panel::new(step.after).title(title).mark(step.spawn.map(|spawn| spawn.cell))
 }
 
 fn styled(luck: &Luck) -> String {
@@ -113,8 +120,10 @@ pub(super) fn write_conclusion(
     if let Some(more @ 1..) = flagged.checked_sub(MOST_NAMED as u64) {
         writeln!(out, "  and {more} more")?;
     }
-    let flagged_pools =
-        conclusion.pools.as_deref().map_or(Ok(0), |pools| write_pools(out, pools))?;
+    let flagged_pools = match &conclusion.pools {
+        Some(pools) => write_pools(out, pools)?,
+        None => 0,
+    };
     writeln!(out, "copies and times: {}", signal_counts(conclusion))?;
     for engine in &conclusion.engines {
         let found = &engine.fairness;

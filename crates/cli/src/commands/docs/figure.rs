@@ -82,11 +82,8 @@ impl Artist {
             ensure!(!is_for_picture, "-o and --alt are for a picture, in a .svg or .png file");
             let content = match style {
                 Style::Table => marker.tables(&diagram),
-                _ => marker.code(str::from_utf8(&render.style.draw(
-                    &diagram,
-                    style,
-                    Colors::None,
-                )?)?),
+                Style::Boxed => marker.code(&diagram.boxed(Colors::None)),
+                _ => marker.code(&diagram.ascii()),
             };
             return Ok(Figure { content, picture: None, contradictions });
         };

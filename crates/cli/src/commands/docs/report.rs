@@ -101,7 +101,7 @@ impl Report {
             (true, false) => (BAD, "missing"),
         };
         self.line(style, format_args!("{}: {state}", path.display()));
-        let Some((old, new)) = texts.filter(|_| self.check) else { return };
+        let Some((old, new)) = texts else { return };
         if old.matches(['\n', '\r']).count().max(new.lines().count()) > MOST_LINES_TO_DIFF {
             return self.line(PLAIN, "(too long to show the difference)");
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -37,10 +37,8 @@ impl Tree {
     fn add_entry(&mut self, entry: Result<DirEntry, walkdir::Error>) -> Result<()> {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(Path::new("")).display().to_string();
-            error
-                .into_io_error()
-                .map_or(anyhow::anyhow!("a loop of links"), Into::into)
-                .context(path)
+            let cause = error.into_io_error().unwrap_or(io::Error::other("a loop of links"));
+            anyhow::Error::from(cause).context(path)
         })?;
         let (path, is_given) = (entry.path(), entry.depth() == 0);
         let is_file = entry.file_type().is_file();

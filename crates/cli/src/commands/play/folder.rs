@@ -14,7 +14,7 @@ use tileproof_verify::History;
 use crate::atomic_file::{AtomicFile, Lock};
 use crate::guard::{Content, ForceArg};
 use crate::terminal::{self, Printable};
-use crate::writing::names_binary;
+use crate::writing::{create_folder, names_binary};
 
 const GAMES: &str = "games";
 const BEST_SCORES: &str = "best.json";
@@ -134,7 +134,11 @@ impl Folder {
     fn reserve_file(&self) -> anyhow::Result<PathBuf> {
         let (pattern, mut number) = match &self.output {
             Some(output) => (output.clone(), 2),
-            None => (create_folder(&self.home.join(GAMES))?.join("game.json"), 1_u64),
+            None => {
+                let games = self.home.join(GAMES);
+                create_folder(&games)?;
+                (games.join("game.json"), 1_u64)
+            }
         };
         loop {
             let mut name = pattern.file_stem().unwrap_or_default().to_owned();
@@ -144,11 +148,10 @@ impl Folder {
                 .with_added_extension(pattern.extension().unwrap_or_default());
             match File::create_new(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-                created => {
-                    return created
-                        .with_context(|| format!("cannot write {}", path.display()))
-                        .map(|_| path);
+                Err(error) => {
+                    return Err(error).context(format!("cannot write {}", path.display()));
                 }
+                Ok(_) => return Ok(path),
             }
         }
     }
@@ -240,11 +243,6 @@ impl Store for Folder {
         *session = next;
         Ok(())
     }
-}
-
-fn create_folder(path: &Path) -> anyhow::Result<&Path> {
-    fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))?;
-    Ok(path)
 }
 
 /// The game that was saved last in `home`.
