@@ -44,9 +44,10 @@ impl Strategy {
             }
             Self::Expectimax { depth } => {
                 let search = Search { four_chance: four_chance(rules) };
+                let depth = depth.min(Search::MOST_DEPTH);
                 let best = match Packed::new(board) {
-                    Some(packed) => search.best_move(packed, depth.min(8)),
-                    None => search.best_move(*board, depth.min(8)),
+                    Some(packed) => search.best_move(packed, depth),
+                    None => search.best_move(*board, depth),
                 };
                 best.map(|(direction, _)| direction)
             }
@@ -88,6 +89,7 @@ struct Search {
 
 impl Search {
     const LOST: f64 = -1e6;
+    const MOST_DEPTH: u8 = 8;
 
     fn best_move<G: Grid>(&self, grid: G, depth: u8) -> Option<(Direction, f64)> {
         let valued = grid.moves().map(|(direction, slid)| (direction, self.expected(slid, depth)));

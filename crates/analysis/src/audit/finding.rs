@@ -40,9 +40,8 @@ impl Finding {
         solution: Option<&Solution>,
         exhibit_below: f64,
     ) -> Self {
-        let Some((replay, history)) =
-            replay.and_then(|replay| History::of(&replay).map(|history| (replay, history)))
-        else {
+        let history = replay.as_ref().and_then(History::of);
+        let (Some(replay), Some(history)) = (replay, history) else {
             return Self { luck: Luck::of_claim(&verdict), verdict, play: None, exhibit: None };
         };
         let luck = Luck::with_solution(&history, solution);

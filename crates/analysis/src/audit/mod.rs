@@ -3,9 +3,11 @@
 mod finding;
 mod ledger;
 mod pools;
+mod signals;
 
 pub use finding::{Exhibit, Finding};
-pub use ledger::{Audited, Conclusion, Ledger, MOST_LISTED, Trigger, allowing_for};
+pub use ledger::{Conclusion, Ledger, MOST_LISTED, allowing_for};
 pub use pools::PoolResult;
+pub use signals::{Audited, Trigger};
 
 pub use crate::luck::Escapes;

@@ -94,14 +94,16 @@ impl Pools {
 impl Account {
     fn add(&mut self, play: &Play, luck: &Luck) -> Result<(), Reason> {
         let repeats = self.seen.add(&play.fingerprint, ());
-        match () {
-            () if repeats.same_seed_as.is_some() => Err(Reason::SameSeed),
-            // Short games recur by chance, and dropping the common ones would leave the rare and lucky.
-            () if repeats.duplicate_of.is_some() && !repeats.is_short => Err(Reason::Duplicate),
-            () if repeats.shared_opening.is_some() => Err(Reason::SharedOpening),
-            () if self.pool.add(luck) => Ok(()),
-            () if play.is_faulty => Err(Reason::Fault),
-            () => Err(Reason::MissingSpawn),
+        if repeats.same_seed_as.is_some() {
+            Err(Reason::SameSeed)
+        } else if repeats.is_copy() {
+            Err(Reason::Duplicate)
+        } else if repeats.shared_opening.is_some() {
+            Err(Reason::SharedOpening)
+        } else if self.pool.add(luck) {
+            Ok(())
+        } else {
+            Err(if play.is_faulty { Reason::Fault } else { Reason::MissingSpawn })
         }
     }
 }

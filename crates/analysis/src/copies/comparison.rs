@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use tileproof_verify::{History, Step};
 
-use super::trace::Trace;
-use super::{COINCIDENCE_BITS, Symmetry};
+use super::symmetry::Symmetry;
+use super::trace::{COINCIDENCE_BITS, Trace};
 
 /// How far two games agree, in the orientation in which they agree longest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

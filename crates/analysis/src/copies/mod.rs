@@ -15,12 +15,10 @@ use tileproof_verify::History;
 pub use self::comparison::{Comparison, SharedRun};
 use self::runs::Mark;
 pub use self::symmetry::Symmetry;
-use self::trace::Trace;
+use self::trace::{COINCIDENCE_BITS, Trace};
 
 /// Openings are compared at this many moves, and at each double of it.
 const SHORTEST_OPENING: usize = 32;
-/// Games whose spawns took fewer bits than this can match by chance in a large corpus.
-const COINCIDENCE_BITS: u64 = 48;
 
 type GameHash = [u8; 16];
 /// Shorter, since a game has several and a collision only adds a remark.
@@ -95,6 +93,14 @@ pub struct Repeats<'a, T> {
     pub shared_from: usize,
     /// The first game with its seed.
     pub same_seed_as: Option<&'a T>,
+}
+
+impl<T> Repeats<'_, T> {
+    /// Whether it is a duplicate that a test of spawns must leave out. Short games recur by chance,
+    /// and dropping the common ones would leave the rare and lucky.
+    pub(crate) fn is_copy(&self) -> bool {
+        self.duplicate_of.is_some() && !self.is_short
+    }
 }
 
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::num::Wrapping;
 use std::ops::Range;
 
-use super::Symmetry;
+use super::symmetry::Symmetry;
 use super::trace::Trace;
 
 /// A game with spawns of its own repeats a given stretch at a given place once in 2 to this power.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tileproof_core::{Board, Direction, RuleSet, Spawn};
 use tileproof_verify::History;
 
-use super::Symmetry;
+use super::symmetry::Symmetry;
 use crate::odds::find_spots;
 
 /// The opening, moves and spawns of a game, without its seed, name, claims, times or format.
@@ -18,6 +18,8 @@ pub(super) struct Trace {
     surprise: Vec<u64>,
 }
 
+/// Games whose spawns took fewer bits than this can match by chance in a large corpus.
+pub(super) const COINCIDENCE_BITS: u64 = 48;
 /// The units of surprise in a bit.
 const BIT: u64 = 256;
 

@@ -51,8 +51,10 @@ const LOST: f32 = -100_000.0;
 /// With more places than this, which takes a board above 4x4, one spawn hardly matters and is
 /// costly to judge.
 const MOST_JUDGED_SPOTS: usize = 16;
-/// 64 cells, 16 combinations of edges and 4 quarters.
-const CLASSES: usize = 84;
+/// The classes of cell are 64 cells, then 16 combinations of edges, then 4 quarters.
+const FIRST_EDGES: usize = 64;
+const FIRST_QUARTER: usize = FIRST_EDGES + 16;
+const CLASSES: usize = FIRST_QUARTER + 4;
 
 /// A spawn that could come, and what the judges make of it.
 #[derive(Clone, Copy, Debug)]
@@ -176,9 +178,8 @@ impl Bets {
         let safe = self.outcomes.iter().filter(|outcome| outcome.risk < LIKELY);
         let is_safe =
             safe.clone().any(|outcome| outcome.spot.cell == cell && outcome.tile == spawn.tile);
-        (1..self.outcomes.len())
-            .contains(&safe.clone().count())
-            .then(|| (safe.map(|outcome| outcome.chance).sum(), is_safe))
+        let is_close_call = (1..self.outcomes.len()).contains(&safe.clone().count());
+        is_close_call.then(|| (safe.map(|outcome| outcome.chance).sum(), is_safe))
     }
 
     /// The least that each bet could pay, which is safe to assume of a spawn that is not known.
@@ -276,7 +277,7 @@ fn normalised(dealt: Family, weights: impl Iterator<Item = (f64, Family)>) -> Fa
 }
 
 fn classes(spot: &Spot) -> [usize; 3] {
-    [spot.cell, 64 + spot.edges, 80 + spot.quarter]
+    [spot.cell, FIRST_EDGES + spot.edges, FIRST_QUARTER + spot.quarter]
 }
 
 /// Each judge's value of its favourite slide, or of a lost game if there is none.

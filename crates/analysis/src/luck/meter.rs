@@ -1,12 +1,17 @@
 //! Follows the bets' wealth through one game.
 
 use tileproof_core::{Board, Rules, Spawn, Tile};
-use tileproof_verify::Step;
+use tileproof_verify::{History, Step};
 
 use super::bets::{Bets, EXACT, FAMILIES, PerBet};
 use super::wealth::{Wealth, stakes};
 use super::{FourCount, KeyMove, Luck};
 use crate::exact::Solution;
+
+/// Outside this range the total is scaled back to 1.
+const USUAL_TOTALS: std::ops::Range<f64> = 1e-30..1e30;
+/// Writing off a bet with less than this is safe, and avoids slow subnormal numbers.
+const RUINED: f64 = 1e-250;
 
 /// The moves that paid a family most, best first.
 type BestMoves = [KeyMove; 3];
@@ -80,12 +85,12 @@ impl LuckMeter {
             self.peak_total = self.total;
             self.peak = (self.wealth, self.log_scale, self.best_moves);
         }
-        if !(1e-30..1e30).contains(&self.total) {
+        if !USUAL_TOTALS.contains(&self.total) {
             self.rescale();
         }
     }
 
-    pub(super) fn observe_step(&mut self, step: &Step) {
+    fn observe_step(&mut self, step: &Step) {
         if step.is_faulty {
             // The rules gave no odds for what happened, so there is nothing to bet on.
             self.moves += 1;
@@ -101,8 +106,7 @@ impl LuckMeter {
         for (family, factors) in factors[..placed].iter().enumerate() {
             let before: f64 = self.wealth[family].iter().sum();
             for (wealth, factor) in self.wealth[family].iter_mut().zip(factors) {
-                // Writing off a ruined bet is safe, and avoids slow subnormal numbers.
-                *wealth = if *wealth < 1e-250 { 0.0 } else { *wealth * factor };
+                *wealth = if *wealth < RUINED { 0.0 } else { *wealth * factor };
             }
             let after: f64 = self.wealth[family].iter().sum();
             self.total += after * self.stakes[family];
@@ -124,7 +128,7 @@ impl LuckMeter {
         self.total /= unit;
     }
 
-    pub(super) fn log10_wealth(&self) -> f64 {
+    fn log10_wealth(&self) -> f64 {
         (self.total.ln() + self.log_scale) / std::f64::consts::LN_10
     }
 
@@ -139,5 +143,36 @@ impl LuckMeter {
             lacks_spawn: self.lacks_spawn,
             ..Luck::at_peak(peak, self.count)
         }
+    }
+}
+
+impl Luck {
+    /// The luck of the moves left after undos. No bet is placed on the opening tiles.
+    pub fn of(history: &History) -> Self {
+        Self::with_solution(history, None)
+    }
+
+    /// The same, and if there is a `solution` of the game's size, with bets on its exact values.
+    pub fn with_solution(history: &History, solution: Option<&Solution>) -> Self {
+        let mut meter = LuckMeter::with_solution(history.rules(), solution);
+        history.steps().for_each(|step| meter.observe_step(&step));
+        let luck = meter.luck();
+        Self { lacks_spawn: luck.lacks_spawn || !history.has_last_spawn(), ..luck }
+    }
+
+    /// For each move, the base-10 logarithm of the bets' mean wealth. `p` is 1 over the highest mean.
+    pub fn curve(history: &History) -> impl ExactSizeIterator<Item = f64> {
+        Self::curve_with_solution(history, None)
+    }
+
+    pub(crate) fn curve_with_solution(
+        history: &History,
+        solution: Option<&Solution>,
+    ) -> impl ExactSizeIterator<Item = f64> {
+        let mut meter = LuckMeter::with_solution(history.rules(), solution);
+        history.steps().map(move |step| {
+            meter.observe_step(&step);
+            meter.log10_wealth()
+        })
     }
 }

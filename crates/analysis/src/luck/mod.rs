@@ -11,15 +11,14 @@ use std::fmt;
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 use tileproof_core::{Rules, Tile};
-use tileproof_verify::{Evidence, History, Verdict};
+use tileproof_verify::{Evidence, Verdict};
 
 use self::bets::{CELLS, EXACT, FOUR_ODDS, FOURS, RISK, four_factors};
 pub use self::escapes::Escapes;
 pub use self::meter::LuckMeter;
 pub use self::pool::Pool;
 use self::wealth::{Wealth, richest};
-pub(crate) use self::wealth::{log_mean, p_value};
-use crate::exact::Solution;
+use crate::odds::{log_mean, p_value};
 
 /// How lucky the spawns of a game, or of a [`Pool`] of games, were.
 ///
@@ -92,35 +91,6 @@ impl Luck {
     pub const FLAG: f64 = crate::odds::FLAG;
     /// The `p` at or below which the evidence is strong.
     pub const STRONG: f64 = 1e-6;
-
-    /// The luck of the moves left after undos. No bet is placed on the opening tiles.
-    pub fn of(history: &History) -> Self {
-        Self::with_solution(history, None)
-    }
-
-    /// The same, and if there is a `solution` of the game's size, with bets on its exact values.
-    pub fn with_solution(history: &History, solution: Option<&Solution>) -> Self {
-        let mut meter = LuckMeter::with_solution(history.rules(), solution);
-        history.steps().for_each(|step| meter.observe_step(&step));
-        let luck = meter.luck();
-        Self { lacks_spawn: luck.lacks_spawn || !history.has_last_spawn(), ..luck }
-    }
-
-    /// For each move, the base-10 logarithm of the bets' mean wealth. `p` is 1 over the highest mean.
-    pub fn curve(history: &History) -> impl ExactSizeIterator<Item = f64> {
-        Self::curve_with_solution(history, None)
-    }
-
-    pub(crate) fn curve_with_solution(
-        history: &History,
-        solution: Option<&Solution>,
-    ) -> impl ExactSizeIterator<Item = f64> {
-        let mut meter = LuckMeter::with_solution(history.rules(), solution);
-        history.steps().map(move |step| {
-            meter.observe_step(&step);
-            meter.log10_wealth()
-        })
-    }
 
     /// The test on 4s alone, for a claim of a board and a score, which imply how many there were.
     /// None for any other verdict, or if no game gives that board and score.
