@@ -78,3 +78,15 @@ def test_vector_environments(mode):
     run(TwentyFortyEightEnv)
     with pytest.raises(tileproof.ProblemsFound):
         run(lambda: Faulty(500, "tile"))
+
+
+def test_a_reset_of_some_environments_leaves_the_others_to_reset_themselves():
+    def short():
+        return gymnasium.wrappers.TimeLimit(TwentyFortyEightEnv(), 50)
+
+    envs = CheckVectorSteps(SyncVectorEnv([TwentyFortyEightEnv, short]))
+    envs.reset(seed=1)
+    for actions in np.random.default_rng(1).integers(4, size=(120, 2)):
+        *_, truncated, _ = envs.step(actions)
+        if truncated[1]:
+            envs.reset(options={"reset_mask": np.array([True, False])})

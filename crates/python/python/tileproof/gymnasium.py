@@ -92,11 +92,14 @@ class CheckVectorSteps(VectorWrapper):
         self._is_resetting = [False] * env.num_envs
 
     def reset(self, **options: Any) -> tuple[Any, dict[str, Any]]:
-        """Resets the environments."""
+        """Resets the environments, or those of the option `reset_mask`."""
+        # Read first, since the environments take it out of the options.
+        mask = (options.get("options") or {}).get("reset_mask")
         observations, infos = self.env.reset(**options)
-        self._is_resetting = [False] * self.num_envs
         for environment, board in enumerate(self._board(observations)):
-            self._watcher.reset(environment, board)
+            if mask is None or mask[environment]:
+                self._is_resetting[environment] = False
+                self._watcher.reset(environment, board)
         return observations, infos
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
