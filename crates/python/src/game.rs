@@ -1,21 +1,11 @@
-//! A seeded game, and pictures.
+//! A seeded game.
 
 use pyo3::prelude::*;
-use tileproof_core::{Direction, Rules, Size, Tile};
-use tileproof_record::{Action, Events, ReadOptions, Reader, Replay};
-use tileproof_render::{Diagram, Situation, Span, Theme, TileGrid};
-use tileproof_verify::History;
+use tileproof_core::{Direction, Tile};
+use tileproof_record::Replay;
 
-use crate::report::{Policy, bad_value};
-
-/// The rules that a policy pins, and else the usual ones.
-pub(crate) fn rules(policy: &tileproof_verify::Policy) -> PyResult<Rules> {
-    let rules = Rules::new(policy.rules.unwrap_or_default(), policy.size.unwrap_or(Size::STANDARD));
-    policy
-        .four_percent
-        .map_or(Ok(rules), |percent| rules.with_four_percent(percent.into()))
-        .map_err(bad_value)
-}
+use crate::error::bad_value;
+use crate::policy::Policy;
 
 #[pyclass(module = "tileproof._native")]
 #[derive(Clone)]
@@ -25,10 +15,7 @@ pub(crate) struct Game(tileproof_core::Game);
 impl Game {
     #[new]
     fn new(seed: &str, policy: Policy) -> PyResult<Self> {
-        Ok(Self(tileproof_core::Game::new(
-            rules(&policy.policy)?,
-            seed.parse().map_err(bad_value)?,
-        )))
+        Ok(Self(tileproof_core::Game::new(policy.rules()?, seed.parse().map_err(bad_value)?)))
     }
 
     /// The points, or none if the move changes nothing or the game is over.
@@ -63,58 +50,4 @@ impl Game {
         replay.player = player;
         if as_token { replay.to_token() } else { replay.to_json() }.map_err(bad_value)
     }
-}
-
-/// A diagram as text and as SVG.
-fn draw(diagram: Diagram, theme: &str) -> PyResult<(String, String)> {
-    let theme = match theme {
-        "dark" => Theme::Dark,
-        "light" => Theme::Light,
-        "classic" => Theme::Classic,
-        _ => {
-            return Err(bad_value(format_args!(
-                "found the theme {theme:?}, expected dark, light or classic"
-            )));
-        }
-    };
-    let diagram = diagram.theme(theme);
-    Ok((diagram.ascii(), diagram.svg()))
-}
-
-#[pyfunction]
-pub(crate) fn render_board(board: &str, moves: &str, theme: &str) -> PyResult<(String, String)> {
-    let grid: TileGrid = board.parse().map_err(bad_value)?;
-    let moves: Events = moves.parse().map_err(bad_value)?;
-    Span::ALL.bounds(moves.len(), Diagram::MOST_IN_PICTURE).map_err(bad_value)?;
-    let slide = |action| match action {
-        Action::Move(direction) => Ok(direction),
-        _ => Err(bad_value("found an undo, expected slides of the board")),
-    };
-    let slides = moves.iter().map(|event| slide(event.action)).collect::<PyResult<Vec<_>>>()?;
-    Situation::after(grid, &slides).map_err(bad_value)?;
-    draw(
-        if slides.is_empty() { Diagram::board(grid) } else { Diagram::slides(grid, slides) },
-        theme,
-    )
-}
-
-#[pyfunction]
-pub(crate) fn render_replay(
-    replay: &[u8],
-    at: Option<&str>,
-    theme: &str,
-) -> PyResult<(String, String)> {
-    let replay =
-        Reader::new(replay, "replay", &ReadOptions::default()).single().map_err(bad_value)?;
-    let history = History::of(&replay).ok_or_else(|| bad_value("found no moves to draw"))?;
-    let span = at.map_or(Ok(Span::END), str::parse).map_err(bad_value)?;
-    if let Some((_, fault)) = history.first_fault() {
-        return Err(bad_value(format_args!("the game breaks the rules: {fault}")));
-    }
-    let frames = history.frames();
-    draw(
-        Diagram::replay(history.opening(), frames, span, Diagram::MOST_IN_PICTURE)
-            .map_err(bad_value)?,
-        theme,
-    )
 }

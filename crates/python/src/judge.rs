@@ -9,8 +9,9 @@ use tileproof_core::Tile;
 use tileproof_record::{Array, Reader, Replay};
 use tileproof_verify::EngineTest;
 
-use crate::game::rules;
-use crate::report::{Policy, Report, bad_value};
+use crate::error::bad_value;
+use crate::policy::Policy;
+use crate::report::Report;
 
 #[pyfunction]
 pub(crate) fn verify_paths(
@@ -49,8 +50,8 @@ pub(crate) fn check(
     const NAME: &str = "arrays";
     let mut borrowed = Vec::new();
     for (name, dtype, shape, bytes) in &arrays {
-        borrowed
-            .push(Array::new(name, dtype, shape.clone(), bytes.as_slice()?).map_err(bad_value)?);
+        let array = Array::new(name, dtype, shape.clone(), bytes.as_slice()?);
+        borrowed.push(array.map_err(bad_value)?);
     }
     let (mut run, options) = (policy.run(), policy.policy.read_options());
     let verdicts =
@@ -69,7 +70,7 @@ pub(crate) fn test_engine(
     deep: bool,
 ) -> PyResult<Report> {
     let mut test = EngineTest::default();
-    test.rules = rules(&policy.policy)?;
+    test.rules = policy.rules()?;
     test.max_tile = max_tile.map(Tile::from_value).transpose().map_err(bad_value)?;
     (test.slides_only, test.deep) = (slides_only, deep);
     let mut interrupt = None;

@@ -2,9 +2,12 @@
 
 #![cfg(feature = "extension")]
 
+mod diagram;
+mod error;
 mod game;
 mod judge;
 mod monitor;
+mod policy;
 mod report;
 
 use std::ffi::OsString;
@@ -18,19 +21,24 @@ use pyo3::prelude::*;
 fn run(py: Python<'_>, words: Vec<OsString>) -> u8 {
     let status = py.detach(|| tileproof::run(words));
     let _ = std::io::stdout().flush();
+    // An `ExitCode` does not tell its number.
     (0..u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(u8::MAX)
 }
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::game::{Game, render_board, render_replay};
+    use super::diagram::{render_board, render_replay};
+    #[pymodule_export]
+    use super::game::Game;
     #[pymodule_export]
     use super::judge::{check, test_engine, verify_bytes, verify_paths};
     #[pymodule_export]
     use super::monitor::Monitor;
     #[pymodule_export]
-    use super::report::{Policy, Report, restore};
+    use super::policy::Policy;
+    #[pymodule_export]
+    use super::report::{Report, restore};
     #[pymodule_export]
     use super::run;
 }

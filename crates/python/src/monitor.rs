@@ -3,7 +3,8 @@
 use pyo3::prelude::*;
 use tileproof_verify::monitor::{self, Failure, Transition};
 
-use crate::report::{Policy, Report};
+use crate::policy::Policy;
+use crate::report::Report;
 
 #[pyclass(module = "tileproof._native")]
 pub(crate) struct Monitor(monitor::Monitor, Policy);

@@ -1,55 +1,12 @@
-//! A policy, and what a run under it found.
+//! What a run found.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use tileproof_record::Reading;
-use tileproof_record::settings::Settings;
 use tileproof_verify::{Run, Verdict, Verifier};
 
-pub(crate) fn bad_value(error: impl Display) -> PyErr {
-    PyValueError::new_err(format!("{error:#}"))
-}
-
-/// A policy file and some settings over it, each as it would be typed.
-type Terms = (Vec<u8>, Vec<(String, String)>);
-
-#[pyclass(frozen, from_py_object, module = "tileproof._native")]
-#[derive(Clone)]
-pub(crate) struct Policy {
-    terms: Terms,
-    pub(crate) policy: tileproof_verify::Policy,
-}
-
-#[pymethods]
-impl Policy {
-    #[new]
-    pub(crate) fn new(file: Vec<u8>, settings: Vec<(String, String)>) -> PyResult<Self> {
-        let mut policy = tileproof_verify::Policy::from_toml(&file).map_err(bad_value)?;
-        for (name, value) in &settings {
-            let names = tileproof_verify::Policy::ALL.iter().map(|each| each.name);
-            let is_known =
-                names.chain(Reading::ALL.iter().map(|each| each.name)).any(|own| own == name);
-            match policy.set(name, value) {
-                Err(error) if !is_known => return Err(PyTypeError::new_err(error.to_string())),
-                outcome => outcome.map_err(bad_value)?,
-            }
-        }
-        Ok(Self { terms: (file, settings), policy })
-    }
-
-    fn __getnewargs__(&self) -> Terms {
-        self.terms.clone()
-    }
-}
-
-impl Policy {
-    pub(crate) fn run(&self) -> Run {
-        Run::new(Verifier::new(self.policy.clone()))
-    }
-}
+use crate::error::bad_value;
+use crate::policy::Policy;
 
 /// A verdict as JSON and as text, and whether it is valid.
 type Written = (String, String, bool);

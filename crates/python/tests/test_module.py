@@ -42,6 +42,7 @@ def test_a_policy_is_given_by_keywords_or_a_file(repository):
     assert codes(tileproof.verify(game, ranked=True)) == {"undo_used"}
     assert "undo_used" in codes(tileproof.verify(game, policy=repository / "fixtures/ranked.toml"))
     assert codes(tileproof.verify(json.dumps(game).encode(), size=3)) == {"rules_mismatch"}
+    assert codes(tileproof.verify(game, size=[3, 4])) == {"rules_mismatch"}
 
 
 def test_a_fault_fails_a_test_with_its_boards(repository):
@@ -141,6 +142,13 @@ def test_a_game_is_recorded_and_drawn():
     assert (
         str(picture) + "\n" == command("render", "--board", "2 2 / . 4", "--moves", "left").stdout
     )
+
+
+def test_a_faulty_game_is_drawn_up_to_its_fault(repository):
+    path = repository / "fixtures/faulty-steps.jsonl"
+    assert f"{tileproof.render(path, at=4)}\n" == command("render", path, "--at", "4").stdout
+    with pytest.raises(ValueError, match="breaks the rules after move 4"):
+        tileproof.render(path, at=5)
 
 
 def test_an_engine_that_raises_is_reported_and_an_interrupt_is_not():

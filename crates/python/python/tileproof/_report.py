@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -92,7 +92,7 @@ def _verdict(json_text: str, text: str) -> Verdict:
         )
         for problem in members["problems"]
     ]
-    return Verdict(**{each.name: members.get(each.name, text) for each in fields(Verdict)})
+    return Verdict(**members, _text=text)
 
 
 class Report:

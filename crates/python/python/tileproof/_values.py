@@ -14,9 +14,7 @@ def policy_of(settings: Mapping[str, Any]) -> _native.Policy:
     file = Path(given.pop("policy")).read_bytes() if "policy" in given else b""
     typed = []
     for name, value in given.items():
-        if name == "size" and isinstance(value, int):
-            value = f"{value}x{value}"
-        elif name == "size" and isinstance(value, tuple):
+        if name == "size" and isinstance(value, list | tuple):
             value = "x".join(map(str, value))
         for each in value if isinstance(value, list | tuple | set) else [value]:
             typed.append(("from" if name == "format" else name, str(each)))
