@@ -21,6 +21,15 @@ use crate::turns::Turns;
 
 /// More than one, so that quick work shares a core with slow work and does not wait behind it.
 const THREADS_A_CORE: usize = 4;
+/// An address may make this many seconds' worth of requests at once.
+const BURST_SECONDS: u32 = 4;
+const NICKNAME_INTERVAL: Duration = Duration::from_secs(60);
+const NICKNAME_BURST: u32 = 20;
+const LARGE_BODIES: usize = 64;
+/// What one address may have in hand at once.
+const SHARE_OF_LARGE_BODIES: usize = 4;
+const SHARE_OF_JUDGES: usize = 2;
+const SHARE_OF_WORKERS: usize = 1;
 
 pub(crate) type Clock = Box<dyn Fn() -> Time + Send + Sync>;
 
@@ -46,20 +55,22 @@ impl App {
         config: Config,
         clock: Clock,
     ) -> Result<Self, ServerError> {
-        let per =
-            |seconds, count| Duration::from_secs(seconds).checked_div(count).unwrap_or_default();
+        // A rate of 0 lifts both limits.
+        let rate = config.rate_limit;
+        let request_interval = Duration::from_secs(1).checked_div(rate).unwrap_or_default();
+        let nickname_interval = if rate == 0 { Duration::ZERO } else { NICKNAME_INTERVAL };
         let threads = THREADS_A_CORE * std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             store: Store::open(database, &keys, config.accept_new_key, clock())?,
             metrics: Metrics::new().map_err(io::Error::other)?,
             requests: Arc::new(RateLimit::new(
-                per(1, config.rate_limit),
-                config.rate_limit.saturating_mul(4),
+                request_interval,
+                rate.saturating_mul(BURST_SECONDS),
             )),
-            nicknames: RateLimit::new(per(60, config.rate_limit.min(1)), 20),
-            room_for_bodies: Turns::new(64, 4),
-            judges: Turns::new(threads, 2),
-            workers: Turns::new(threads, 1),
+            nicknames: RateLimit::new(nickname_interval, NICKNAME_BURST),
+            room_for_bodies: Turns::new(LARGE_BODIES, SHARE_OF_LARGE_BODIES),
+            judges: Turns::new(threads, SHARE_OF_JUDGES),
+            workers: Turns::new(threads, SHARE_OF_WORKERS),
             clock,
             config,
             keys,

@@ -1,6 +1,8 @@
 //! From games to the replays that entries keep, and back.
 
-use tileproof_core::{Board, Direction, Rules, Seed};
+use std::ops::Range;
+
+use tileproof_core::{Board, Rules, Seed};
 use tileproof_record::{Format, ReadOptions, Reader, Replay};
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{GameId, History, Verdict, Verifier};
@@ -54,38 +56,29 @@ impl Proof {
     }
 }
 
-/// The referee's signed account of a game that it dealt.
+/// The referee's signed account of a seeded game that it dealt.
 pub(crate) fn refereed(
+    mut replay: Replay,
     player: &str,
-    (rules, seed, moves): (Rules, &Seed, &[Direction]),
     is_shared: bool,
     keys: &Keys,
 ) -> Result<Proof> {
-    let mut replay = Replay::new(rules, seed.clone());
-    replay.events = moves.iter().copied().collect();
-    signed(replay, player, (seed, is_shared), keys)
-}
-
-fn signed(
-    mut replay: Replay,
-    player: &str,
-    (seed, is_shared): (&Seed, bool),
-    keys: &Keys,
-) -> Result<Proof> {
+    let seed = replay.seed().cloned().ok_or_else(|| Refusal::internal("an entry has no seed"))?;
     replay.player = Some(player.to_owned());
     let verdict = Verifier::default().verify(&replay);
-    Proof::new(replay, &verdict, |id| keys.referee_receipt(player, seed, is_shared, id))
+    Proof::new(replay, &verdict, |id| keys.referee_receipt(player, &seed, is_shared, id))
 }
 
-/// The ticket with these terms.
+/// The ticket with these terms, whose `life` runs from its issue to its expiry.
 pub(crate) fn ticket(
     id: &str,
     player: &str,
-    (rules, seed): (Rules, &Seed),
-    (issued_at, expires_at): (u64, u64),
+    rules: Rules,
+    seed: &Seed,
+    life: Range<u64>,
 ) -> Result<Ticket> {
     // The id and seed are given, so the ticket needs no random bytes.
-    let ticket = Ticket::new(player, rules, issued_at, expires_at - issued_at, [0; 32]);
+    let ticket = Ticket::new(player, rules, life.start, life.end - life.start, [0; 32]);
     let ticket = ticket.and_then(|ticket| ticket.with_id(id)).map_err(Refusal::internal)?;
     Ok(ticket.with_seed(seed.clone()))
 }
@@ -98,12 +91,11 @@ pub(crate) fn renamed(
     keys: &Keys,
 ) -> Result<Vec<u8>> {
     let mut replay = read(stored)?;
-    let seed = replay.seed().cloned().ok_or_else(|| Refusal::internal("an entry has no seed"))?;
     let Some(text) = &replay.ticket else {
-        return Ok(signed(replay, player, (&seed, is_shared), keys)?.replay);
+        return Ok(refereed(replay, player, is_shared, keys)?.replay);
     };
     let old = Ticket::read_unchecked(text).map_err(Refusal::internal)?;
-    let new = ticket(old.id(), player, (old.rules(), &seed), (old.issued_at(), old.expires_at()))?;
+    let new = ticket(old.id(), player, old.rules(), old.seed(), old.issued_at()..old.expires_at())?;
     (replay.player, replay.ticket) = (Some(player.to_owned()), Some(new.sign(keys)));
     replay.to_binary().map_err(Refusal::internal)
 }

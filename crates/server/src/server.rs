@@ -24,6 +24,8 @@ use crate::{api, upkeep};
 /// Connections that the system holds until they are accepted. One that finds no room there waits a
 /// second before it tries again.
 const BACKLOG: i32 = 4096;
+/// This bounds a request's headers.
+const MAX_BUFFER_BYTES: usize = 64 << 10;
 /// How long requests in flight may take once the server is asked to stop.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -72,7 +74,7 @@ impl Server {
     async fn accept(&self, listener: TcpListener, shutdown: &GracefulShutdown) {
         let mut connections = Connections::default();
         let mut http = http1::Builder::new();
-        http.max_buf_size(64 << 10);
+        http.max_buf_size(MAX_BUFFER_BYTES);
         http.timer(TokioTimer::new()).header_read_timeout(self.app.config.request_timeout);
         loop {
             let accepted = listener.accept().await;

@@ -138,17 +138,10 @@ function showActions(place, { entry, player, luck, hidden, reason, cleared, bann
     const apply = (/** @type {string=} */ reason) =>
       send("PATCH", path, { ...change, reason }, asOperator(signal));
     const act = async () => {
-      if (!warning) await apply(undefined);
-      else if (
-        !(await ask({
-          title: `${label}?`,
-          text: warning,
-          yes: label,
-          input: { label: "Reason" },
-          accept: apply,
-        }))
-      )
-        return;
+      if (warning) {
+        const question = { title: `${label}?`, text: warning, yes: label, input: { label: "Reason" } };
+        if (!(await ask({ ...question, accept: apply }))) return;
+      } else await apply(undefined);
       showActions(place, await get(`entries/${entry}`, asOperator(signal)), signal);
       place.querySelector("button")?.focus();
     };

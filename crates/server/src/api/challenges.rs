@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use tileproof_verify::ticket::seed_hash;
 
 use super::caller::Operator;
-use super::extract::{AppState, Fields, Path, Query, cut_page, page_size};
+use super::extract::{AppState, Fields, Path, Query};
+use super::paging::{cut_page, page_size};
 use crate::kind::{Kind, Mode, asked_rules};
 use crate::name;
 use crate::refusal::{Code, Result};
@@ -94,16 +95,14 @@ pub(super) async fn create(
             taken.push(Action::on("create_challenge", &asked.name));
         }
         let stored = challenges::create(db, &asked)?;
-        let terms_of = |challenge: &Challenge| {
-            let Challenge { kind, opens_at, closes_at, max_attempts, .. } = *challenge;
-            let is_shared = challenge.shared_seed.is_some();
-            let stated = (
-                terms.opens_at.map(|_| opens_at),
-                terms.visitors.map(|_| challenge.takes_visitors),
-            );
-            (kind, closes_at, cap(max_attempts, is_shared), is_shared, stated)
-        };
-        if terms_of(&stored) != terms_of(&asked) {
+        // The default of `opens_at` moves, and `visitors` can change, so they count only if given.
+        let is_repeat = stored.kind == asked.kind
+            && stored.closes_at == asked.closes_at
+            && stored.shared_seed.is_some() == terms.shared_seed
+            && cap(stored.max_attempts, terms.shared_seed) == asked.max_attempts
+            && terms.opens_at.is_none_or(|time| time == stored.opens_at)
+            && terms.visitors.is_none_or(|visitors| visitors == stored.takes_visitors);
+        if !is_repeat {
             return Err(Code::ChallengeExists.because("a challenge has that name and other terms"));
         }
         Ok(stored)
@@ -173,10 +172,9 @@ pub(super) struct Page {
 pub(super) async fn list(State(app): AppState, Query(page): Query<Page>) -> Result<Json<Value>> {
     let (size, now) = (page_size(page.limit)?, app.now());
     app.open_daily().await?;
-    let mut found = app
-        .store
-        .read(move |db| challenges::page(db, (page.state, now), page.after.as_deref(), size + 1))
-        .await?;
+    let Page { state, after, .. } = page;
+    let read = move |db: &_| challenges::page(db, state, now, after.as_deref(), size + 1);
+    let mut found = app.store.read(read).await?;
     let next = cut_page(&mut found, size).map(|last| last.name.clone());
     let found: Vec<_> = found.into_iter().map(|challenge| shown(challenge, now)).collect();
     Ok(Json(json!({ "challenges": found, "next": next })))

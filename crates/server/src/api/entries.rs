@@ -14,7 +14,8 @@ use tileproof_render::Diagram;
 
 use super::caller::{Caller, Operator};
 use super::export::Format;
-use super::extract::{AppState, Path, Query, cut_page, page_size};
+use super::extract::{AppState, Path, Query};
+use super::paging::{cut_page, page_size};
 use crate::app::App;
 use crate::refusal::{Code, Result};
 use crate::store::entries::{self, Entry};

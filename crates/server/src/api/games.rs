@@ -99,13 +99,13 @@ pub(super) async fn play(
     let (keys, now) = (app.keys.clone(), app.now());
     match (direction, directions) {
         (Some(direction), None) => {
-            let one = (number, parse(&direction)?);
-            let game = app.store.write(move |db| games::get(db, &id)?.play(db, one, &keys, now));
-            Ok(Json(shown(game.await?, now)))
+            let direction = parse(&direction)?;
+            let play = move |db: &_| games::get(db, &id)?.play(db, number, direction, &keys, now);
+            Ok(Json(shown(app.store.write(play).await?, now)))
         }
         (None, Some(directions)) if (1..=MAX_DIRECTIONS).contains(&directions.len()) => {
             let all = directions.iter().map(parse).collect::<Result<Vec<_>>>()?;
-            let play = move |db: &_| games::get(db, &id)?.play_all(db, (number, &all), &keys, now);
+            let play = move |db: &_| games::get(db, &id)?.play_all(db, number, &all, &keys, now);
             let (game, steps) = app.store.write(play).await?;
             Ok(Json(ShownGame { steps: Some(steps), ..shown(game, now) }))
         }

@@ -5,7 +5,8 @@ use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::extract::{AppState, Query, cut_page, page_size};
+use super::extract::{AppState, Query};
+use super::paging::{cut_page, page_size};
 use crate::kind::{Mode, asked_rules};
 use crate::refusal::{Code, Result};
 use crate::store::leaderboards::{self, Choice, Standing, Start};
@@ -44,9 +45,9 @@ pub(super) async fn page(State(app): AppState, Query(asked): Query<Asked>) -> Re
             return Err(Code::BadRequest.because("give `after` or `around`, not both"));
         }
     };
-    let (period, size) = ((asked.period, app.now()), page_size(asked.limit)?);
+    let (period, now, size) = (asked.period, app.now(), page_size(asked.limit)?);
     let mut standings =
-        app.store.read(move |db| leaderboards::page(db, &choice, period, start, size)).await?;
+        app.store.read(move |db| leaderboards::page(db, &choice, period, now, start, size)).await?;
     let next = cut_page(&mut standings, size).map(|last| last.cursor().to_string());
     Ok(Json(Page { standings, next }))
 }

@@ -9,10 +9,13 @@ mod export;
 mod extract;
 mod games;
 mod guard;
+mod gzip;
 mod leaderboards;
 mod moderation;
 mod monitoring;
+mod paging;
 mod players;
+mod submissions;
 mod tickets;
 mod tokens;
 mod verify;
@@ -57,7 +60,7 @@ pub(crate) fn router(app: &Arc<App>) -> Result<Router, ServerError> {
         .route("/v1/games/{game}", get(games::show))
         .route("/v1/games/{game}/moves", post(games::play))
         .route("/v1/games/{game}/finish", post(games::finish))
-        .route("/v1/entries", get(entries::list).post(tickets::submit))
+        .route("/v1/entries", get(entries::list).post(submissions::submit))
         .route(
             "/v1/entries/{entry}",
             get(entries::show).patch(moderation::review_entry).delete(moderation::remove_entry),

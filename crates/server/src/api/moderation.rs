@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caller::Operator;
-use super::extract::{AppState, Fields, Path, Query, cut_page, page_size};
+use super::extract::{AppState, Fields, Path, Query};
+use super::paging::{cut_page, page_size};
 use super::{entries, players};
 use crate::refusal::{Code, Result};
 use crate::store::actions::{self, Action};

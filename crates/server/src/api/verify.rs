@@ -8,10 +8,13 @@ use serde::Serialize;
 use tileproof_verify::ticket::Gate;
 use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
-use super::extract::{AppState, Query, unpacked};
+use super::extract::{AppState, Query};
+use super::gzip::unpacked;
 use crate::refusal::{Code, Result};
 
 const MAX_GAMES: usize = 1000;
+/// Every verdict repeats the name.
+const MAX_NAME_CHARS: usize = 255;
 
 #[derive(Serialize)]
 struct Verdicts {
@@ -31,7 +34,7 @@ pub(super) async fn verify(
             Code::BadRequest.because(format_args!("query: {error}"))
         };
         match key.as_str() {
-            "name" => name = value.chars().take(255).collect(),
+            "name" => name = value.chars().take(MAX_NAME_CHARS).collect(),
             "signed" => {
                 is_signed = value.parse().map_err(|_| refuse(&"signed: expected true or false"))?
             }

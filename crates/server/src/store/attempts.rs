@@ -2,13 +2,15 @@
 
 use rusqlite::{Connection, Row};
 use tileproof_core::Seed;
+use tileproof_verify::ticket::Ticket;
 
-use super::challenges::{self, Challenge};
+use super::challenges::{self, Challenge, State};
 use super::leaderboards::{self, Choice};
 use super::players::Player;
 use super::sql::{self, Sql};
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Result};
+use crate::replays;
 use crate::time::Time;
 
 /// The reasons for which an attempt will never have an entry.
@@ -40,6 +42,12 @@ impl Attempt {
         let Some(reason) = &self.closed else { return Ok(()) };
         self.player.require_not_banned()?;
         Err(Code::AttemptClosed.because(format_args!("this attempt is closed: {reason}")))
+    }
+
+    /// The ticket of a ticketed attempt, which follows from its terms and so is not stored.
+    pub(crate) fn ticket(&self) -> Result<Ticket> {
+        let life = self.issued_at.0..self.expires_at.0;
+        replays::ticket(&self.handle, &self.player.name, self.kind.rules, &self.seed, life)
     }
 }
 
@@ -113,7 +121,7 @@ fn admit(challenge: &Challenge, player: &Player, attempt: u32, now: Time) -> Res
         let message = format!("the challenge {name} is for the operator's own users");
         return Err(Code::Forbidden.because(message));
     }
-    if !(*opens_at..*closes_at).contains(&now) {
+    if challenge.state(now) != State::Open {
         let message = format!("the challenge {name} runs from {opens_at} to {closes_at}");
         return Err(Code::ChallengeNotOpen.because(message));
     }

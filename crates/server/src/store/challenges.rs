@@ -66,16 +66,16 @@ pub(crate) fn full_name(name: &str, now: Time) -> String {
 
 /// Stores the challenge unless its name is in use, and returns the one that has the name.
 pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
-    let Kind { mode, rules } = new.kind;
+    let (mode, rules, size, four_percent) = sql::kind_columns(new.kind);
     db.run(
         "INSERT INTO leaderboards (mode, rules, size, four_percent,
              challenge, opens_at, closes_at, max_attempts, shared_seed, visitors)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
-            mode.name(),
-            rules.set().name(),
-            rules.size().to_string(),
-            rules.four_percent(),
+            mode,
+            rules,
+            size,
+            four_percent,
             new.name,
             new.opens_at,
             new.closes_at,
@@ -101,7 +101,8 @@ pub(crate) fn named(db: &Connection, name: &str) -> Result<(i64, Challenge)> {
 /// The challenges that close last, or last before `after` does.
 pub(crate) fn page(
     db: &Connection,
-    (state, now): (Option<State>, Time),
+    state: Option<State>,
+    now: Time,
     after: Option<&str>,
     limit: usize,
 ) -> Result<Vec<Challenge>> {

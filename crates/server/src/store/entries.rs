@@ -150,9 +150,8 @@ pub(crate) fn latest(
              AND entries.id < ?6
          ORDER BY entries.id DESC LIMIT ?7"
     );
-    Ok(db.all(&sql, (player, challenge, flags_cleared, hidden, banned, after, limit), |row| {
-        row.get(0)
-    })?)
+    let values = (player, challenge, flags_cleared, hidden, banned, after, limit);
+    Ok(db.all(&sql, values, |row| row.get(0))?)
 }
 
 fn removed(id: i64) -> Refusal {

@@ -25,12 +25,10 @@ pub(super) fn admit(db: &Connection, keys: &Keys, accept_new: bool) -> Result<()
         given.iter().any(|key| known.contains(key))
     };
     if !belongs {
-        let which = known.last().map(|key| format!(", whose referee key is {key}"));
-        return Err(format!(
-            "it belongs with another key{}; give that key, or --accept-new-key if it is lost",
-            which.unwrap_or_default()
-        )
-        .into());
+        let which =
+            known.last().map_or(String::new(), |key| format!(", whose referee key is {key}"));
+        let advice = "give that key, or --accept-new-key if it is lost";
+        return Err(format!("it belongs with another key{which}; {advice}").into());
     }
     for key in given.iter().rev() {
         db.run("INSERT OR IGNORE INTO fingerprints VALUES (?)", [key])?;

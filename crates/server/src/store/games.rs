@@ -3,6 +3,7 @@
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use tileproof_core::{Dealer, Direction, Game, MoveError, Position, Spawn};
+use tileproof_record::Replay;
 use tileproof_verify::ticket::Keys;
 
 use super::attempts::{self, Attempt};
@@ -76,7 +77,8 @@ impl Refereed {
     pub(crate) fn play(
         mut self,
         db: &Connection,
-        (number, direction): (u64, Direction),
+        number: u64,
+        direction: Direction,
         keys: &Keys,
         now: Time,
     ) -> Result<Self> {
@@ -95,7 +97,8 @@ impl Refereed {
     pub(crate) fn play_all(
         mut self,
         db: &Connection,
-        (first, directions): (u64, &[Direction]),
+        first: u64,
+        directions: &[Direction],
         keys: &Keys,
         now: Time,
     ) -> Result<(Self, Vec<Step>)> {
@@ -187,12 +190,9 @@ impl Refereed {
             let Attempt { id, ref player, kind, ref seed, sealed_until, .. } = self.attempt;
             let sql = "SELECT direction FROM moves WHERE attempt = ? ORDER BY number";
             let moves = db.all(sql, [id], |row| row.get(0).map(sql::direction))?;
-            let proof = replays::refereed(
-                &player.name,
-                (kind.rules, seed, &moves),
-                sealed_until.is_some(),
-                keys,
-            )?;
+            let mut replay = Replay::new(kind.rules, seed.clone());
+            replay.events = moves.into_iter().collect();
+            let proof = replays::refereed(replay, &player.name, sealed_until.is_some(), keys)?;
             let received_at = now.min(self.attempt.expires_at);
             self.attempt.entry = Some(entries::add(db, &self.attempt.handle, &proof, received_at)?);
             db.run("DELETE FROM moves WHERE attempt = ?", [id])?;

@@ -95,7 +95,7 @@ fn find(db: &Connection, choice: &Choice) -> Result<Option<i64>> {
         Choice::Kind(kind) => Ok(db.first(
             "SELECT id FROM leaderboards
              WHERE challenge IS NULL AND (mode, rules, size, four_percent) = (?, ?, ?, ?)",
-            columns(*kind),
+            sql::kind_columns(*kind),
             |row| row.get(0),
         )?),
     }
@@ -106,12 +106,8 @@ pub(super) fn find_or_create(db: &Connection, kind: Kind) -> Result<i64> {
         return Ok(id);
     }
     let sql = "INSERT INTO leaderboards (mode, rules, size, four_percent) VALUES (?, ?, ?, ?)";
-    db.run(sql, columns(kind))?;
+    db.run(sql, sql::kind_columns(kind))?;
     Ok(db.last_insert_rowid())
-}
-
-fn columns(Kind { mode, rules }: Kind) -> (&'static str, &'static str, String, u8) {
-    (mode.name(), rules.set().name(), rules.size().to_string(), rules.four_percent())
 }
 
 /// The kinds of game that have an entry outside challenges.
@@ -126,7 +122,8 @@ pub(crate) fn kinds(db: &Connection) -> Result<Vec<Kind>> {
 pub(crate) fn page(
     db: &Connection,
     choice: &Choice,
-    (period, now): (Period, Time),
+    period: Period,
+    now: Time,
     start: Start,
     size: usize,
 ) -> Result<Vec<Standing>> {

@@ -16,7 +16,7 @@ mod fingerprints;
 pub(crate) mod games;
 pub(crate) mod leaderboards;
 pub(crate) mod moderation;
-pub(crate) mod places;
+mod places;
 pub(crate) mod players;
 mod schema;
 mod sql;
@@ -41,6 +41,9 @@ use crate::time::Time;
 use crate::turns::Turns;
 
 const READERS: usize = 4;
+/// The writes that may wait for the writer, in all and from one address.
+const WRITES: usize = 4096;
+const SHARE_OF_WRITES: usize = 64;
 /// More than an ordinary write needs.
 const LARGE_PROBE_BYTES: usize = 256 << 10;
 
@@ -82,7 +85,7 @@ impl Store {
             Ok(Self {
                 readers: Arc::new(Mutex::new(readers.collect::<Result<_, _>>()?)),
                 reads: Turns::new(READERS, READERS / 2),
-                writes: Turns::new(4096, 64),
+                writes: Turns::new(WRITES, SHARE_OF_WRITES),
                 has_failed: AtomicBool::new(false),
                 writer: Writer::start(db),
                 path,

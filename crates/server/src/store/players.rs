@@ -91,9 +91,8 @@ pub(super) fn rename(db: &Connection, player: i64, name: &str) -> Result<()> {
 }
 
 pub(super) fn refresh_looks(db: &Connection) -> Result<()> {
-    for (id, name) in
-        db.all("SELECT id, name FROM players", [], |row| <(_, String)>::try_from(row))?
-    {
+    let sql = "SELECT id, name FROM players";
+    for (id, name) in db.all(sql, [], |row| <(_, String)>::try_from(row))? {
         set_name(db, id, &name)?;
     }
     for name in reserved(db)? {

@@ -37,6 +37,11 @@ pub(super) fn parsed<T: std::str::FromStr<Err = ValueError>>(text: String) -> Re
     text.parse().map_err(damaged)
 }
 
+/// The columns `mode`, `rules`, `size` and `four_percent`.
+pub(super) fn kind_columns(Kind { mode, rules }: Kind) -> (&'static str, &'static str, String, u8) {
+    (mode.name(), rules.set().name(), rules.size().to_string(), rules.four_percent())
+}
+
 pub(super) fn kind(row: &Row<'_>) -> Result<Kind> {
     let is_refereed = row.get_ref("mode")?.as_str()? == Mode::Refereed.name();
     let rules = Rules::new(parsed(row.get("rules")?)?, parsed(row.get("size")?)?);

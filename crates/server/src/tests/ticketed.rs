@@ -138,3 +138,26 @@ fn a_repeated_request_id_gives_the_same_ticket() {
     site.submit(&played(&first, 5)).ok();
     assert_eq!(site.get("/v1/leaderboard?mode=ticketed").ok()["standings"][0]["attempts"], 1);
 }
+
+#[test]
+fn a_game_is_entered_in_any_spelling_that_is_valid() {
+    let site = Site::new();
+    for spelling in [
+        r#"{"seed": "SEED", "moves": "MOVES", "ticket": "TICKET", "points": SCORE, "meta": 1, "x": 2}"#,
+        r#"{"seed": "SEED", "moves": "MOVES", "ticket": " TICKET\n"}"#,
+        r#"{"token": "TOKEN", "ticket": "TICKET", "move_count": 12}"#,
+        "seed,moves,ticket,score\nSEED,MOVES,TICKET,SCORE\n",
+    ] {
+        let ticket = site.ticket("ada");
+        let honest = played(&ticket, 12);
+        let mut values: Value = honest.to_json().unwrap().parse().unwrap();
+        values["token"] = honest.to_token().unwrap().into();
+        let mut body = spelling.replace("SCORE", &values["score"].to_string());
+        for name in ["seed", "moves", "ticket", "token"] {
+            body = body.replace(&name.to_uppercase(), values[name].as_str().unwrap());
+        }
+        assert_eq!(site.post("/v1/entries", body).ok()["score"], values["score"]);
+    }
+    let export = site.operator("GET /v1/export", Value::Null);
+    assert_eq!(site.post("/v1/verify?signed=true", export.text()).ok()["status"], "valid");
+}
