@@ -90,6 +90,19 @@ fn an_interrupt_saves_the_game() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_dumb_terminal_gets_lines() {
+    let sandbox = Sandbox::new();
+    // util-linux's `script` runs the command on a terminal.
+    let mut command = std::process::Command::new("script");
+    command.args(["-qec", "\"$TP\" play --home home --seed 42", "/dev/null"]);
+    command.envs([("TP", crate::common::BINARY), ("SHELL", "/bin/sh"), ("TERM", "dumb")]);
+    command.current_dir(sandbox.path(""));
+    let run = Run::of(command, b"d l\nq\n");
+    assert!(run.stdout.contains("move 2, score 4") && !run.stdout.contains('\x1b'), "{run:?}");
+}
+
+#[test]
 fn a_saved_best_score_stays_readable() {
     let sandbox = Sandbox::new();
     sandbox.write("home/best.json", "{\n  \"classic 4x4, 10% 4s\": 20336\n}\n");

@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 use tileproof_record::{Action, Events, ReadError};
 use tileproof_render::Diagram;
 
-use crate::{Session, Store};
+use crate::session::{Session, Store};
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// How soon `stop` is noticed while no line comes.
+const POLL: Duration = Duration::from_millis(50);
 
 /// Plays the moves in `input`, and prints the board after each line, until the input ends, says
 /// `q`, or `stop` is set. Returns the number of lines that it could not read.
@@ -30,12 +32,13 @@ pub fn play_lines(
     let lines = read_lines(input);
     let mut last_line = Instant::now();
     while !stop.load(Ordering::Relaxed) {
-        let line = match lines.recv_timeout(Duration::from_millis(50)) {
+        let line = match lines.recv_timeout(POLL) {
             Ok(line) => line?,
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => break,
         };
-        game.session.pass_time(std::mem::replace(&mut last_line, Instant::now()).elapsed());
+        game.session.pass_time(last_line.elapsed());
+        last_line = Instant::now();
         if game.obey(line.trim_start_matches('\u{feff}').trim())?.is_break() {
             break;
         }
@@ -76,25 +79,29 @@ struct Keys {
 impl Keys {
     /// The line's entries, and whether it changes what an earlier `d` meant.
     fn read(&mut self, line: &str) -> Result<(Vec<Action>, bool), ReadError> {
-        let actions = |text: &str| {
-            text.parse::<Events>().map(|events| events.iter().map(|e| e.action).collect::<Vec<_>>())
-        };
         let mut found = actions(line)?;
         let letters: String = line.to_lowercase().matches(char::is_alphabetic).collect();
         let is_made_of = |alphabet: &str| letters.chars().all(|letter| alphabet.contains(letter));
         let was_wasd = self.wasd;
         match (is_made_of("wasdz"), is_made_of("udlrz")) {
+            // Words, such as `down`, say nothing of the letters.
+            (false, false) => return Ok((found, false)),
+            (true, false) => self.wasd = true,
+            (false, true) => self.wasd = false,
+            // A `w` in front makes the parser read the line as WASD.
             (true, true) if self.wasd && letters.contains('d') => {
                 found = actions(&format!("w {line}"))?.split_off(1);
             }
             (true, true) => {}
-            (false, false) => return Ok((found, false)),
-            (wasd, _) => self.wasd = wasd,
         }
         let changed = self.wasd != was_wasd && self.has_seen_d;
         self.has_seen_d |= letters.contains('d');
         Ok((found, changed))
     }
+}
+
+fn actions(line: &str) -> Result<Vec<Action>, ReadError> {
+    Ok(line.parse::<Events>()?.iter().map(|event| event.action).collect())
 }
 
 struct LineGame<'a> {
@@ -137,10 +144,11 @@ impl LineGame<'_> {
         }
         let mut idle = 0;
         for action in actions {
-            idle += usize::from(!match action {
+            let counted = match action {
                 Action::Move(direction) => self.session.play(direction),
                 _ => self.session.undo(),
-            });
+            };
+            idle += usize::from(!counted);
         }
         self.print_board()?;
         match idle {

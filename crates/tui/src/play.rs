@@ -13,8 +13,8 @@ use tileproof_core::Direction;
 use tileproof_render::Colors;
 
 use crate::layout::{Page, figures, keys};
+use crate::session::{Session, Store};
 use crate::terminal::{Key, Screen, show};
-use crate::{Session, Store};
 
 /// The most play that a crash or power cut can lose.
 const AUTOSAVE: Duration = Duration::from_secs(2);

@@ -20,6 +20,9 @@ use crate::timeline::{Moment, Timeline};
 /// Moves a second.
 const SPEEDS: [u32; 10] = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 const BAR_WIDTH: usize = 42;
+const MOVES_A_PAGE: isize = 100;
+/// Enough for any tile, and too few to overflow.
+const MAX_DIGITS: usize = 15;
 
 /// A place in a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,7 +139,7 @@ impl<'a> Viewer<'a> {
         key: KeyCode,
     ) -> Result<(), SeekError> {
         match key {
-            Char(digit @ '0'..='9') if digits.len() < 15 => digits.push(digit),
+            Char(digit @ '0'..='9') if digits.len() < MAX_DIGITS => digits.push(digit),
             KeyCode::Backspace => drop(digits.pop()),
             KeyCode::Esc | Char('q') => return Ok(()),
             KeyCode::Enter => {
@@ -159,8 +162,8 @@ impl<'a> Viewer<'a> {
             Char(' ' | 'p') => self.play_or_pause(),
             KeyCode::Right | Char('l' | 'd') => self.step(1),
             KeyCode::Left | Char('h' | 'a') => self.step(-1),
-            KeyCode::PageDown => self.step(100),
-            KeyCode::PageUp => self.step(-100),
+            KeyCode::PageDown => self.step(MOVES_A_PAGE),
+            KeyCode::PageUp => self.step(-MOVES_A_PAGE),
             KeyCode::Home => self.pause_at(0),
             KeyCode::End => self.pause_at(usize::MAX),
             KeyCode::Up | Char('+' | '=') => {
@@ -205,12 +208,7 @@ impl<'a> Viewer<'a> {
                 ]
             }
             (None, Some(message)) => {
-                let limit = usize::from(width);
-                let spaces = message.match_indices(' ').map(|(at, _)| at);
-                let cut =
-                    spaces.take_while(|&at| at <= limit).last().filter(|_| message.len() > limit);
-                let halves = message.split_at(cut.unwrap_or(message.len()));
-                [halves.0, halves.1].map(|half| half.to_owned().red().into())
+                in_two_lines(&message, width.into()).map(|line| line.to_owned().red().into())
             }
             (None, None) => {
                 let filled = BAR_WIDTH * self.now.number / self.timeline.moves().max(1);
@@ -222,6 +220,15 @@ impl<'a> Viewer<'a> {
                 ]
             }
         }
+    }
+}
+
+/// Breaks a text that is wider than `width` at the last space that fits.
+fn in_two_lines(text: &str, width: usize) -> [&str; 2] {
+    let spaces = text.match_indices(' ').map(|(at, _)| at);
+    match spaces.take_while(|&at| at <= width).last() {
+        Some(cut) if text.len() > width => text.split_at(cut).into(),
+        _ => [text, ""],
     }
 }
 
