@@ -90,12 +90,16 @@ export type Stamped = (ValidVerdict & { stamped: string }) | (OtherVerdict & { s
 
 /**
  * Verifies a game on a ticket and, as `tileproof ticket stamp` does, adds a receipt that says when it
- * came in. Store the stamped game: it still verifies after its ticket has expired.
+ * came in. Store the stamped game: it still verifies after its ticket has expired. An undo is refused,
+ * unless the policy is a file's text or has `forbid_undo: false`.
  */
 export function stamp(submission: Log, options: StampOptions): Stamped {
   knownKeys(options, ["policy", ...SIGNATURE_OPTIONS]);
   const [bytes, key] = [logBytes(submission), text("key", options.key)];
-  const fixed = { received_at: new Date(), ...options };
+  const fixed = { received_at: new Date(), policy: {} as Policy, ...options };
+  if (kindOf(fixed.policy) === "Object") {
+    fixed.policy = { forbid_undo: true, ...(fixed.policy as Policy) };
+  }
   return judged(fixed, (judge) => {
     const stamped = judge.stamp(bytes, key, fixed.received_at.getTime() / 1000) ?? null;
     return { ...(JSON.parse(judge.verify(bytes)) as Verdict), stamped } as Stamped;

@@ -1,5 +1,5 @@
 import { test_engine } from "../build/verifier.js";
-import { count, flag, knownKeys, optional, text, unexpected } from "./check.js";
+import { count, flag, knownKeys, optional, text, textOrDigits, unexpected } from "./check.js";
 import type { Board, Direction, Rules } from "./types.js";
 import type { Verdict } from "./verdict.js";
 
@@ -39,7 +39,7 @@ export function testEngine(
   const verdict = test_engine(
     { ask: (request: string) => ask(engine, request) },
     optional(text, "rules", options.rules),
-    optional(text, "size", options.size),
+    optional(textOrDigits, "size", options.size),
     optional(count, "four_percent", options.four_percent),
     optional((name, value) => count(name, value, 2 ** 40), "max_tile", options.max_tile),
     optional(flag, "slides_only", options.slides_only) ?? false,

@@ -73,15 +73,15 @@ pub fn render_replay(
     delay: u32,
 ) -> Result<String, JsError> {
     let replay = Reader::new(replay, "replay", &ReadOptions::default()).single()?;
-    let history = History::of(&replay).ok_or_else(|| JsError::new("found no moves to draw"))?;
+    let history =
+        History::to_show(&replay).ok_or_else(|| JsError::new("found no moves to draw"))?;
     let usual = if style == Style::Animated { Span::ALL } else { Span::END };
     let span = at.map_or(Ok(usual), |at| at.parse())?;
     if let Some(last) = history.steps().position(|step| step.is_faulty)
         && span.bounds(history.steps().len(), usize::MAX)?.1 > last
     {
-        return Err(JsError::new(&format!(
-            "the game breaks the rules after move {last}, the last to draw"
-        )));
+        let message = format!("the game breaks the rules after move {last}, the last to draw");
+        return Err(JsError::new(&message));
     }
     let diagram = Diagram::replay(history.opening(), history.frames(), span, style.most_boards())?;
     Ok(style.draw(diagram, columns, delay))

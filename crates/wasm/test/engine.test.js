@@ -13,7 +13,7 @@ function sliding(merge) {
   };
 }
 
-const options = { size: "2x2", slides_only: true };
+const options = { size: 2, slides_only: true };
 
 test("a right engine passes, and a bug is named", () => {
   const right = sliding((tile) => 2 * tile);

@@ -87,6 +87,16 @@ test("a ticket is read, and a game stamped, as the binary does", () => {
   }
 });
 
+test("stamp refuses an undo, unless its policy allows one", () => {
+  const key = newKey();
+  const token = new Game({ ticket: issueTicket({ key, player: "ada" }), undos: 1 }).token();
+  assert.deepEqual(codes(stamp(token, { key })), ["undo_used"]);
+  assert.deepEqual(codes(stamp(token, { key, policy: { single: true } })), ["undo_used"]);
+  for (const policy of [{ forbid_undo: false }, ""]) {
+    assert.equal(stamp(token, { key, policy }).verdict, "valid");
+  }
+});
+
 test("diagrams are those of the binary", () => {
   for (const [options, args] of [
     [{ board: "2 2 2 .", moves: "left" }, ["--board", "2 2 2 .", "--moves", "left"]],
