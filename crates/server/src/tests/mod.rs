@@ -3,6 +3,7 @@
 mod backups;
 mod challenges;
 mod database;
+mod description;
 mod leaderboards;
 mod limits;
 mod moderation;

@@ -140,7 +140,7 @@ impl Site {
             headers: head.headers,
             bytes: body.read_to_vec().unwrap(),
         };
-        super::openapi::check(method, path, &answer);
+        super::description::check(method, path, answer.status, &answer.headers, &answer.bytes);
         answer
     }
 
