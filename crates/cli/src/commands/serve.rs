@@ -144,7 +144,7 @@ impl Args {
 
     fn serve(&self) -> anyhow::Result<()> {
         let Serving { host, port, open, log_format, log_level, .. } = self.serving;
-        let _log = log::start(log_format, log_level)?;
+        let _log = log::start(log_format, log_level);
         let listener = TcpListener::bind((host, port))
             .with_context(|| format!("cannot listen on {host}, port {port}"))?;
         let keys = self.keys.keys()?.map_or_else(|| self.keys_beside_database(), Ok)?;
