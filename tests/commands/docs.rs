@@ -98,31 +98,6 @@ fn whatever_a_marker_drew_can_be_redrawn_in_every_format() {
 }
 
 #[test]
-fn a_caption_goes_with_its_flag_and_is_quoted() {
-    const FLAG: &str = " --caption 'So it goes'";
-    for (name, pair) in [
-        ("a.md", "<!-- tileproof render ARGS -->\n<!-- /tileproof -->\n"),
-        ("b.rst", ".. tileproof render ARGS\n.. /tileproof\n"),
-        ("c.adoc", "// tileproof render ARGS\n// /tileproof\n"),
-    ] {
-        for style in ["", " --boxed", " --table"] {
-            let (edited, fresh) = (Sandbox::new(), Sandbox::new());
-            let page = pair.replace("ARGS", &format!("{ROW}{style}{FLAG}"));
-            edited.write(name, &page).run(&["docs", name]);
-            fresh.write(name, page.replace(FLAG, "")).run(&["docs", name]);
-
-            edited.write(name, text(&edited, name).replace(FLAG, ""));
-            assert_eq!(edited.run(&["docs", "--check", name]).status, 1, "{name}{style}");
-            let run = edited.run(&["docs", name]);
-            assert_eq!((run.status, text(&edited, name)), (0, text(&fresh, name)));
-            // There the caption is a row of the table, which nobody takes for a remark.
-            let is_row = name.ends_with("adoc") && style == " --table";
-            assert!(is_row || run.stderr.contains("So it goes"), "{name}{style}: {run:?}");
-        }
-    }
-}
-
-#[test]
 fn a_png_in_markdown_has_its_own_size_and_one_as_render_draws_it_stays_current() {
     let sandbox = Sandbox::new();
     sandbox.write("page.md", marked("--board 2,2 -o a.png", "")).run(&["docs", "."]);

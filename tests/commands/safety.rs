@@ -360,7 +360,6 @@ fn a_remark_under_a_diagram_is_no_caption() {
     sandbox.write("page.md", "<!-- tileproof render --board \"2 2\" -->\n<!-- /tileproof -->\n");
     sandbox.run(&["docs", "page.md"]);
     let filled = String::from_utf8(sandbox.read("page.md")).unwrap();
-    let remarked = filled.replace("\n```\n", "\n\nMy own remark\n```\n");
-    assert_eq!(sandbox.write("page.md", &remarked).run(&["docs", "page.md"]).status, 2);
-    assert_eq!(text(&sandbox, "page.md"), remarked);
+    sandbox.write("page.md", filled.replace("\n```\n", "\n\n  My own remark\n```\n"));
+    assert_eq!(sandbox.run(&["docs", "page.md"]).status, 2);
 }

@@ -16,7 +16,6 @@ use tree::Tree;
 use crate::atomic_file::AtomicFile;
 use crate::guard::Content;
 use crate::inputs::read_whole;
-use crate::terminal;
 use crate::writing::{create_folder, hash};
 
 /// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
@@ -140,14 +139,6 @@ impl Refresh {
         let filled = page.filled(contents);
         ensure!(filled.len() <= MAX_PAGE_MIB << 20, "filled, it would be over {MAX_PAGE_MIB} MiB");
         self.tree.unused.remove_named(path.parent().unwrap_or(path), &filled);
-        for marker in page.markers() {
-            if let Some(caption) = marker.old_caption() {
-                let place = place(marker.line());
-                terminal::warning(format_args!(
-                    "{place}: the marker has no --caption, so a refresh removes the line: {caption}"
-                ));
-            }
-        }
         if filled != text {
             let bytes = [&file[..file.len() - text.len()], &filled].concat().into();
             let texts = self.check.then(|| (text.into(), filled));

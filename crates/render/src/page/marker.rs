@@ -17,7 +17,6 @@ pub struct Marker<'a> {
     pub(super) prefix: &'a str,
     /// The bytes between the markers.
     pub(super) content: Range<usize>,
-    pub(super) old_caption: Option<String>,
     pub(super) markup: Box<dyn Markup>,
 }
 
@@ -30,12 +29,6 @@ impl Marker<'_> {
     /// The words after `tileproof render`, without their quotes.
     pub fn args(&self) -> Vec<String> {
         comment::split(self.args).unwrap_or_default()
-    }
-
-    /// The caption between the markers, if the arguments ask for none. Filling the page removes it,
-    /// and its author may have typed it there.
-    pub fn old_caption(&self) -> Option<&str> {
-        self.old_caption.as_deref()
     }
 
     /// A diagram in plain or boxed `text`, as content for this place in the page.

@@ -87,12 +87,13 @@ fn has_cells(line: &str) -> bool {
     line.ends_with(['┐', '│', '┤', '┘']) || line.rsplit(' ').next().is_some_and(is_cell)
 }
 
-/// The line of words that a diagram in text or tables ends in, as it would in a caption.
-pub(super) fn last_words(content: &str) -> Option<&str> {
+/// Whether a diagram in text ends in a line of words, as its caption would be.
+pub(super) fn has_caption(content: &str) -> bool {
     let inside = content.trim_end().trim_end_matches(['`', '~', '-']).trim_end();
     let is_table = |line: &str| line.trim_start().starts_with(['|', '"']);
-    let (_, last) = inside.rsplit_once("\n\n")?;
-    (!is_table(last) && !last.contains('\n') && !has_cells(last)).then_some(last)
+    inside
+        .rsplit_once("\n\n")
+        .is_some_and(|(_, last)| !is_table(last) && !last.contains('\n') && !has_cells(last))
 }
 
 /// Whether `word` is a number, `.` or `?`, with or without marks.

@@ -7,7 +7,7 @@ use super::content::Content;
 use super::formats::{self, Format};
 use super::lines::lines;
 use super::marker::Marker;
-use super::markup::{Markup, Place, last_words};
+use super::markup::{Markup, Place, has_caption};
 use crate::panel::printable;
 
 /// A page with more is not read further.
@@ -133,13 +133,11 @@ impl<'a> Pairing<'a> {
     ) {
         let content = open.lines.end..close.lines.start;
         let Content { text, blanks, .. } = Content::of(&self.page[content.clone()]);
-        let unasked = last_words(&text).filter(|_| !args.contains("--caption"));
-        // A caption is indented or emphasised. Other words are a remark that an author added.
-        let has_remark = unasked.is_some_and(|line| !line.starts_with([' ', '_', '*']));
+        // A remark that an author added looks like a caption.
+        let has_remark = has_caption(&text) && !args.contains("--caption");
         if text.is_empty() || formats::wrote(&text) && !has_remark {
             let (lines, prefix) = (open.line..close.line + 1, open.prefix);
-            let old_caption = unasked.map(|line| line.trim().into());
-            self.markers.push(Marker { lines, args, prefix, content, old_caption, markup });
+            self.markers.push(Marker { lines, args, prefix, content, markup });
             return;
         }
         let last = close.line - 1 - blanks[1];
@@ -147,11 +145,13 @@ impl<'a> Pairing<'a> {
             first if first == last => format!("line {first}"),
             first => format!("lines {first} to {last}"),
         };
+        let or_else =
+            if has_remark { ", or delete a caption that is no longer asked for" } else { "" };
         self.errors.push(MarkerError {
             line: open.line,
             found: format!("text that tileproof did not write between the markers, on {lines}"),
             expected: format!(
-                "a diagram or nothing; put {} above that text",
+                "a diagram or nothing; put {} above that text{or_else}",
                 self.format.spell(CLOSE)
             ),
         });
