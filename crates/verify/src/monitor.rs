@@ -48,6 +48,7 @@ struct Environment {
 #[derive(Debug)]
 pub struct Monitor {
     policy: Policy,
+    checks_openings: bool,
     dtype: String,
     shape: Vec<u64>,
     examples: Examples,
@@ -106,10 +107,14 @@ impl Monitor {
         (of_spawns.allow, of_spawns.check_four_rate) =
             (policy.allow.clone(), policy.check_four_rate);
         policy.reading.transitions = true;
+        // A step alone never begins at an opening, so that part of `strict` is checked at each reset.
+        let checks_openings = std::mem::take(&mut policy.strict);
+        policy.forbid_skipped |= checks_openings;
 
         let spawns = Run::new(Verifier::new(of_spawns).without_ids());
         Self {
             policy,
+            checks_openings,
             dtype: dtype.into(),
             shape,
             examples: Examples::default(),
@@ -124,7 +129,18 @@ impl Monitor {
     pub fn reset(&mut self, environment: usize, observation: &[u8]) -> Result<(), Failure> {
         let fresh = Environment { observation: observation.into(), ..Environment::default() };
         let last = self.environments.insert(environment, fresh);
-        self.test_spawns(last.and_then(|last| last.game))
+        self.test_spawns(last.and_then(|last| last.game))?;
+        if self.checks_openings
+            && let Some((observer, rules)) = &self.reading
+            && let Some(first) = observer.board(observation)
+        {
+            let mut run = Run::new(Verifier::new(Policy { strict: true, ..Policy::default() }));
+            let verdict = run.verify(&Replay::new(*rules, Spawns::Boards { first, score: None }));
+            if !verdict.is_valid() {
+                return Err((run, vec![verdict]).into());
+            }
+        }
+        Ok(())
     }
 
     /// Checks the next step of one of the environments.
@@ -167,11 +183,8 @@ impl Monitor {
                 )
             };
             add_move(own.game.get_or_insert_with(first), direction, spawn);
-        } else {
-            let may_skip = !self.policy.forbid_skipped && !self.policy.strict;
-            if after != before || !may_skip || before.is_stuck() {
-                return None;
-            }
+        } else if after != before || self.policy.forbid_skipped || before.is_stuck() {
+            return None;
         }
         own.board = Some(after);
         Some(())
