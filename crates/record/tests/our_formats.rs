@@ -280,3 +280,68 @@ fn deep_nesting_is_carried_in_meta_and_refused_elsewhere() {
         assert!(read(format!(r#"{{"seed": "42", "{key}": {deep}}}"#))[0].is_err());
     }
 }
+
+#[test]
+fn a_record_has_one_spelling() {
+    // After the rules come the flags of the parts: 2 is a seed, here `7`. No moves follow it.
+    let record = |body: &[u8]| {
+        let record = [&[0xdb, 0x4e, 0x3c, 1, body.len() as u8 + 1, 0x1b], body].concat();
+        [&record[..], &crc32fast::hash(&record).to_le_bytes()].concat()
+    };
+    assert!(read(record(b"\x02\x017\x00"))[0].is_ok());
+    for (body, cause) in [
+        (&b"\x02\x017\x00\x00"[..], "flags do not match"),
+        (b"\x00\x00", "flags do not match"),
+        (b"\x03\x0a\x017\x00", "flags do not match"),
+        (b"\x22\x017\x00", "flags do not match"),
+        (b"\x82\x01\x017\x00", "flags do not match"),
+        (b"\x82\x08\x017\x00", "flags do not match"),
+        (b"\x82\x10\x017\x00\x00", "flags do not match"),
+        (b"\x02\x017\x80\x00", "padded or oversized"),
+        (b"\x06\x017\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\x02", "padded or oversized"),
+        (b"\x02\x017\x01\x04", "stray bits"),
+    ] {
+        assert!(error(record(body)).contains(cause), "{body:?}");
+    }
+}
+
+#[test]
+fn a_record_refuses_what_it_cannot_hold() {
+    for spawn in ["[8, 0, 2]", "[0, 8, 2]", "[0, 0, 8]"] {
+        let replay: Replay = format!(r#"{{"moves": "", "spawns": [{spawn}]}}"#).parse().unwrap();
+        assert!(replay.to_binary().is_err(), "{spawn}");
+    }
+    let claim: Replay = r#"{"board": "8 2 / 4 .", "score": 20}"#.parse().unwrap();
+    assert!(claim.to_binary().is_err());
+    assert_eq!(claim.to_json().unwrap().parse(), Ok(claim));
+}
+
+#[test]
+fn a_damaged_token_is_told_from_a_sound_one() {
+    let token = GAME.parse::<Replay>().unwrap().to_token().unwrap();
+    let (head, tail) = token.split_at(16);
+    assert!(error(format!("{head}*{tail}")).contains("character 17 of the token"));
+    assert!(error(format!("{token}AAAA")).contains("has characters added"));
+    assert!(!Replay::looks_like_token(format!("{head}*{tail}").as_bytes()));
+    assert!(Replay::from_token(b"4096").unwrap_err().to_string().contains("starts with 2048"));
+}
+
+#[test]
+fn moves_may_be_words_or_emoji() {
+    assert_eq!("⬇️⬅️ undo ➡️".parse::<Events>(), "DLZR".parse());
+}
+
+#[test]
+fn a_value_that_is_doubtful_or_doubled_is_refused() {
+    for fields in [
+        r#""moves": "D", "times": ["soon"]"#,
+        r#""moves": "D", "times": [-1]"#,
+        r#""moves": ["D", ""]"#,
+        r#""moves": "D", "colour": 1, "colour": 2"#,
+        r#""moves": "D", "score": "1234,567""#,
+        r#""moves": "D", "score": "0,567""#,
+    ] {
+        assert!(read(format!(r#"{{"seed": "42", {fields}}}"#))[0].is_err(), "{fields}");
+    }
+    assert!(format!("{GAME}\n{GAME}").parse::<Replay>().is_err());
+}

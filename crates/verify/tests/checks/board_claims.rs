@@ -136,3 +136,17 @@ fn a_leaderboards_export_is_read_as_claims() {
         );
     }
 }
+
+#[test]
+fn a_claim_that_is_stated_twice_must_be_true_both_times() {
+    let further = |claims: &str| {
+        let first = r#"{"board": "8 2 / 4 .", "score": 20, "max_tile": 8, "moves": 5}"#;
+        let replay = first.parse::<Replay>().unwrap().with_claims(claims).unwrap();
+        codes(&Verifier::default().verify(&replay))
+    };
+    assert_eq!(further(r#"{"score": 20, "board": "8 2 / 4 ."}"#), [""; 0]);
+    assert_eq!(further(r#"{"score": 16}"#), ["score_mismatch"]);
+    assert_eq!(further(r#"{"max_tile": 16}"#), ["max_tile_mismatch"]);
+    assert_eq!(further(r#"{"move_count": 4}"#), ["move_count_mismatch"]);
+    assert_eq!(further(r#"{"board": "8 4 / 2 ."}"#), ["board_mismatch"]);
+}

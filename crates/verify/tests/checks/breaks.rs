@@ -83,3 +83,9 @@ fn a_break_falls_between_two_steps() {
         [(board("128 64 8 / 4 . 2"), 1104), (board("2 . . / 128 64 ."), 104)]
     );
 }
+
+#[test]
+fn a_break_is_part_of_the_id() {
+    let id = |moves| verify(&resumed("128 64 . / . . .", Some(1080), moves, &[(0, 0, 2)])).id();
+    assert_ne!(id("BD").unwrap(), id("D").unwrap());
+}

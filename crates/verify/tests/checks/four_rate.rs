@@ -53,6 +53,11 @@ fn a_wrong_rate_can_be_allowed_unless_the_policy_checks_it() {
     assert_valid(&allowed);
     assert!(notes(&allowed).starts_with(&format!("allowed: {found} [four_rate_mismatch]")));
     assert_eq!(codes(&under("allow=four_rate_mismatch check_four_rate")), ["four_rate_mismatch"]);
+    let mut ranked = policy("allow=four_rate_mismatch");
+    ranked.ranked = true;
+    assert!(
+        codes(&Verifier::new(ranked).verify(&game(36, 60, 10))).contains(&"four_rate_mismatch")
+    );
 }
 
 #[test]

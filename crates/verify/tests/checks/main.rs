@@ -1,6 +1,7 @@
 //! Each check of the verifier on both sides of its bound, and every format through it.
 
 mod allocations;
+mod beside;
 mod board_bounds;
 mod board_claims;
 mod breaks;
@@ -13,6 +14,8 @@ mod four_rate;
 #[cfg(feature = "tickets")]
 mod gate;
 mod history;
+#[cfg(feature = "numpy")]
+mod monitor;
 mod named_formats;
 mod observations;
 mod openings;
@@ -21,10 +24,12 @@ mod policy;
 mod settings;
 mod sites;
 mod step_faults;
+mod step_games;
 mod step_reading;
 mod step_shapes;
 mod step_short_cut;
 mod tickets;
+mod transitions;
 mod vectors;
 mod verdicts;
 mod wrong_boards;

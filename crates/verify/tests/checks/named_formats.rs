@@ -46,7 +46,11 @@ fn a_downloads_name_claims_its_score() {
         (true, Some("player_1"), 1)
     );
     assert_eq!(codes(&named("player_4x4_2026-12-25_99996.vrs")), ["score_mismatch"]);
-    assert_eq!(named("game_2.vrs").checked().count(), 0);
+    let other_size = named(&format!("player_3x3_2026-12-25_{}.vrs", game.score()));
+    assert_eq!(codes(&other_size), ["conflicting_claims"]);
+    for name in ["game_2.vrs", "player_4x4_yesterday_2.vrs", "player_4x4_2026-12-25_2nd.vrs"] {
+        assert_eq!(named(name).checked().count(), 0, "{name}");
+    }
 }
 
 #[test]
@@ -118,4 +122,38 @@ fn an_unmarked_break_is_found_between_frames_and_any_other_loss_of_tiles_is_a_fa
         judge_all(going_on(cleared))[0].problems()[0].move_number(),
         Some(last.number as u64)
     );
+}
+
+#[test]
+fn a_file_that_is_cut_or_out_of_order_is_refused() {
+    let whole = verse_new(&turns(1)[..5]);
+    let cut = String::from_iter(whole.chars().take(whole.chars().count() - 1));
+    for (text, code) in [
+        (&cut[..], "malformed"),
+        ("4x4-1_000", "malformed"),
+        ("4x4-1_00000o", "malformed"),
+        ("replay_!", "malformed"),
+        ("a:b@1|0111#D#L|b@2", "malformed"),
+        ("a:b@1|0111#D2131|b@2", "malformed"),
+        ("a:b@1|01|b@2", "unsupported"),
+        ("::3:4:4:1:AQ", "unsupported"),
+        ("::2:4:4:1:AQ\nscore: 0\nScore: 4", "malformed"),
+    ] {
+        assert_eq!(codes(&judge(text)), [code], "{text}");
+    }
+}
+
+#[test]
+fn oispa_v2_is_dealt_by_its_own_generator() {
+    // From seed 1 its draws, modulo the empty cells and 4, give these tiles. `Aw` is the move down.
+    assert_eq!(
+        judge("::2:4:4:1:AA").board(),
+        Some(&board(". . . . / . 2 2 . / . . . . / . . . ."))
+    );
+    let played = judge("::2:4:4:1:Aw\nmoves: 1");
+    assert_eq!(
+        (played.is_valid(), played.board()),
+        (true, Some(&board(". . . . / . . 4 . / . . . . / . 2 2 .")))
+    );
+    assert_eq!(codes(&judge("::2:4:4:1:Aw\nscore: 400")), ["score_mismatch"]);
 }

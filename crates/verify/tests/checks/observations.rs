@@ -3,7 +3,7 @@
 use tileproof_verify::{Boards, History, Problem};
 
 use crate::common::{board, codes, judge, nested, notes};
-use crate::{assert_valid, problems, seeded, step, submit};
+use crate::{assert_valid, problems, resumed, seeded, step, submit, verify};
 
 /// A game from its opening, whose moves score 4, 0, 4 and 8.
 const BOARDS: [&str; 5] =
@@ -210,4 +210,49 @@ fn a_stated_spawn_must_be_the_one_that_the_next_board_shows() {
     assert_eq!(codes(&verdict("1,1.2", "8.0.0.2")), ["board_mismatch"]);
     assert_eq!(codes(&verdict("1,1.2", "4.0.2.2")), ["double_spawn"]);
     assert_eq!(codes(&verdict("0,0.2", "4.0.0.2")), ["spawn_on_occupied_cell"]);
+}
+
+#[test]
+fn a_win_and_a_largest_tile_must_be_true_at_each_step() {
+    let first = |field, values| problems(&judge(logged(field, values))).remove(0);
+    assert_valid(&judge(logged("won", ["false"; 4])));
+    assert!(first("won", ["false", "true", "false", "false"]).contains("is logged as won"));
+    assert!(first("max_tile", ["4", "8", "4", "8"]).contains("logged as 8, and is 4"));
+}
+
+#[test]
+fn only_the_last_step_may_be_cut_off_or_end_on_a_goal() {
+    let flags =
+        |done: bool, truncated: bool| format!(r#", "done": {done}, "truncated": {truncated}"#);
+    let log = |before, after, done, truncated| {
+        let row = |tile| format!("{tile} {tile} . / . . .");
+        step(&row(before), "left", after, &flags(done, truncated))
+    };
+    assert_valid(&judge(log(64, "128 . . / . . 2", true, false)));
+    assert_eq!(codes(&judge(log(32, "64 . . / . . 2", true, false))), ["game_over_early"]);
+    assert_valid(&judge(log(32, "64 . . / . . 2", true, true)));
+}
+
+#[test]
+fn a_goal_may_lack_its_spawn_only_on_the_last_step() {
+    let win = step(
+        "1024 1024 . . / . . . . / . . . . / . . 2 .",
+        "left",
+        "2048 . . . / . . . . / . . . . / 2 . . .",
+        "",
+    );
+    let more = step(
+        "2048 . . . / . . . . / . . . . / 2 . . .",
+        "up",
+        "2048 . . . / 2 . . . / . . . . / . . . 2",
+        "",
+    );
+    assert_valid(&judge(&win));
+    assert_eq!(codes(&judge(win + &more)), ["missing_spawn"]);
+}
+
+#[test]
+fn no_move_follows_one_whose_spawn_is_not_shown() {
+    assert_valid(&verify(&resumed("2 2 . / . . .", None, "L", &[])));
+    assert_eq!(codes(&verify(&resumed("2 2 . / . . .", None, "LD", &[]))), ["malformed"]);
 }

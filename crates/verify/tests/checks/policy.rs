@@ -99,6 +99,17 @@ fn an_unknown_key_is_named_where_it_is_allowed() {
 }
 
 #[test]
+fn unknown_keys_that_are_long_or_many_are_all_accounted_for() {
+    let stem = "q".repeat(64);
+    let alike = submit("", &seeded("", &format!(r#", "{stem}a": 1, "{stem}b": 2"#)));
+    assert_eq!(alike.unchecked(), [format!("{stem}..."), format!("{stem}...")]);
+
+    let keys = String::from_iter((0..67).map(|number| format!(r#", "extra{number}": 1"#)));
+    let many = submit("", &seeded("", &keys));
+    assert_eq!(many.unchecked()[63..], ["extra63", "3 more"]);
+}
+
+#[test]
 fn a_submission_is_exactly_one_game_under_any_policy() {
     let two = format!("{0}\n{0}\n", seeded("DLDR", ""));
     for settings in ["", "single"] {

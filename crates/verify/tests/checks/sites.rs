@@ -4,7 +4,7 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use tileproof_verify::{Code, Evidence, Policy, Site, Status, Verdict, Verifier};
+use tileproof_verify::{Code, Evidence, Note, Policy, Site, Status, Verdict, Verifier};
 
 const PREFIX: &str = "REPLAY_v1RPL_B64_";
 
@@ -52,6 +52,7 @@ fn honest_games_follow_from_their_seeds() {
         let verdict = judge(&file(name), &format!("site = '{site}'\nfour_percent = 10"));
         assert!(verdict.is_valid(), "{name}: {verdict}");
         assert_eq!((verdict.evidence(), verdict.score()), (Some(Evidence::Site), Some(score)));
+        assert!(verdict.notes().iter().any(|note| matches!(note, Note::SiteSeed { .. })));
         assert!(codes(&judge(&file(name), "ranked = true")).contains(&"not_seeded"));
     }
     assert_eq!(codes(&judge(&file("hpr1-4x4.hpr"), "site = '2048next'")), ["not_seeded"]);
@@ -78,6 +79,7 @@ fn a_forged_spawn_is_found_at_its_move_and_can_be_allowed() {
         let allowed = judge(&file(name), "allow = ['spawn_mismatch']");
         assert_eq!((allowed.status(), allowed.evidence()), (Status::Valid, Some(Evidence::Logged)));
         assert!(allowed.unchecked().contains(&"seed".into()));
+        assert!(allowed.to_string().contains("allowed: "), "{allowed}");
         assert!(!judge(&file(name), "allow = ['spawn_mismatch']\nsite = 'tablebase'").is_valid());
     }
     let ours = br#"{"seed": "42", "moves": "", "spawns": [[0, 0, 2], [3, 3, 2]]}"#;
@@ -91,8 +93,10 @@ fn a_game_that_cannot_be_checked_is_logged_unless_the_check_is_demanded() {
         let verdict = judge(&game, "");
         assert_eq!((verdict.status(), verdict.evidence()), (Status::Valid, Some(Evidence::Logged)));
         assert!(verdict.unchecked().contains(&"seed".into()));
+        assert!(verdict.notes().iter().any(|note| matches!(note, Note::SeedNotChecked(_))));
         assert_eq!(judge(&game, "site = 'tablebase'").status(), Status::Unreadable);
     }
+    assert_eq!(judge(&file("tb-adversarial.txt"), "").fours(), None);
     let older = edited("next-4x4-seq1.txt", b"\x06424242", b"\x06424243");
     assert!(judge(&older, "").problems()[0].message().contains("older build"));
     assert_eq!(judge(&older, "").status(), Status::Unreadable);
@@ -137,12 +141,18 @@ fn an_hpr_file_may_be_gzipped_and_a_damaged_one_is_refused() {
         (replaced(&whole, b"HPR2", b"HPR1"), "malformed"),
         (replaced(&whole, b"HPR2", b"HPR3"), "unsupported"),
         (replaced(&whole, b"4x4", b"5x5"), "unsupported"),
+        (replaced(&whole, b"rules_version", b"rules_edition"), "unsupported"),
+        (replaced(&whole, b"0badcafe", b"0badcafg"), "malformed"),
         (replaced(&whole, b"0badcafe", b"00000000"), "malformed"),
         ([&whole[..], &vec![0; 1_000_000]].concat(), "over_limit"),
     ] {
         assert_eq!(codes(&judge(&damaged, "")), [code]);
     }
     let one_move_short = file("hpr1-4x4.hpr");
+    let odd_code = [&one_move_short[..], &[0x80, 0, 0, 0, 0]].concat();
+    assert_eq!(codes(&judge(&odd_code, "")), ["malformed"]);
+    let odd_reason = replaced(&one_move_short, b"game_over", b"power_cut");
+    assert!(judge(&odd_reason, "").unchecked().contains(&"reason".into()));
     assert_eq!(
         codes(&judge(&one_move_short[..one_move_short.len() - 5], "")),
         ["end_state_mismatch"]

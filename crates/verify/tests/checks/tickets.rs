@@ -1,7 +1,7 @@
 //! Tickets and receipts, through the verifier.
 #![cfg(feature = "tickets")]
 
-use tileproof_core::{Direction, Game, RuleSet, Rules};
+use tileproof_core::{Direction, Game, RuleSet, Rules, Seed};
 use tileproof_record::{Action, Replay};
 use tileproof_verify::ticket::{Gate, KeyError, Keys, RefereeKey, Ticket, TicketError, seed_hash};
 use tileproof_verify::{Evidence, GameId, Run, Verdict, Verifier};
@@ -257,4 +257,36 @@ fn a_ticket_that_could_not_be_used_is_not_made() {
     assert!(new("ada", NOW * 1000, 1).unwrap_err().to_string().contains("not milliseconds"));
     assert!(ticket().with_id("order-7_b").is_ok());
     assert!(["", "a.b", &"a".repeat(65)].iter().all(|id| ticket().with_id(id).is_err()));
+}
+
+#[test]
+fn a_ticket_counts_once_in_a_run_and_across_merged_runs() {
+    let blank = Run::new(Verifier::default().with_gate(Gate::new(keys()))).received_at(NOW);
+    let (mut one, mut other) = (blank.clone(), blank);
+    assert!(one.verify(&ticketed()).is_valid() && other.verify(&ticketed()).is_valid());
+    let again = one.clone().verify(&ticketed());
+    assert_eq!((again.is_valid(), again.id(), again.is_disowned()), (false, None, true));
+
+    one.merge(other);
+    let restored = Run::restore(Verifier::default(), &one.save().unwrap()).unwrap();
+    assert_eq!(restored.problems()[0].code().name(), "ticket_reused");
+}
+
+#[test]
+fn a_stamp_names_the_tickets_player() {
+    let stamped = keys().stamp(ticketed(), &verdict(at(NOW), &ticketed()), NOW).unwrap();
+    assert_eq!(stamped.player.as_deref(), Some("Zoë"));
+}
+
+#[test]
+fn without_a_key_a_receipt_is_read_and_its_signature_is_named_as_unchecked() {
+    assert_eq!(Verifier::default().verify(&refereed(false)).unchecked(), ["receipt signature"]);
+    let other_seed = changed(refereed(false), |replay| replay.spawns = Seed::from(43).into());
+    assert!(!Verifier::default().verify(&other_seed).is_valid());
+}
+
+#[test]
+fn a_signed_game_that_is_invalid_is_not_put_down_to_its_player() {
+    let forged = changed(refereed(false), |replay| replay.claims.score = Some(4000));
+    assert!(verdict(public(), &forged).is_disowned());
 }

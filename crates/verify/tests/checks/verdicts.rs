@@ -90,3 +90,18 @@ fn the_readers_notes_are_passed_on() {
     replay.notes.push(tileproof_record::Note::Title("Scores".into()));
     assert_eq!(verify(&replay).notes()[0].to_string(), "passed over the title \"Scores\"");
 }
+
+#[test]
+fn an_input_with_no_game_fails_its_run() {
+    let mut run = Run::new(Verifier::default());
+    assert_eq!(run.read(seeded("D", "").as_bytes(), "game").count(), 1);
+    assert_eq!(run.read(&b"\n"[..], "blank").count(), 0);
+    assert_eq!(run.status(), Status::Unreadable);
+}
+
+#[test]
+fn text_cannot_turn_around_or_command_a_runner() {
+    let shown = |text| tileproof_verify::words::Printable(text).to_string();
+    assert_eq!(shown("a\u{202e}b ##vso[x] ##[y]"), r"a\u{202e}b \u{23}#vso[x] \u{23}#[y]");
+    assert_eq!([" ::error", ":-)"].map(shown), [r" \u{3a}:error", ":-)"]);
+}
