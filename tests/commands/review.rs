@@ -4,8 +4,6 @@ use crate::common;
 use crate::common::{Run, Sandbox};
 use serde_json::json;
 
-const TABLE: &str = "cache/tileproof/2x3-10.table";
-
 fn run(sandbox: &Sandbox, args: &[&str]) -> Run {
     let mut command = sandbox.command(args);
     command.env("XDG_CACHE_HOME", sandbox.path("cache"));
@@ -19,6 +17,7 @@ fn words(sandbox: &Sandbox, line: &str) -> Run {
 #[test]
 #[cfg(unix)]
 fn a_table_is_kept_and_a_damaged_one_is_solved_again() {
+    const TABLE: &str = "cache/tileproof/2x3-10.table";
     let sandbox = Sandbox::new();
     let review = || run(&sandbox, &["review", "--json", "--board", "2 8 / 4 . / 16 2"]);
     let first = review();

@@ -1,7 +1,6 @@
 //! `tileproof serve` as a process: started with no set-up, stopped, and killed.
 #![cfg(feature = "server")]
 
-use crate::common;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::Mutex;
@@ -21,6 +20,7 @@ struct Process {
     /// What it said on starting.
     log: String,
     /// Unread, which must not stall the server.
+    #[cfg_attr(not(unix), expect(dead_code))]
     stderr: BufReader<ChildStderr>,
 }
 
@@ -33,7 +33,7 @@ impl Process {
     #[cfg(unix)]
     fn after(set_up: &str, sandbox: &Sandbox) -> Self {
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{set_up}; exec \"$0\" serve --port 0"), common::BINARY]);
+        shell.args(["-c", &format!("{set_up}; exec \"$0\" serve --port 0"), crate::common::BINARY]);
         shell.current_dir(sandbox.path("")).env_remove("TILEPROOF_KEY");
         Self::of(shell)
     }

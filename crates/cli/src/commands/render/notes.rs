@@ -27,7 +27,7 @@ struct Cells(Vec<Cell>);
 fn cells(text: &str) -> Result<Cells> {
     let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
     let numbers: Result<Vec<u8>, _> =
-        words.filter(|word| !word.is_empty()).map(str::parse).collect();
+        words.filter(|word| !word.is_empty()).map(str::parse::<u8>).collect();
     match numbers.unwrap_or_default().as_chunks() {
         (pairs @ [_, ..], []) => {
             Ok(Cells(pairs.iter().map(|&[row, col]| Cell { row, col }).collect()))
