@@ -105,8 +105,8 @@ fn tensor(dims: &[usize], numbers: &[f64], size: Option<Size>) -> Option<Value> 
     let singles = || Vec::from_iter(numbers.iter().map(single));
     let plain = match *dims {
         [] => numbers.first().map(single),
-        [..=64] => Value::of_flat(&singles(), size),
-        [rows @ ..=8, cols @ ..=8] => Value::grid(Size::new(rows, cols).ok()?, singles().iter()),
+        [0..=64] => Value::of_flat(&singles(), size),
+        [rows @ 0..=8, cols @ 0..=8] => Value::grid(Size::new(rows, cols).ok()?, singles().iter()),
         _ => None,
     };
     plain.or_else(|| Some(Value::OneHot(OneHot::of(dims, numbers, size)?.into())))
