@@ -112,6 +112,7 @@ impl Toy {
         let can_merge = |cell: usize| match self.bug {
             "over when full" => false,
             "over misses the last column" if cell % cols == cols - 1 => false,
+            "over misses 1024s in a corner" if cell == 0 && cells[0] == 1024 => false,
             "over wraps around" => is_pair(cell, cell + 1) || is_pair(cell, cell + cols),
             _ => (cell % cols < cols - 1 && is_pair(cell, cell + 1)) || is_pair(cell, cell + cols),
         };
@@ -285,6 +286,7 @@ fn bugs_of_the_score_and_the_end_are_named() {
             ("32-bit score", "score_mismatch", "only from a score of 2147483648", None),
             ("over when full", "game_over_early", "", None),
             ("over misses the last column", "game_over_early", "", None),
+            ("over misses 1024s in a corner", "game_over_early", "", None),
             ("over wraps around", "game_over_late", "", None),
             ("over before the spawn", "game_over_late", "", None),
             ("a loss hides a win", "end_state_mismatch", "not declared won", None),
@@ -308,4 +310,15 @@ fn a_stated_limit_and_slides_alone_narrow_the_test_and_say_so() {
             ("16-bit score", "score_mismatch", "16 bits", None),
         ],
     );
+}
+
+#[test]
+fn only_an_opening_with_a_1_is_taken_for_exponents() {
+    let told = |tile: u8| {
+        let opening = json!({"board": [[tile, 2, 0], [0, 0, 0], [0, 0, 0]]});
+        let mut engine = |_: &str| Ok(opening.to_string());
+        Run::default().test_engine(&mut engine, "toy", &small()).to_string()
+    };
+    assert!(told(1).contains("not exponents"), "{}", told(1));
+    assert!(told(8).contains("an opening has a 8") && !told(8).contains("not exponents"));
 }

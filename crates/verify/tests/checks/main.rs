@@ -1,6 +1,8 @@
 //! Each check of the verifier on both sides of its bound, and every format through it.
 
 mod allocations;
+#[cfg(feature = "numpy")]
+mod arrays;
 mod beside;
 mod board_bounds;
 mod board_claims;
@@ -19,6 +21,7 @@ mod monitor;
 mod named_formats;
 mod observations;
 mod openings;
+mod pipes;
 mod play;
 mod policy;
 mod settings;

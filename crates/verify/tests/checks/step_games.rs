@@ -85,3 +85,16 @@ fn a_plane_of_a_one_hot_board_holds_only_0_or_1() {
     assert_eq!(validity(&log(1)), [true]);
     assert!(validity(&log(2)).contains(&false));
 }
+
+#[test]
+fn a_second_field_of_moves_must_agree_with_the_first() {
+    let with_key_at = |wrong| {
+        judge(rows(&turns(1), |turn| {
+            let shift = u8::from(turn.number == wrong);
+            format!(r#", "action": {}"#, (turn.direction as u8 + shift) % 4)
+        }))
+    };
+    assert!(with_key_at(0).is_valid() && with_key_at(0).unchecked().is_empty());
+    let verdict = with_key_at(50);
+    assert!(!verdict.is_valid() && verdict.to_string().contains("other field"), "{verdict}");
+}

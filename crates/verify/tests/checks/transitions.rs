@@ -1,8 +1,9 @@
 //! A replay buffer, whose rows are judged one by one and get one verdict.
 
+use tileproof_record::Reader;
 use tileproof_verify::{Run, Status, Verdict, Verifier};
 
-use crate::common::{Turn, codes, policy, turns};
+use crate::common::{Turn, codes, nested, policy, turns};
 use crate::{problems, step, submit};
 
 fn buffer<'a>(rows: impl Iterator<Item = &'a Turn>) -> String {
@@ -42,4 +43,21 @@ fn each_kind_of_fault_is_one_problem_that_counts_its_rows() {
 #[test]
 fn a_buffer_is_no_submission() {
     assert_eq!(codes(&submit("transitions", &buffer(turns(1).iter()))), ["multiple_games"]);
+}
+
+#[test]
+fn the_explained_reading_keeps_the_switch_and_the_numbering() {
+    let line = |turn: &Turn| {
+        let (before, after) = (nested(&turn.before), nested(&turn.after));
+        let action = (turn.direction as u8 + 1) % 4;
+        format!("{{\"obs\": {before}, \"action\": {action}, \"next_obs\": {after}}}\n")
+    };
+    let log = String::from_iter(turns(1).iter().map(line));
+    let (sender, explanations) = std::sync::mpsc::channel();
+    let mut options = policy("transitions").read_options();
+    options.explanations = Some(sender);
+    Reader::new(log.as_bytes(), "buffer", &options).count();
+    let explanation = explanations.try_recv().unwrap();
+    assert!(explanation.contains("transitions = true"), "{explanation}");
+    assert!(explanation.contains(r#"numbering = "LURD""#), "{explanation}");
 }
