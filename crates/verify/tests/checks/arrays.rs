@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::json;
 use tileproof_record::{ReadOptions, Reader};
 
-use crate::common::{codes, judge_all, turns};
+use crate::common::{codes, judge_all, turns, validity};
 
 /// Two boards of exponents, the action, the reward and the done flag.
 type Row = [u16; 35];
@@ -72,8 +72,7 @@ fn honest_records_are_valid_and_take_the_short_cut() {
     let rows = rows([1, 2, 3]);
     for (dtype, shape) in FORMS {
         let file = npy(&rows, dtype, shape);
-        let validity = Vec::from_iter(judge_all(&file).iter().map(|verdict| verdict.is_valid()));
-        assert_eq!(validity, [true; 3], "{dtype} {shape}");
+        assert_eq!(validity(&file), [true; 3], "{dtype} {shape}");
         let entries = Reader::new(&file[..], "log", &ReadOptions::default()).entries();
         let replays = entries.flat_map(|entry| entry.replay);
         let folded: usize = replays.map(|replay| replay.events.folded().1.len()).sum();

@@ -142,7 +142,11 @@ fn at_most_100_000_moves_in_a_row_are_taken_back() {
         game.play(direction).unwrap();
     }
     let mut replay = Replay::from(&game);
-    (0..100_001).for_each(|_| replay.events.push(Action::Undo, None));
+    for _ in 0..100_000 {
+        replay.events.push(Action::Undo, None);
+    }
+    assert_eq!(verify(&replay).moves(), Some(1));
+    replay.events.push(Action::Undo, None);
     assert_eq!(
         problems(&verify(&replay)),
         ["over_limit: move 200002: more than 100000 moves in a row are taken back"]
@@ -153,22 +157,4 @@ fn at_most_100_000_moves_in_a_row_are_taken_back() {
 fn an_undo_of_nothing_is_skipped() {
     let verdict = judge(seeded("ZD", ""));
     assert_eq!((verdict.skipped(), verdict.undos(), verdict.moves()), (1, 0, Some(1)));
-}
-
-#[test]
-fn undos_reach_back_a_hundred_thousand_moves() {
-    let rules = Rules::new(RuleSet::Classic, "8x8".parse().unwrap());
-    let mut game = Game::new(rules, 1.into());
-    let mut turns = Direction::ALL.into_iter().cycle();
-    while game.moves().len() <= 100_000 {
-        let _ = game.play(turns.next().unwrap());
-    }
-    let mut replay = Replay::new(rules, game.seed().clone());
-    replay.events = game.moves().iter().copied().collect();
-    for _ in 0..100_000 {
-        replay.events.push(Action::Undo, None);
-    }
-    assert_eq!(verify(&replay).moves(), Some(1));
-    replay.events.push(Action::Undo, None);
-    assert_eq!(codes(&verify(&replay)), ["over_limit"]);
 }

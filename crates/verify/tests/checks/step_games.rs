@@ -4,7 +4,7 @@ use tileproof_core::{Board, RuleSet, Rules};
 use tileproof_record::Reader;
 use tileproof_verify::{Policy, Verdict, Verifier};
 
-use crate::common::{Turn, codes, game_under, judge, judge_all, nested, turns};
+use crate::common::{Turn, codes, game_under, judge, judge_all, nested, turns, validity};
 
 fn row(board: &Board, action: impl std::fmt::Display, more: &str) -> String {
     format!("{{\"board\": {}, \"move\": \"{action}\"{more}}}\n", nested(board))
@@ -19,10 +19,6 @@ fn plain(turns: &[Turn]) -> String {
     rows(turns, |_| String::new())
 }
 
-fn validity(log: &str) -> Vec<bool> {
-    judge_all(log).iter().map(Verdict::is_valid).collect()
-}
-
 #[test]
 fn another_size_begins_another_game() {
     let small = game_under(Rules::new(RuleSet::Classic, "3x3".parse().unwrap()), 1).1;
@@ -34,8 +30,8 @@ fn another_size_begins_another_game() {
 #[test]
 fn a_board_that_loses_its_tiles_is_a_fault_unless_a_new_game_explains_it() {
     let (first, second) = (turns(1), turns(2));
-    assert_eq!(validity(&(plain(&first[..60]) + &plain(&second))), [true, true]);
-    assert_eq!(validity(&(plain(&first[..60]) + &plain(&second[30..]))), [false]);
+    assert_eq!(validity(plain(&first[..60]) + &plain(&second)), [true, true]);
+    assert_eq!(validity(plain(&first[..60]) + &plain(&second[30..])), [false]);
 }
 
 #[test]
@@ -43,8 +39,8 @@ fn a_cleared_board_is_passed_over_only_after_the_end() {
     let game = turns(1);
     let last = game[game.len() - 1].after;
     let cleared = row(&Board::empty(last.size()), "", "");
-    assert_eq!(validity(&(plain(&game) + &row(&last, "", "") + &cleared)), [true]);
-    assert!(validity(&(plain(&game[..60]) + &cleared)).contains(&false));
+    assert_eq!(validity(plain(&game) + &row(&last, "", "") + &cleared), [true]);
+    assert!(validity(plain(&game[..60]) + &cleared).contains(&false));
 }
 
 #[test]
@@ -82,8 +78,8 @@ fn a_plane_of_a_one_hot_board_holds_only_0_or_1() {
         };
         String::from_iter(turns(1).iter().map(line))
     };
-    assert_eq!(validity(&log(1)), [true]);
-    assert!(validity(&log(2)).contains(&false));
+    assert_eq!(validity(log(1)), [true]);
+    assert!(validity(log(2)).contains(&false));
 }
 
 #[test]

@@ -68,6 +68,11 @@ pub fn judge_all(log: impl AsRef<[u8]>) -> Vec<Verdict> {
     judge_under(Policy::default(), log)
 }
 
+/// Whether each game of a log is valid.
+pub fn validity(log: impl AsRef<[u8]>) -> Vec<bool> {
+    judge_all(log).iter().map(Verdict::is_valid).collect()
+}
+
 /// The verdict of a log that holds one game.
 #[track_caller]
 pub fn judge(log: impl AsRef<[u8]>) -> Verdict {
