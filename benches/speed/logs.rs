@@ -1,14 +1,13 @@
-//! Step logs of the benchmark's games, and a checker for each as an engineer would write it.
+//! Step logs of the benchmark's games, clean and as people really write them.
 
 use std::fmt::Write as _;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::Path;
 
 use tileproof_core::{Board, Direction};
 use tileproof_verify::{History, Step};
 
-use crate::baseline::Baseline;
 use crate::games::Games;
 
 /// Each step, with the number of its game.
@@ -23,17 +22,51 @@ fn rows(board: &Board) -> Vec<Vec<u64>> {
     board.rows().map(Vec::from_iter).collect()
 }
 
+fn timestamp(row: usize) -> String {
+    let (seconds, millis) = (row / 1000, row % 1000);
+    format!(
+        "2026-12-01T{:02}:{:02}:{:02}.{millis:03}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    )
+}
+
+/// What a JSON log has beside the recommended schema.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extra {
+    Nothing,
+    TimestampAndText,
+    UuidAsGame,
+    Null,
+    NestedOnSomeRows,
+}
+
 /// The recommended schema, as Python's `json` writes it.
-pub(crate) fn json_lines(games: &Games) -> String {
+pub(crate) fn json_lines(games: &Games, extra: Extra) -> String {
     let mut log = String::new();
-    for (game, step) in steps(games) {
+    for (row, (game, step)) in steps(games).enumerate() {
         let legal = Vec::from_iter(step.before.legal_moves().iter().map(Direction::name));
         let (board, next) = (rows(&step.before), rows(&step.after));
         let Step { direction, points, score, .. } = step;
+        let game = match extra {
+            Extra::UuidAsGame => format!("\"6f1c2a9e-41d7-4b3a-9c55-{game:012x}\""),
+            _ => game.to_string(),
+        };
+        let more = match extra {
+            Extra::TimestampAndText => {
+                format!(", \"time\": \"{}\", \"agent\": \"dqn v2\"", timestamp(row))
+            }
+            Extra::Null => ", \"loss\": null".into(),
+            Extra::NestedOnSomeRows if row % 7 == 3 => {
+                format!(", \"train\": {{\"loss\": 0.{row}, \"lr\": 0.0003}}")
+            }
+            _ => String::new(),
+        };
         writeln!(
             log,
             "{{\"game\": {game}, \"board\": {board:?}, \"legal_moves\": {legal:?}, \"move\": \"{direction}\", \
-            \"next_board\": {next:?}, \"reward\": {points}, \"score\": {score}, \"over\": {}}}",
+             \"next_board\": {next:?}, \"reward\": {points}, \"score\": {score}, \"over\": {}{more}}}",
             step.after.is_stuck()
         )
         .unwrap();
@@ -41,15 +74,44 @@ pub(crate) fn json_lines(games: &Games) -> String {
     log
 }
 
-/// The board before each move in 16 columns, the move's number, and the score after it.
-pub(crate) fn csv(games: &Games) -> String {
-    let mut log = format!(
-        "game,{}action,score\n",
-        String::from_iter((0..16).map(|cell| format!("c{cell},")))
-    );
-    for (game, step) in steps(games) {
+/// The board before each move in 16 columns, the move's number, and the score after it. A messy
+/// table has a timestamp and some text too.
+pub(crate) fn csv(games: &Games, is_messy: bool) -> String {
+    let cells = String::from_iter((0..16).map(|cell| format!("c{cell},")));
+    let mut log =
+        format!("game,{cells}action,score{}\n", if is_messy { ",time,agent" } else { "" });
+    for (row, (game, step)) in steps(games).enumerate() {
         let cells = String::from_iter(step.before.rows().flatten().map(|tile| format!("{tile},")));
-        writeln!(log, "{game},{cells}{},{}", step.direction as u8, step.score).unwrap();
+        let more = if is_messy { format!(",{},dqn v2", timestamp(row)) } else { String::new() };
+        writeln!(log, "{game},{cells}{},{}{more}", step.direction as u8, step.score).unwrap();
+    }
+    log
+}
+
+/// A column for each of 31 planes of each cell, and the move.
+pub(crate) fn one_hot_csv(games: &Games) -> String {
+    const PLANES: u8 = 31;
+    let names = (0..16 * usize::from(PLANES)).map(|flag| format!("obs_{flag},"));
+    let mut log = String::from_iter(names) + "action\n";
+    for (_, step) in steps(games) {
+        for &exponent in step.before.exponents() {
+            log.extend((0..PLANES).map(|plane| if plane == exponent { "1," } else { "0," }));
+        }
+        writeln!(log, "{}", step.direction as u8).unwrap();
+    }
+    log
+}
+
+/// What a terminal game prints: the score, a drawn grid and the move.
+pub(crate) fn text_grids(games: &Games) -> String {
+    let mut log = String::new();
+    for (_, step) in steps(games) {
+        writeln!(log, "Score: {}", step.score - step.points).unwrap();
+        for row in rows(&step.before) {
+            let cells = String::from_iter(row.iter().map(|tile| format!("{tile:5} |")));
+            writeln!(log, "|{cells}").unwrap();
+        }
+        writeln!(log, "Move: {}\n", step.direction).unwrap();
     }
     log
 }
@@ -83,86 +145,4 @@ pub(crate) fn write_npz(games: &Games, copies: usize, path: &Path) {
         archive.write_all(&bytes.repeat(copies)).unwrap();
     }
     archive.finish().unwrap();
-}
-
-#[derive(serde::Deserialize)]
-struct Logged<'a> {
-    game: u64,
-    board: [[u32; 4]; 4],
-    #[serde(borrow)]
-    legal_moves: Vec<&'a str>,
-    r#move: &'a str,
-    next_board: [[u32; 4]; 4],
-    reward: u64,
-    score: u64,
-    over: bool,
-}
-
-fn packed(tiles: &[u32]) -> u64 {
-    tiles.iter().rev().fold(0, |board, &tile| board << 4 | u64::from(tile.max(1).ilog2()))
-}
-
-fn is_spawn(slid: u64, next: u64) -> bool {
-    let (new, place) = (slid ^ next, (slid ^ next).trailing_zeros() & 60);
-    matches!(new >> place, 1 | 2) && slid >> place & 15 == 0
-}
-
-fn for_each_line(path: &Path, mut check: impl FnMut(&str)) {
-    let (mut file, mut line) = (BufReader::new(File::open(path).unwrap()), String::new());
-    while file.read_line(&mut line).unwrap() > 0 {
-        check(line.trim_end());
-        line.clear();
-    }
-}
-
-/// The number of games, all of whose steps must be right.
-pub(crate) fn check_json_lines(baseline: &Baseline, path: &Path) -> u64 {
-    let (mut games, mut last) = (0, (u64::MAX, 0, 0));
-    let letter = |word: &str| word.as_bytes()[0].to_ascii_uppercase();
-    let is_legal = |board, letter| baseline.slide(board, letter).unwrap().0 != board;
-    for_each_line(path, |line| {
-        let step: Logged = serde_json::from_str(line).unwrap();
-        let (board, next) =
-            (packed(step.board.as_flattened()), packed(step.next_board.as_flattened()));
-        if step.game != last.0 {
-            (games, last) = (games + 1, (step.game, board, 0));
-        }
-        let (slid, points) = baseline.slide(board, letter(step.r#move)).unwrap();
-        assert!(board == last.1 && is_spawn(slid, next));
-        assert!(step.reward == points && step.score == last.2 + points);
-        for each in *b"URDL" {
-            assert_eq!(
-                step.legal_moves.iter().any(|word| letter(word) == each),
-                is_legal(board, each)
-            );
-        }
-        assert_eq!(step.over, !b"URDL".iter().any(|&each| is_legal(next, each)));
-        last = (step.game, next, step.score);
-    });
-    games
-}
-
-/// The same.
-pub(crate) fn check_csv(baseline: &Baseline, path: &Path) -> u64 {
-    let (mut games, mut last) = (0, (u32::MAX, 0, 0));
-    for_each_line(path, |line| {
-        if line.starts_with("game") {
-            return;
-        }
-        let mut cells = [0_u32; 19];
-        for (cell, text) in cells.iter_mut().zip(line.split(',')) {
-            *cell = text.parse().unwrap();
-        }
-        let [game, ref tiles @ .., action, score] = cells;
-        let board = packed(tiles);
-        if game != last.0 {
-            (games, last) = (games + 1, (game, board, 0));
-        } else {
-            assert!(is_spawn(last.1, board));
-        }
-        let (slid, points) = baseline.slide(board, b"URDL"[action as usize]).unwrap();
-        assert!(slid != board && u64::from(score) == last.2 + points);
-        last = (game, slid, score.into());
-    });
-    games
 }

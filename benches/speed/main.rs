@@ -2,14 +2,17 @@
 //! every answer is checked.
 
 mod baseline;
+mod checkers;
+mod contender;
 mod games;
 mod logs;
 mod process;
+mod step_logs;
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use baseline::Baseline;
+use contender::{Contender, ROUNDS, medians};
 use games::{Games, Log};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -19,38 +22,13 @@ use tileproof_verify::{Verdict, Verifier};
 const GAMES: u64 = 20_000;
 /// A file holds the games this many times over.
 const COPIES: u64 = 15;
-const ARRAY_COPIES: u64 = 4;
-const ROUNDS: usize = 9;
 
-struct Contender<'a> {
-    name: &'static str,
-    moves: u64,
-    answer: u64,
-    run: Box<dyn Fn() -> u64 + 'a>,
-}
-
-impl<'a> Contender<'a> {
-    fn new(name: &'static str, moves: u64, answer: u64, run: impl Fn() -> u64 + 'a) -> Self {
-        Self { name, moves, answer, run: Box::new(run) }
-    }
-
-    /// The library's batch call, on batches as large as the reader's.
-    fn batch(name: &'static str, games: &'a Games, verifier: &'a Verifier) -> Self {
-        let run = || {
-            games
-                .entries
-                .chunks(1024)
-                .map(|batch| verifier.verify_batch(batch).iter().map(confirmed).sum::<u64>())
-                .sum()
-        };
-        Self::new(name, games.moves, games.points, run)
-    }
-
-    fn nanoseconds_a_move(&self) -> f64 {
-        let start = Instant::now();
-        assert_eq!((self.run)(), self.answer, "{}", self.name);
-        start.elapsed().as_nanos() as f64 / self.moves as f64
-    }
+/// The library's batch call, on batches as large as the reader's.
+fn batch<'a>(name: &str, games: &'a Games, verifier: &'a Verifier) -> Contender<'a> {
+    let confirm = |batch| verifier.verify_batch(batch).iter().map(confirmed).sum::<u64>();
+    Contender::new(name, games.moves, games.points, move || {
+        games.entries.chunks(1024).map(confirm).sum()
+    })
 }
 
 fn confirmed(verdict: &Verdict) -> u64 {
@@ -68,7 +46,18 @@ fn floor(games: &Games) -> u64 {
     spawns.sum()
 }
 
+/// `seeded` or `steps` as an argument runs that half alone.
 fn main() {
+    let wants_only = |half: &str| std::env::args().any(|argument| argument == half);
+    if !wants_only("steps") {
+        time_seeded_games();
+    }
+    if !wants_only("seeded") {
+        step_logs::time_all();
+    }
+}
+
+fn time_seeded_games() {
     let sized = |size: &str| Rules::new(RuleSet::Classic, size.parse().unwrap());
     let games = Games::play(GAMES, Rules::default(), Log::Seed);
     let logged = Games::play(GAMES / 10, Rules::default(), Log::Spawns);
@@ -82,20 +71,13 @@ fn main() {
     std::fs::write(&json_file, lines.repeat(COPIES as usize)).unwrap();
     std::fs::write(&binary_file, records.repeat(COPIES as usize)).unwrap();
 
-    let [step_lines, step_table, arrays] =
-        ["steps.jsonl", "steps.csv", "steps.npz"].map(|name| folder.path().join(name));
-    std::fs::write(&step_lines, logs::json_lines(&games)).unwrap();
-    std::fs::write(&step_table, logs::csv(&games)).unwrap();
-    logs::write_npz(&games, ARRAY_COPIES as usize, &arrays);
-
     let (baseline, verifier, with_ids) =
         (Baseline::new(), Verifier::default().without_ids(), Verifier::default());
-    let of_copies = |copies, name, flags, file| {
-        Contender::new(name, games.moves * copies, GAMES * copies, move || {
+    let command = |name, flags, file| {
+        Contender::new(name, games.moves * COPIES, GAMES * COPIES, move || {
             process::run(flags, file)
         })
     };
-    let command = |name, flags, file| of_copies(COPIES, name, flags, file);
     let contenders = [
         Contender::new("baseline", games.moves, games.points, || baseline.verify(&lines)),
         Contender::new(
@@ -104,8 +86,8 @@ fn main() {
             games.moves + 2 * GAMES,
             || floor(&games),
         ),
-        Contender::batch("library batch", &games, &verifier),
-        Contender::batch("library batch, with ids", &games, &with_ids),
+        batch("library batch", &games, &verifier),
+        batch("library batch, with ids", &games, &with_ids),
         Contender::new("one game at a time", games.moves, games.points, || {
             games.replays().map(|game| confirmed(&verifier.verify(game))).sum()
         }),
@@ -115,44 +97,21 @@ fn main() {
         command("JSON Lines, `--quiet --jobs 1`", "--quiet --jobs 1", &json_file),
         command("JSON Lines, `--json --jobs 1`", "--json --jobs 1", &json_file),
         command("JSON Lines, `--quiet --jobs 2`", "--quiet --jobs 2", &json_file),
-        Contender::batch("logged spawns", &logged, &verifier),
-        Contender::batch("skipped moves", &skipping, &verifier),
-        Contender::batch("3x3", &small, &verifier),
-        Contender::batch("6x6", &large, &verifier),
-        Contender::new("steps, JSON Lines: its checker", games.moves, GAMES, || {
-            logs::check_json_lines(&baseline, &step_lines)
-        }),
-        of_copies(1, "steps, JSON Lines, `--jobs 1`", "--quiet --jobs 1", &step_lines),
-        of_copies(1, "steps, JSON Lines, `--jobs 2`", "--quiet --jobs 2", &step_lines),
-        Contender::new("steps, CSV: its checker", games.moves, GAMES, || {
-            logs::check_csv(&baseline, &step_table)
-        }),
-        of_copies(1, "steps, CSV, `--jobs 1`", "--quiet --jobs 1", &step_table),
-        of_copies(1, "steps, CSV, `--jobs 2`", "--quiet --jobs 2", &step_table),
-        of_copies(ARRAY_COPIES, "steps, `.npz`, `--jobs 1`", "--quiet --jobs 1", &arrays),
-        of_copies(ARRAY_COPIES, "steps, `.npz`, `--jobs 2`", "--quiet --jobs 2", &arrays),
+        batch("logged spawns", &logged, &verifier),
+        batch("skipped moves", &skipping, &verifier),
+        batch("3x3", &small, &verifier),
+        batch("6x6", &large, &verifier),
     ];
-
-    let rounds = [(); ROUNDS].map(|()| contenders.each_ref().map(Contender::nanoseconds_a_move));
-    let median = |contender: usize| {
-        let mut times = rounds.map(|round| round[contender]);
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    };
+    let times = medians(&contenders);
     println!(
         "{GAMES} games of {:.0} moves on average; medians of {ROUNDS} rounds\n",
         games.moves as f64 / GAMES as f64
     );
     println!("| Contender | ns a move | Times the baseline |\n| --- | ---: | ---: |");
-    for (index, contender) in contenders.iter().enumerate() {
-        let time = median(index);
-        println!("| {} | {time:.2} | {:.2} |", contender.name, median(0) / time);
+    for (contender, time) in contenders.iter().zip(&times) {
+        println!("| {} | {time:.2} | {:.2} |", contender.name, times[0] / time);
     }
-    let peak = process::peak_memory(&std::fs::read(&step_lines).unwrap(), 1, GAMES);
-    println!(
-        "\npeak memory on the step log of {} MB: {peak:.1?} MiB",
-        step_lines.metadata().unwrap().len() / 1_000_000
-    );
+    println!();
     for copies in [COPIES, COPIES * 10] {
         let peak = process::peak_memory(lines.as_bytes(), copies, GAMES * copies);
         println!(
