@@ -70,6 +70,12 @@ impl Directions {
         Self(flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(flag)))
     }
 
+    /// The set as a number, with a bit for each of [`Direction::ALL`].
+    #[doc(hidden)]
+    pub const fn bits(self) -> u8 {
+        self.0
+    }
+
     /// Whether `direction` is in the set.
     pub const fn contains(self, direction: Direction) -> bool {
         self.0 >> direction as u8 & 1 == 1

@@ -19,6 +19,8 @@ mod dealer;
 mod direction;
 mod error;
 mod game;
+#[doc(hidden)]
+pub mod kernel;
 mod position;
 mod rules;
 mod seed;

@@ -20,8 +20,8 @@ impl fmt::Display for Cell {
 /// The shape of a board, written `ROWSxCOLS`, from 2x2 to 8x8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
-    rows: u8,
-    cols: u8,
+    pub(crate) rows: u8,
+    pub(crate) cols: u8,
 }
 
 impl Size {

@@ -3,6 +3,7 @@
 mod boards;
 mod dealing;
 mod games;
+mod kernel;
 mod positions;
 mod rules;
 mod slides;
