@@ -2,7 +2,8 @@
 
 use tileproof_core::Direction::{Down, Left, Right, Up};
 use tileproof_core::{Game, Rules, Seed};
-use tileproof_record::{Action, Entry, Events, Replay, Spawns};
+use tileproof_logs::Entry;
+use tileproof_record::{Action, Events, Replay, Spawns};
 
 /// What a log holds beside its moves and score.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,4 +1,5 @@
-use tileproof_record::{Entry, Format, ReadOptions, Reader, Replay};
+use tileproof_logs::{Entry, ReadOptions, Reader};
+use tileproof_record::{Format, Replay};
 use tileproof_verify::{History, Verifier};
 
 /// Reads and judges an input, and checks that each legal game survives every format of ours.

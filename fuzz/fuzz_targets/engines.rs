@@ -4,7 +4,8 @@
 #![no_main]
 
 use tileproof_core::{Direction, Game, Rules};
-use tileproof_record::{Action, Entry, Replay};
+use tileproof_logs::Entry;
+use tileproof_record::{Action, Replay};
 use tileproof_verify::Verifier;
 
 /// A byte above this keeps its moves that change nothing.

@@ -3,7 +3,8 @@
 #![no_main]
 
 use tileproof_core::Board;
-use tileproof_record::{Events, Replay, decode_text};
+use tileproof_logs::decode_text;
+use tileproof_record::{Events, Replay};
 use tileproof_render::page::Page;
 use tileproof_render::{Diagram, TileGrid};
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};

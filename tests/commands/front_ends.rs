@@ -9,8 +9,9 @@ use std::process::{Command, Stdio};
 
 use crate::common::{Sandbox, repository};
 use serde_json::{Value, json};
+use tileproof_logs::Reading;
+use tileproof_record::Format;
 use tileproof_record::settings::{Settings, Takes};
-use tileproof_record::{Format, Reading};
 use tileproof_verify::{Direction, Game, History, Policy, Replay, Rules, Run, Verifier};
 
 /// 60 short games with listed spawns and no 4, each of which passes alone.

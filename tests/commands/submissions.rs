@@ -88,7 +88,9 @@ fn claims_count_under_any_name_and_around_a_list() {
         ("--ranked", r#"{"seed": "42", "moves": "DLDR", "totalScore": 8}"#, 0, ""),
         ("", r#"{"seed": "42", "moves": "DLDR", "high_score": 99999, "previous_score": 4}"#, 0, ""),
         ("--ranked", &around(r#""score": 99999, "undos": 5"#, 1), 1, "score_mismatch undo_used"),
-        ("--ranked", &around(r#""page": 1, "score": 8"#, 1), 0, ""),
+        ("--ranked", &around(r#""meta": {"page": 1}, "score": 8"#, 1), 0, ""),
+        ("", &around(r#""page": 1, "score": 8"#, 1), 0, ""),
+        ("--ranked", &around(r#""page": 1, "score": 8"#, 1), 1, "unknown_key"),
         ("--ranked", &around(r#""points": 99999"#, 2), 1, "unknown_key; unknown_key"),
     ]);
 }

@@ -137,10 +137,15 @@ fn a_misspelt_policy_is_refused_with_its_line() {
 
 #[test]
 fn short_games_together_show_a_wrong_rate_of_fours() {
-    let games = "{\"moves\": \"\", \"spawns\": [[0, 0, 2], [0, 1, 4]]}\n".repeat(40);
+    let opening = |game: usize| {
+        let [two, four] = [game % 16, (game + 1 + game / 16) % 16]
+            .map(|cell| format!("{}, {}", cell / 4, cell % 4));
+        format!("{{\"moves\": \"\", \"spawns\": [[{two}, 2], [{four}, 4]]}}\n")
+    };
+    let games = String::from_iter((0..40).map(opening));
     assert_eq!(Sandbox::new().pipe(&["verify", "--allow", "four_rate_mismatch"], &games).status, 0);
     let run = Sandbox::new().pipe(&["verify", "-q"], &games);
-    assert!(run.status == 1 && run.stderr.contains("over all games, 40 of 80 spawns"), "{run:?}");
+    assert!(run.status == 1 && run.stderr.contains("40 of 80 spawns"), "{run:?}");
 }
 
 const HOSTILE: &str =

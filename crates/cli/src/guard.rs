@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde::de::IgnoredAny;
-use tileproof_record::{Entry, Format, ReadOptions, Reader, Replay, decode_text, holds_key};
+use tileproof_logs::{Entry, ReadOptions, Reader, decode_text};
+use tileproof_record::{Format, Replay, holds_key};
 
 use crate::streams;
 

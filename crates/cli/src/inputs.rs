@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use anyhow::ensure;
-use tileproof_record::{Batch, Entry, ReadOptions};
+use tileproof_logs::{Batch, Entry, ReadOptions};
 use tileproof_verify::{Run, words};
 
 use self::listing::{Input, Listing};
@@ -99,8 +99,11 @@ impl Inputs {
         let (empty, emptied) = mpsc::channel();
         let batches = |input: Input| {
             let name = name_of(&input.path);
+            // A data set may have shards with no rows.
+            let may_be_empty =
+                input.is_found && input.path.extension().is_some_and(|ending| ending == "parquet");
             let mut batches = input.open(&self.options, &bar).peekable();
-            if batches.peek().is_none() {
+            if batches.peek().is_none() && !may_be_empty {
                 drop(empty.send(name));
             }
             batches

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use tileproof_record::decode_text;
+use tileproof_logs::decode_text;
 use tileproof_verify::ticket::Keys;
 
 use crate::atomic_file::{AtomicFile, Lock};

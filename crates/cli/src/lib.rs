@@ -28,7 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::{bail, ensure};
 use clap::Parser;
-use tileproof_record::holds_key;
+use tileproof_record::{holds_key, may_be_bare_key};
 use tileproof_verify::{Run, Verdict};
 
 use crate::commands::Cli;
@@ -87,6 +87,22 @@ fn arguments(given: Vec<OsString>) -> anyhow::Result<Cli> {
             if error.use_stderr() && words.iter().any(|word| word.contains(['\r', '\n'])) =>
         {
             bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
+        }
+        Err(error)
+            if error.use_stderr()
+                && let Some(digits) = words
+                    .iter()
+                    .flat_map(|word| word.split('='))
+                    .find(|word| may_be_bare_key(word)) =>
+        {
+            bail!(
+                "{}",
+                error
+                    .to_string()
+                    .replace(digits, "[secret]")
+                    .trim_start_matches("error: ")
+                    .trim_end()
+            )
         }
         Err(error) => error.exit(),
     }

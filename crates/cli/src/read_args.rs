@@ -1,7 +1,7 @@
 //! The flags that say how inputs are read.
 
 use anyhow::{Context, bail};
-use tileproof_record::{ReadOptions, Reading};
+use tileproof_logs::{ReadOptions, Reading};
 
 use crate::inputs::read_attachment;
 use crate::setting_flags::SettingFlags;

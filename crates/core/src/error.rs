@@ -6,11 +6,22 @@ use std::fmt::Display;
 pub struct ValueError {
     found: String,
     expected: &'static str,
+    is_over_limit: bool,
 }
 
 impl ValueError {
     pub(crate) fn new(found: impl Display, expected: &'static str) -> Self {
-        Self { found: found.to_string(), expected }
+        Self { found: found.to_string(), expected, is_over_limit: false }
+    }
+
+    /// The error for a value of the right kind that is too large.
+    pub(crate) fn over_limit(found: impl Display, expected: &'static str) -> Self {
+        Self { is_over_limit: true, ..Self::new(found, expected) }
+    }
+
+    /// Whether the value is of the right kind, and only too large.
+    pub fn is_over_limit(&self) -> bool {
+        self.is_over_limit
     }
 
     /// Quotes the start of `found`, escaped, so that the message is short and safe to print.

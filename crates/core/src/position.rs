@@ -88,6 +88,12 @@ impl Position {
         Ok(())
     }
 
+    /// Adds points that were scored before a log began.
+    #[doc(hidden)]
+    pub fn add_points(&mut self, points: u64) {
+        self.score = self.score.saturating_add(points);
+    }
+
     /// The rules in force.
     pub const fn rules(&self) -> Rules {
         self.rules

@@ -18,22 +18,25 @@ impl Tile {
     pub const MAX: Self = Self(40);
 
     const EXPECTED: &str = "a tile: a power of two from 2 to 2^40";
+    const LIMIT: &str = "at most 2^40, which is the limit for a tile";
 
     /// The tile that shows `value`.
     pub fn from_value(value: u64) -> Result<Self, ValueError> {
-        if value.is_power_of_two() && (2..=Self::MAX.value()).contains(&value) {
-            Ok(Self(value.ilog2() as u8))
-        } else {
-            Err(ValueError::new(value, Self::EXPECTED))
+        match value.is_power_of_two() {
+            true if value > Self::MAX.value() => Err(ValueError::over_limit(value, Self::LIMIT)),
+            true if value > 1 => Ok(Self(value.ilog2() as u8)),
+            _ => Err(ValueError::new(value, Self::EXPECTED)),
         }
     }
 
     /// The tile that shows 2^`exponent`.
     pub fn from_exponent(exponent: u8) -> Result<Self, ValueError> {
-        if (1..=Self::MAX.0).contains(&exponent) {
-            Ok(Self(exponent))
-        } else {
-            Err(ValueError::new(format_args!("2^{exponent}"), Self::EXPECTED))
+        match exponent {
+            0 => Err(ValueError::new("2^0", Self::EXPECTED)),
+            _ if exponent > Self::MAX.0 => {
+                Err(ValueError::over_limit(format_args!("2^{exponent}"), Self::LIMIT))
+            }
+            _ => Ok(Self(exponent)),
         }
     }
 

@@ -3,7 +3,8 @@
 use std::error::Error;
 
 use pyo3::prelude::*;
-use tileproof_record::{Action, Events, ReadOptions, Reader};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::{Action, Events};
 use tileproof_render::{Diagram, Situation, Span, Theme, TileGrid};
 use tileproof_verify::History;
 

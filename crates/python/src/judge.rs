@@ -6,7 +6,8 @@ use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyException, PyFileNotFoundError};
 use pyo3::prelude::*;
 use tileproof_core::Tile;
-use tileproof_record::{Array, Reader, Replay};
+use tileproof_logs::{Array, Reader};
+use tileproof_record::Replay;
 use tileproof_verify::EngineTest;
 
 use crate::error::bad_value;

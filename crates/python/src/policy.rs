@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use tileproof_core::Rules;
-use tileproof_record::Reading;
+use tileproof_logs::Reading;
 use tileproof_record::settings::Settings;
 use tileproof_verify::{Run, Verifier};
 

@@ -89,12 +89,8 @@ impl Beside {
 }
 
 impl Replay {
-    pub(crate) fn compare<T: PartialEq + Display>(
-        &mut self,
-        field: &str,
-        beside: Option<T>,
-        own: T,
-    ) {
+    #[doc(hidden)]
+    pub fn compare<T: PartialEq + Display>(&mut self, field: &str, beside: Option<T>, own: T) {
         if let Some(other) = beside.filter(|beside| *beside != own) {
             let error = ReadError::found(
                 other.to_string(),

@@ -6,8 +6,8 @@ use crate::bytes::{Bytes, crc32, put_number, put_text};
 use crate::{Claims, Events, ReadError, Replay, Spawns, WriteError};
 
 /// In base64 these bytes read `2048`.
-pub(crate) const MAGIC: [u8; 3] = [0xdb, 0x4e, 0x3c];
-pub(crate) const VERSION: u8 = 1;
+pub const MAGIC: [u8; 3] = [0xdb, 0x4e, 0x3c];
+pub const VERSION: u8 = 1;
 
 // Which parts a record has, in the order in which they follow. The usual ones fit in two bytes.
 const FOUR_PERCENT: u64 = 1 << 0;
@@ -47,7 +47,7 @@ impl Replay {
         if self.seed().is_none() && self.spawns.list().is_none() {
             return Err(WriteError("a game without a seed or a list of spawns"));
         }
-        if !self.statements.is_empty() {
+        if !self.statements.is_empty() || self.steps.is_some() {
             return Err(WriteError("values that contradict each other, or are about single moves"));
         }
         let moves = self.events.packed().ok_or(WriteError("entries other than plain moves"))?;
@@ -157,7 +157,7 @@ fn read_board(bytes: &mut Bytes) -> Result<Board, ReadError> {
 
 /// The length of the record that `start` begins, from the part that every version shares.
 #[inline]
-pub(crate) fn record_len(start: &[u8]) -> Result<usize, ReadError> {
+pub fn record_len(start: &[u8]) -> Result<usize, ReadError> {
     let mut bytes = Bytes(start);
     if bytes.take(MAGIC.len())? != MAGIC {
         return Err(ReadError::malformed("the record is damaged: it does not start like one"));
@@ -167,7 +167,7 @@ pub(crate) fn record_len(start: &[u8]) -> Result<usize, ReadError> {
 }
 
 /// Reads a record whose length and checksum are known to be right.
-pub(crate) fn decode(record: &[u8]) -> Result<Replay, ReadError> {
+pub fn decode(record: &[u8]) -> Result<Replay, ReadError> {
     let mut bytes = Bytes(record);
     bytes.take(MAGIC.len())?;
     let newer = |what| {
@@ -225,15 +225,28 @@ pub(crate) fn decode(record: &[u8]) -> Result<Replay, ReadError> {
     }
     replay.check_lengths()?;
 
-    let has_one_spelling = bytes.0.is_empty()
-        && has(SEED | SPAWNS)
-        && has(FOUR_PERCENT) == (rules != Rules::new(set, rules.size()))
-        && (has(OVER_CLAIMED) || !has(OVER))
-        && (has(WON_CLAIMED) || !has(WON))
-        && has(TIMES) == replay.events.is_timed()
-        && has(UNDOS) == (replay.undos > 0);
-    if !has_one_spelling {
-        return Err(ReadError::malformed("the record's flags do not match its parts"));
+    let rules_of_spelling = [
+        (bytes.0.is_empty(), "bytes follow its last part"),
+        (has(SEED | SPAWNS), "it has neither bit 1 for a seed nor bit 9 for spawns"),
+        (
+            has(FOUR_PERCENT) == (rules != Rules::new(set, rules.size())),
+            "bit 0 is set, and the percentage of 4s is the usual one",
+        ),
+        (has(OVER_CLAIMED) || !has(OVER), "bit 5 is set without bit 4, which claims over"),
+        (has(WON_CLAIMED) || !has(WON), "bit 7 is set without bit 6, which claims won"),
+        (
+            has(TIMES) == replay.events.is_timed(),
+            "bit 10, the flag for times, is set, and no move has a known time",
+        ),
+        (
+            has(UNDOS) == (replay.undos > 0),
+            "bit 11, the flag for undos, is set, and their count is 0",
+        ),
+    ];
+    if let Some((_, fault)) = rules_of_spelling.iter().find(|(is_kept, _)| !is_kept) {
+        return Err(ReadError::malformed(format_args!(
+            "the record's flags do not match its parts: {fault}"
+        )));
     }
     Ok(replay)
 }

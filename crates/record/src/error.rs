@@ -50,7 +50,8 @@ impl ReadError {
     }
 
     #[cold]
-    pub(crate) fn new(kind: ReadErrorKind, message: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn new(kind: ReadErrorKind, message: impl Display) -> Self {
         let message = without_keys(&message.to_string()).into_owned();
         Self(Box::new(Details { kind, message, line: None, field: None }))
     }
@@ -60,37 +61,37 @@ impl ReadError {
         Self::new(ReadErrorKind::Malformed, message)
     }
 
-    pub(crate) fn unsupported(message: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn unsupported(message: impl Display) -> Self {
         Self::new(ReadErrorKind::Unsupported, message)
     }
 
-    pub(crate) fn over_limit(message: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn over_limit(message: impl Display) -> Self {
         Self::new(ReadErrorKind::OverLimit, message)
     }
 
-    pub(crate) fn found(text: impl AsRef<[u8]>, expected: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn found(text: impl AsRef<[u8]>, expected: impl Display) -> Self {
         Self::malformed(format_args!("found {}, expected {expected}", quote(text)))
     }
 
     /// Says where in a game or a value the error is.
-    pub(crate) fn at(mut self, place: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn at(mut self, place: impl Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);
         self
     }
 
-    pub(crate) fn in_field(mut self, field: &str) -> Self {
+    #[doc(hidden)]
+    pub fn in_field(mut self, field: &str) -> Self {
         self.0.field = Some(field.into());
         self
     }
 
-    #[cfg(feature = "importers")]
-    pub(crate) fn without_line(mut self) -> Self {
-        self.0.line = None;
-        self
-    }
-
     /// Says that the text with the error starts on `line` of a longer one.
-    pub(crate) fn on_line(mut self, line: Option<u64>) -> Self {
+    #[doc(hidden)]
+    pub fn on_line(mut self, line: Option<u64>) -> Self {
         self.0.line = line.map(|first| first + self.0.line.unwrap_or(1) - 1).or(self.0.line);
         self
     }
@@ -98,7 +99,7 @@ impl ReadError {
 
 impl From<ValueError> for ReadError {
     fn from(error: ValueError) -> Self {
-        Self::malformed(error)
+        if error.is_over_limit() { Self::over_limit(error) } else { Self::malformed(error) }
     }
 }
 

@@ -1,10 +1,6 @@
-use std::sync::Arc;
-
-use tileproof_core::{Board, Direction};
+use tileproof_core::Direction;
 
 use crate::ReadError;
-use crate::folded::{FoldedClaim, FoldedStep};
-use crate::sort::Sort;
 
 /// What a log's entry does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,29 +16,14 @@ pub enum Action {
     Break,
 }
 
-/// The board that a log shows after one entry and its spawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Seen {
-    /// None if the log lacks it.
-    pub board: Option<Board>,
-    /// A number on that board that is no tile. Its cell is left empty.
-    pub stray: Option<i64>,
-    /// The entry's line in its file.
-    pub line: Option<u32>,
-}
-
 /// One entry of a log.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Event<'a> {
+pub struct Event {
     /// What it does.
     pub action: Action,
     /// The milliseconds since the entry before it.
     pub millis: Option<u32>,
-    /// What the log observed.
-    #[doc(hidden)]
-    pub seen: Option<&'a Seen>,
 }
 
 /// A log's entries in order. Plain moves take two bits each.
@@ -67,10 +48,6 @@ struct Details {
     /// The entries that are not named moves.
     others: Vec<Option<Action>>,
     millis: Vec<Option<u32>>,
-    /// Each with the index of its entry.
-    seen: Vec<(u32, Seen)>,
-    folded: Vec<FoldedStep>,
-    folded_claims: Arc<[FoldedClaim]>,
 }
 
 /// The entries of a log, any number of which are skipped at once.
@@ -78,15 +55,13 @@ struct Details {
 pub struct Entries<'a> {
     events: &'a Events,
     index: usize,
-    /// What was seen from `index` on.
-    seen: &'a [(u32, Seen)],
 }
 
-impl<'a> Iterator for Entries<'a> {
-    type Item = Event<'a>;
+impl Iterator for Entries<'_> {
+    type Item = Event;
 
     #[inline]
-    fn next(&mut self) -> Option<Event<'a>> {
+    fn next(&mut self) -> Option<Event> {
         let index = self.index;
         if index >= self.events.len {
             return None;
@@ -94,20 +69,17 @@ impl<'a> Iterator for Entries<'a> {
         self.index += 1;
         let direction =
             Direction::ALL[usize::from(self.events.packed[index / 4] >> (index % 4 * 2) & 3)];
-        let mut event = Event { action: Action::Move(direction), millis: None, seen: None };
+        let mut event = Event { action: Action::Move(direction), millis: None };
         if let Some(details) = self.events.details.as_deref() {
             event.action = details.others.get(index).copied().flatten().unwrap_or(event.action);
             event.millis = details.millis.get(index).copied().flatten();
-            if self.seen.first().is_some_and(|(at, _)| *at as usize == index) {
-                event.seen = self.seen.split_off_first().map(|(_, seen)| seen);
-            }
         }
         Some(event)
     }
 
-    fn nth(&mut self, skipped: usize) -> Option<Event<'a>> {
+    fn nth(&mut self, skipped: usize) -> Option<Event> {
         self.index = self.index.saturating_add(skipped).min(self.events.len);
-        self.seen = &self.seen[self.seen.partition_point(|(at, _)| (*at as usize) < self.index)..];
+
         self.next()
     }
 
@@ -121,9 +93,6 @@ impl ExactSizeIterator for Entries<'_> {}
 impl Events {
     /// The most entries that a reader accepts for one game.
     pub const MAX: usize = 10_000_000;
-
-    #[cfg(feature = "importers")]
-    pub(crate) const MOST_SEEN: usize = 1 << 20;
 
     /// The number of entries.
     pub fn len(&self) -> usize {
@@ -155,8 +124,7 @@ impl Events {
     /// The entries.
     #[inline]
     pub fn iter(&self) -> Entries<'_> {
-        let seen = self.details.as_ref().map_or(&[][..], |details| &details.seen);
-        Entries { events: self, index: 0, seen }
+        Entries { events: self, index: 0 }
     }
 
     /// Whether any entry is an undo.
@@ -165,40 +133,27 @@ impl Events {
         self.details.as_ref().is_some_and(|details| details.others.contains(&Some(Action::Undo)))
     }
 
-    /// The steps whose boards and statements are folded, and what each of them claims.
+    /// The direction of each entry that is a named move.
     #[doc(hidden)]
-    pub fn folded(&self) -> (&[FoldedClaim], &[FoldedStep]) {
-        self.details.as_ref().map_or((&[], &[]), |all| (&all.folded_claims, &all.folded))
-    }
-
-    /// Adds an entry for each step.
-    #[cfg(feature = "importers")]
-    pub(crate) fn fold(&mut self, claims: &Arc<[FoldedClaim]>, steps: &[FoldedStep]) {
-        self.packed.resize((self.len + steps.len()).div_ceil(4), 0);
-        for (index, step) in (self.len..).zip(steps) {
-            self.packed[index / 4] |= (step.direction as u8) << (index % 4 * 2);
+    pub fn directions(&self) -> Vec<Option<Direction>> {
+        let unpack = |&four: &u8| {
+            [0, 2, 4, 6].map(|shift| Some(Direction::ALL[usize::from(four >> shift & 3)]))
+        };
+        let mut directions = Vec::from_iter(self.packed.iter().map(unpack)).into_flattened();
+        directions.truncate(self.len);
+        let others = self.details.iter().flat_map(|details| &details.others);
+        for (direction, other) in directions.iter_mut().zip(others) {
+            *direction = direction.filter(|_| other.is_none());
         }
-        self.len += steps.len();
-        let details = self.details();
-        if details.folded.is_empty() {
-            details.folded_claims = claims.clone();
-        }
-        details.folded.extend_from_slice(steps);
-    }
-
-    pub(crate) fn replace_folded(&mut self, first: usize, mut seen: Vec<(u32, Seen)>) {
-        let details = self.details();
-        details.folded.truncate(first);
-        details.seen.append(&mut seen);
-        details.seen.order_by(|(index, _)| *index);
+        directions
     }
 
     /// The moves at two bits each, first move in the lowest bits, numbered as [`Direction::ALL`].
-    /// None unless every entry is a named move with nothing seen.
+    /// None unless every entry is a named move .
     #[inline]
     #[doc(hidden)]
     pub fn packed(&self) -> Option<&[u8]> {
-        let plain = |details: &Details| details.others.is_empty() && details.seen.is_empty();
+        let plain = |details: &Details| details.others.is_empty();
         self.details.as_deref().is_none_or(plain).then_some(&self.packed)
     }
 
@@ -210,19 +165,22 @@ impl Events {
     }
 
     /// `len` moves from their [`packed`](Self::packed) bytes.
-    pub(crate) fn from_packed(packed: Vec<u8>, len: usize) -> Self {
+    #[doc(hidden)]
+    pub fn from_packed(packed: Vec<u8>, len: usize) -> Self {
         debug_assert_eq!(packed.len(), len.div_ceil(4));
         Self { len, packed, details: None }
     }
 
     /// Adds an entry of a log being read, which may be too long.
-    pub(crate) fn log(&mut self, action: Action, millis: Option<u32>) -> Result<(), ReadError> {
+    #[doc(hidden)]
+    pub fn log(&mut self, action: Action, millis: Option<u32>) -> Result<(), ReadError> {
         Self::check_len(self.len + 1)?;
         self.push(action, millis);
         Ok(())
     }
 
-    pub(crate) fn check_len(len: usize) -> Result<(), ReadError> {
+    #[doc(hidden)]
+    pub fn check_len(len: usize) -> Result<(), ReadError> {
         if len > Self::MAX {
             return Err(ReadError::over_limit("the game has more than 10,000,000 moves"));
         }
@@ -234,25 +192,6 @@ impl Events {
         if millis.is_some() {
             put(&mut self.details().millis, index, millis);
         }
-    }
-
-    /// Adds an entry with what a log being read saw at it, which takes far more memory than a move.
-    #[cfg(feature = "importers")]
-    pub(crate) fn log_seen(
-        &mut self,
-        action: Action,
-        millis: Option<u32>,
-        seen: Seen,
-    ) -> Result<(), ReadError> {
-        if self.len >= Self::MOST_SEEN {
-            return Err(ReadError::over_limit(
-                "the game has more than 1,048,576 moves, the limit for this format",
-            ));
-        }
-        self.push(action, millis);
-        let index = self.len - 1;
-        self.details().seen.push((index as u32, seen));
-        Ok(())
     }
 
     fn details(&mut self) -> &mut Details {

@@ -3,7 +3,7 @@
 use crate::scalar::plain_name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Field {
+pub enum Field {
     Seed,
     Moves,
     Spawns,
@@ -26,15 +26,14 @@ pub(crate) enum Field {
 
 impl Field {
     /// Its key in our JSON.
-    #[cfg(feature = "importers")]
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         const NAMES: &str = "seed moves spawns times undos size rules four_percent player meta ticket receipt \
             score max_tile over won board move_count";
         NAMES.split(' ').nth(self as usize).unwrap_or_default()
     }
 
     #[inline]
-    pub(crate) fn named(key: &str) -> Option<Self> {
+    pub fn named(key: &str) -> Option<Self> {
         Self::spelt(key).or_else(|| Self::spelt(&plain_name(key)))
     }
 

@@ -5,9 +5,10 @@ use tileproof_core::{Board, Cell, RuleSet, Rules, Seed, Size, Spawn, Tile};
 use crate::beside::Beside;
 use crate::error::quote;
 use crate::field::Field;
+use crate::names::{Certainty, Name, Role};
 use crate::scalar::whole_number;
 use crate::value::Value;
-use crate::vocabulary::Words;
+
 use crate::{Events, ReadError, Replay, Says, Spawns, Statement};
 
 /// The most other keys than ours that a game remembers, of each kind, and the characters of one.
@@ -20,7 +21,7 @@ const MOST_META_BYTES: usize = 8 << 20;
 const MOST_BOARD_BYTES: usize = 1 << 16;
 
 /// A replay whose fields are still being read.
-pub(crate) struct Fields {
+pub struct Fields {
     replay: Replay,
     stated: u32,
     seed: Option<Seed>,
@@ -40,9 +41,9 @@ pub(crate) struct Fields {
     unnamed: usize,
 }
 
-impl Fields {
+impl Default for Fields {
     #[inline]
-    pub(crate) fn new() -> Self {
+    fn default() -> Self {
         Self {
             replay: Replay::new(Rules::default(), Spawns::Unknown),
             stated: 0,
@@ -60,15 +61,12 @@ impl Fields {
             unnamed: 0,
         }
     }
+}
 
+impl Fields {
     /// Takes the value of `key`, which means `field`, or nothing to us.
     #[inline]
-    pub(crate) fn set(
-        &mut self,
-        key: &str,
-        field: Option<Field>,
-        value: Value,
-    ) -> Result<(), ReadError> {
+    pub fn set(&mut self, key: &str, field: Option<Field>, value: Value) -> Result<(), ReadError> {
         let Some(field) = field else { return self.set_other(key, &value) };
         if self.stated & 1 << field as u32 != 0 {
             return Err(stated_twice(key));
@@ -224,18 +222,18 @@ impl Fields {
     }
 
     /// Whether a key that is none of ours makes a claim.
-    pub(crate) fn is_claim(key: &str, value: &Value) -> bool {
+    pub fn is_claim(key: &str, value: &Value) -> bool {
         aliased(key, value).is_some()
     }
 
     /// Names a field that is not read.
-    #[cfg(feature = "importers")]
-    pub(crate) fn leave_unchecked(&mut self, key: &str) {
+    pub fn leave_unchecked(&mut self, key: &str) {
         self.replay.unchecked.push(shortened(key));
     }
 
-    /// The fields as they stand beside a replay of `size`, and not as a game of their own.
-    pub(crate) fn beside(mut self, size: Size) -> Result<Beside, ReadError> {
+    /// Adds the fields to a game that they stand beside.
+    pub fn added_to(mut self, game: Replay) -> Result<Replay, ReadError> {
+        let size = game.rules.size();
         self.name_the_rest();
         let mut replay = self.replay;
         if let Some(cells) = &self.flat_board {
@@ -243,7 +241,7 @@ impl Fields {
                 Some(folded(cells, Some(size).filter(|size| size.area() == cells.len()))?);
         }
         replay.statements = self.aliased;
-        Ok(Beside {
+        let beside = Beside {
             set: self.set,
             undos: self.undos,
             events: self.has_moves.then(|| std::mem::take(&mut replay.events)),
@@ -253,11 +251,12 @@ impl Fields {
             size: self.size,
             four_percent: self.four_percent,
             rest: replay,
-        })
+        };
+        beside.added_to(game)
     }
 
     #[inline]
-    pub(crate) fn finish(mut self) -> Result<Replay, ReadError> {
+    pub fn finish(mut self) -> Result<Replay, ReadError> {
         self.name_the_rest();
         let mut replay = self.replay;
         if let Some(cells) = &self.flat_board {
@@ -337,15 +336,16 @@ fn folded(cells: &[u64], size: Option<Size>) -> Result<Board, ReadError> {
 
 /// What a value claims under one of the other names that claims go by. Anything else is an unknown key.
 fn aliased(key: &str, value: &Value) -> Option<Says> {
-    let words = Some(Words::of(key)).filter(|words| !words.is_of_another_time())?;
-    Some(match () {
-        _ if words.is_score() => Says::Score(value.number().ok()?),
-        _ if words.is_max_tile() => Says::MaxTile(
-            value.number().ok().filter(|tile| tile.is_power_of_two() || words.has("tile"))?,
+    let name = Some(Name::of(key)).filter(|name| !name.is_earlier() && !name.has("before next"))?;
+    Some(match name.role().filter(|&(_, certainty)| certainty >= Certainty::Likely)?.0 {
+        Role::Score | Role::FinalScore => Says::Score(value.number().ok()?),
+        Role::MaxTile => Says::MaxTile(
+            value.number().ok().filter(|tile| tile.is_power_of_two() || name.has("tile"))?,
         ),
-        _ if words.is_over() => Says::Over(value.flag().ok()?),
-        _ if words.is_won() => Says::Won(value.flag().ok()?),
-        _ if words.is_move_count() => Says::MoveCount(value.number().ok()?),
+        Role::Over => Says::Over(value.flag().ok()?),
+        Role::Won => Says::Won(value.flag().ok()?),
+        Role::MoveCount => Says::MoveCount(value.number().ok()?),
+        Role::Move if name.has("moves") => Says::MoveCount(value.number().ok()?),
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-crate::settings::named! {
+crate::named! {
     /// A way of writing games down.
     pub enum Format {
         /// Our JSON: one object, an array of them, or one per line.

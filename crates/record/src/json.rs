@@ -8,16 +8,16 @@ use crate::field::Field;
 use crate::fields::Fields;
 use crate::replay::UnknownMembers;
 use crate::value::{Value, each_member};
-use crate::{Action, ReadError, Replay, Spawns, WriteError, encoding, token, usual_json};
+use crate::{Action, ReadError, Replay, Spawns, WriteError, bytes, token, usual_json};
 
-pub(crate) fn decode(object: &[u8]) -> Result<Replay, ReadError> {
+pub fn decode(object: &[u8]) -> Result<Replay, ReadError> {
     usual_json::decode(object).map_or_else(|| decode_any(object), Ok)
 }
 
 pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
-    let mut fields = Fields::new();
+    let mut fields = Fields::default();
     let (mut unknown, mut inner) = (String::new(), None);
-    each_member(encoding::text(object)?, |key, value| {
+    each_member(bytes::text(object)?, |key, value| {
         let text = value.as_str().as_bytes();
         if inner.is_none() && matches!(key, "token" | "replay") && token::recognises(text) {
             inner = Some(token::decode(text).map_err(|error| error.in_field(key))?);
@@ -35,7 +35,7 @@ pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
         fields.set(key, field, value)
     })?;
     let mut replay = match inner {
-        Some(replay) => fields.beside(replay.rules.size())?.added_to(replay)?,
+        Some(replay) => fields.added_to(replay)?,
         None => fields.finish()?,
     };
     if let named @ 1.. = replay.unknown_keys.len() {
@@ -54,9 +54,9 @@ impl Replay {
     /// The same game, of which a JSON object says more.
     #[doc(hidden)]
     pub fn with_claims(self, object: &str) -> Result<Self, ReadError> {
-        let mut fields = Fields::new();
+        let mut fields = Fields::default();
         each_member(object, |key, value| fields.set(key, Field::named(key), value))?;
-        fields.beside(self.rules.size())?.added_to(self)
+        fields.added_to(self)
     }
 
     /// The replay as one line of JSON. Rules that are the default are left out.
@@ -67,11 +67,11 @@ impl Replay {
         if is_played && self.seed().is_none() && self.spawns.list().is_none() {
             return Err(WriteError("a game without a seed or a list of spawns"));
         }
-        if !self.statements.is_empty() {
+        if !self.statements.is_empty() || self.steps.is_some() {
             return Err(WriteError("values that contradict each other, or are about single moves"));
         }
         let letters = self.events.iter().map(|event| match event.action {
-            Action::Move(direction) if event.seen.is_none() => Ok(direction.letter()),
+            Action::Move(direction) => Ok(direction.letter()),
             Action::Undo => Ok('Z'),
             _ => Err(WriteError("entries other than moves and undos")),
         });

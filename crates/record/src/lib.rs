@@ -1,7 +1,7 @@
-//! What a 2048 log says: the replay, its unchecked claims, and the formats that hold them.
+//! What a 2048 log says: the replay, its unchecked claims, and tileproof's own formats for them.
 //!
 //! Nothing here judges a game. A [`Replay`] can be illegal and its [`Claims`] false;
-//! `tileproof-verify` finds out.
+//! `tileproof-verify` finds out. `tileproof-logs` reads whole files, and other programs' formats.
 //!
 //! ```
 //! use tileproof_record::Replay;
@@ -13,73 +13,56 @@
 //! assert_eq!(token.parse::<Replay>()?.to_json()?, replay.to_json()?);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-//!
-//! A [`Reader`] takes any number of games in any [`Format`], which it detects by content.
 
 mod beside;
-mod binary;
-mod bytes;
-mod decoder;
-mod decoders;
-mod encoding;
 mod error;
 mod events;
-mod field;
-mod fields;
-mod folded;
 mod format;
-#[cfg(feature = "importers")]
-mod import;
-mod json;
 mod notation;
 mod note;
-mod options;
 mod paid_break;
-mod read;
-mod reading;
 mod replay;
-mod scalar;
 mod secret;
+mod statement;
+mod step_log;
+mod usual_json;
+
+// `tileproof-logs` builds its readers from these.
+#[doc(hidden)]
+pub mod binary;
+#[doc(hidden)]
+pub mod bytes;
+#[doc(hidden)]
+pub mod field;
+#[doc(hidden)]
+pub mod fields;
+#[doc(hidden)]
+pub mod json;
+#[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
+pub mod scalar;
 #[doc(hidden)]
 pub mod settings;
-mod site;
-mod sort;
-mod statement;
-#[cfg(feature = "importers")]
-mod steps;
-mod stream;
-#[cfg(feature = "importers")]
-mod table;
-mod token;
-mod usual_json;
-mod value;
-#[cfg_attr(not(feature = "importers"), expect(dead_code))]
-mod vocabulary;
-#[cfg(feature = "importers")]
-mod wrapped;
+#[doc(hidden)]
+pub mod site;
+#[doc(hidden)]
+pub mod token;
+#[doc(hidden)]
+pub mod value;
 
-pub use encoding::Encoding;
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use events::{Action, Event, Events};
 pub use format::Format;
-pub use note::{Note, StepReading};
-pub use options::ReadOptions;
-pub use read::{Batch, Entry, Reader, Source};
-pub use reading::{BoardTiming, Cells, Layout, Numbering, Order, Planes, Reading};
+pub use note::Note;
 pub use replay::{Claims, Replay, Spawns};
-pub use secret::{holds_key, without_keys};
+pub use secret::{holds_key, may_be_bare_key, without_keys};
 pub use site::{Site, SiteDealer, SiteGame, Undealt};
-#[cfg(feature = "numpy")]
-#[doc(hidden)]
-pub use steps::{Array, Observer};
 #[doc(hidden)]
 pub use {
-    encoding::decode_text,
     error::quote,
-    events::{Entries, Seen},
-    folded::{Claimed, FoldedClaim, FoldedStep, Nibbles},
-    options::Attachments,
+    events::Entries,
     paid_break::PaidBreak,
-    read::Part,
-    statement::{Moment, Says, Statement},
+    statement::{Says, Statement},
+    step_log::{ClaimColumn, StepLog, is_nearly_all},
 };

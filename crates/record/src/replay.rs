@@ -1,7 +1,8 @@
+use std::str::FromStr;
+
 use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
 
-use crate::sort::Sort;
-use crate::{Events, Note, ReadError, Says, Seen, SiteGame, Statement};
+use crate::{Events, Note, ReadError, Says, SiteGame, Statement, StepLog, json, token};
 
 /// Where a game's tiles come from.
 ///
@@ -120,6 +121,9 @@ pub struct Replay {
     /// What else it says, in order of play.
     #[doc(hidden)]
     pub statements: Vec<Statement>,
+    /// The boards and claims that it logs at each step.
+    #[doc(hidden)]
+    pub steps: Option<Box<StepLog>>,
     /// The number of undos that were made but are not among the events.
     pub undos: u64,
     /// The player's name, as given.
@@ -160,6 +164,7 @@ impl Replay {
             events: Events::default(),
             claims: Claims::default(),
             statements: Vec::new(),
+            steps: None,
             undos: 0,
             player: None,
             meta: None,
@@ -182,7 +187,8 @@ impl Replay {
 
     /// Takes a statement about the end of the game. The first of its kind becomes a claim, and one
     /// that differs stays a statement, so that both are checked.
-    pub(crate) fn claim(&mut self, statement: Statement) {
+    #[doc(hidden)]
+    pub fn claim(&mut self, statement: Statement) {
         let claims = &mut self.claims;
         let is_claimed = match statement.says {
             Says::Score(score) => *claims.score.get_or_insert(score) == score,
@@ -198,20 +204,6 @@ impl Replay {
         }
     }
 
-    /// Spells out the folded steps from number `first` on, as entries with boards and statements.
-    #[doc(hidden)]
-    pub fn unfold(&mut self, first: usize) {
-        let (size, (claims, steps)) = (self.rules.size(), self.events.folded());
-        let mut seen = Vec::new();
-        for step in &steps[first..] {
-            self.statements.extend(claims.iter().map(|claim| step.statement(claim)));
-            let (board, line) = (Some(step.board.board(size)), Some(step.line));
-            seen.push((step.entry - 1, Seen { board, stray: None, line }));
-        }
-        self.statements.order_by(|statement| (statement.moment, statement.line.wrapping_sub(1)));
-        self.events.replace_folded(first, seen);
-    }
-
     /// What a site's file says about how the game was dealt.
     #[inline]
     pub fn site_game(&self) -> Option<&SiteGame> {
@@ -222,7 +214,8 @@ impl Replay {
     }
 
     #[inline]
-    pub(crate) fn check_lengths(&self) -> Result<(), ReadError> {
+    #[doc(hidden)]
+    pub fn check_lengths(&self) -> Result<(), ReadError> {
         const MOST_SIGNED_BYTES: usize = 4096;
         let texts = [
             ("player's name", &self.player, Self::MAX_PLAYER_BYTES),
@@ -238,6 +231,16 @@ impl Replay {
             }
         }
         Ok(())
+    }
+}
+
+impl FromStr for Replay {
+    type Err = ReadError;
+
+    /// Reads one game, as a JSON object or a token.
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let text = text.trim_start_matches('\u{feff}').trim().as_bytes();
+        if token::recognises(text) { token::decode(text) } else { json::decode(text) }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::ReadError;
 
 /// A whole number: `1472`, `1472.0`, `1.472e3`, or with its thousands marked, as in `1,472`.
 #[inline]
-pub(crate) fn whole_number(text: &str) -> Result<u64, ReadError> {
+pub fn whole_number(text: &str) -> Result<u64, ReadError> {
     let text = text.trim();
     text.parse()
         .ok()
@@ -25,7 +25,7 @@ fn is_ambiguous(text: &str) -> bool {
     text.strip_suffix(".000").is_some_and(|units| units.len() <= 3 && !units.starts_with('0'))
 }
 
-pub(crate) fn grouped(text: &str) -> Option<u64> {
+pub fn grouped(text: &str) -> Option<u64> {
     let mark = text.chars().find(|c| ",.' _\u{a0}\u{202f}’".contains(*c))?;
     let (first, rest) = text.split_once(mark)?;
     let is_grouped = (1..=3).contains(&first.len())
@@ -37,13 +37,13 @@ pub(crate) fn grouped(text: &str) -> Option<u64> {
 
 /// Yes or no, in any of the usual spellings.
 #[inline]
-pub(crate) fn flag(text: &str) -> Option<bool> {
+pub fn flag(text: &str) -> Option<bool> {
     let is_any = |words: [&str; 6]| words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
     let yes = is_any(["true", "yes", "1", "t", "y", "1.0"]);
     (yes || is_any(["false", "no", "0", "f", "n", "0.0"])).then_some(yes)
 }
 
 /// A key or column name in lower case without its separators, so `Max Tile` is `maxtile`.
-pub(crate) fn plain_name(name: &str) -> String {
+pub fn plain_name(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -80,7 +80,7 @@ impl<T: Display> Typed for Vec<T> {
     }
 }
 
-pub(crate) fn many(setting: &mut Vec<String>, text: &str) -> Result<(), String> {
+pub fn many(setting: &mut Vec<String>, text: &str) -> Result<(), String> {
     setting.push(text.into());
     Ok(())
 }
@@ -97,6 +97,8 @@ pub fn one<T: FromStr<Err: Display>>(setting: &mut Option<T>, text: &str) -> Res
 }
 
 /// Declares an enum whose variants have names in flags and reports.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! named {
     ($(#[$meta:meta])* $vis:vis enum $type:ident { $($(#[$doc:meta])+ $variant:ident = $name:literal,)+ }) => {
         $(#[$meta])*
@@ -125,14 +127,13 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $type {
-            type Err = crate::ReadError;
+            type Err = $crate::ReadError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let named = Self::ALL.iter().find(|each| each.name().eq_ignore_ascii_case(text.trim()));
                 let expected = || format!("one of {}", Self::NAMES.join(", "));
-                named.copied().ok_or_else(|| crate::ReadError::found(text, expected()))
+                named.copied().ok_or_else(|| $crate::ReadError::found(text, expected()))
             }
         }
     };
 }
-pub(crate) use named;

@@ -36,14 +36,14 @@ pub(crate) fn is_digit(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
 }
 
-pub(crate) fn recognises(line: &[u8]) -> bool {
+pub fn recognises(line: &[u8]) -> bool {
     // After the magic comes the version, whose first digit is a capital for a long time yet.
     bare(line).strip_prefix(b"2048").is_some_and(|rest| {
         rest.len() >= 8 && rest[0].is_ascii_uppercase() && rest[..8].iter().all(|&b| is_digit(b))
     })
 }
 
-pub(crate) fn decode(line: &[u8]) -> Result<Replay, ReadError> {
+pub fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let token = bare(line);
     if !token.starts_with(b"2048") {
         return Err(ReadError::found(line, "a token, which starts with 2048"));

@@ -11,7 +11,7 @@ use crate::ReadError;
 use crate::scalar::{flag, whole_number};
 
 /// A field's value as the file has it.
-pub(crate) enum Value<'a> {
+pub enum Value<'a> {
     /// A JSON string, or a table's cell.
     Text(Cow<'a, str>),
     /// The source of any other JSON value.
@@ -20,7 +20,7 @@ pub(crate) enum Value<'a> {
 
 impl Value<'_> {
     #[inline]
-    pub(crate) fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         match self {
             Self::Text(text) => text,
             Self::Json(source) => source,
@@ -89,7 +89,7 @@ impl Value<'_> {
 
 /// Visits an object's keys and values in order, repeated keys too.
 #[inline]
-pub(crate) fn each_member(
+pub fn each_member(
     source: &str,
     mut visit: impl FnMut(&str, Value) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
@@ -100,7 +100,7 @@ pub(crate) fn each_member(
 }
 
 /// Visits a list's elements in order.
-pub(crate) fn each_element(
+pub fn each_element(
     source: &str,
     mut visit: impl FnMut(Value) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
@@ -120,7 +120,7 @@ fn walk(source: &str, visit: Visit) -> Result<(), ReadError> {
     }
 }
 
-pub(crate) fn syntax_error(error: serde_json::Error) -> ReadError {
+pub fn syntax_error(error: serde_json::Error) -> ReadError {
     let text = error.to_string();
     let reason = text.split(" at line ").next().unwrap_or(&text).escape_debug();
     ReadError::malformed(format_args!("bad JSON at column {}: {reason}", error.column()))

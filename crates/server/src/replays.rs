@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use tileproof_core::{Board, Rules, Seed};
-use tileproof_record::{Format, ReadOptions, Reader, Replay};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::{Format, Replay};
 use tileproof_verify::ticket::{Gate, Keys, Ticket};
 use tileproof_verify::{GameId, History, Verdict, Verifier};
 

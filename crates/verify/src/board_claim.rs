@@ -4,8 +4,12 @@
 use tileproof_core::{Board, Direction, Rules, Tile};
 use tileproof_record::{Claims, Replay};
 
+use crate::four_rate::FourCount;
 use crate::problem::Quantity;
-use crate::{Boards, Claim, Code, Problem, Verdict};
+use crate::{Boards, Claim, Code, Note, Problem, Verdict};
+
+/// A claim gets a note if its share of 4s has less than this chance.
+const UNLIKELY: f64 = 1e-4;
 
 /// The moves and the spawned 4s, opening tiles included, that a board and a score imply.
 pub(crate) struct Implied {
@@ -65,6 +69,11 @@ fn too_crowded(board: &Board) -> Option<String> {
         as_large + usize::from(tile.exponent()) > cells + 2
     });
     crowded.map(|tile| format!("a {} board has no room to make its {tile}", board.size()))
+}
+
+/// Whether some move and spawn can have left `board`, so that it need not be an opening.
+pub(crate) fn may_follow_a_move(board: &Board) -> bool {
+    has_last_move(board, |tile| tile <= Tile::FOUR)
 }
 
 /// Whether taking off one tile that can be the last spawn leaves the result of a slide.
@@ -147,6 +156,14 @@ impl Verdict {
         }
         if implied.is_ok() && flaw.is_none() {
             (self.score, self.moves, self.fours) = (Some(score), Some(moves), Some(fours));
+            let count = FourCount { fours, spawns: moves + rules.opening_tiles() as u64 };
+            if count.p_value(rules.four_percent()) < UNLIKELY {
+                self.notes.push(Note::UnlikelyFours {
+                    fours,
+                    spawns: count.spawns,
+                    percent: rules.four_percent(),
+                });
+            }
             self.compare(
                 Claim::Moves,
                 claims.moves.map(Quantity::Number),

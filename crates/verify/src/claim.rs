@@ -1,6 +1,6 @@
 use crate::Code;
 
-/// Something that a log can claim about the end of its game.
+/// Something that a log can claim about its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Claim {
@@ -16,17 +16,27 @@ pub enum Claim {
     Board,
     /// The number of moves.
     Moves,
-    /// The moves that are legal, as a live engine gives them.
+    /// The moves that are legal.
     Legal,
+    /// The reward of each move, as the points of its merges.
+    Reward,
 }
 
 impl Claim {
-    const ALL: [Self; 7] =
-        [Self::Score, Self::MaxTile, Self::Over, Self::Won, Self::Board, Self::Moves, Self::Legal];
+    const ALL: [Self; 8] = [
+        Self::Score,
+        Self::MaxTile,
+        Self::Over,
+        Self::Won,
+        Self::Board,
+        Self::Moves,
+        Self::Legal,
+        Self::Reward,
+    ];
 
     /// The name of the verdict's field that it was compared with.
     pub const fn name(self) -> &'static str {
-        ["score", "max_tile", "over", "won", "board", "moves", "legal"][self as usize]
+        ["score", "max_tile", "over", "won", "board", "moves", "legal", "reward"][self as usize]
     }
 
     pub(crate) fn code(self) -> Code {
@@ -37,6 +47,7 @@ impl Claim {
             Self::Board => Code::BoardMismatch,
             Self::Moves => Code::MoveCountMismatch,
             Self::Legal => Code::LegalMovesMismatch,
+            Self::Reward => Code::RewardMismatch,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Holds a log's claims against what its replay found.
 
 use tileproof_core::Tile;
-use tileproof_record::{Claims, Moment, Replay, Says, quote};
+use tileproof_record::{Claims, ReadErrorKind, Replay, Says, quote};
 
 use crate::outcome::{Ending, Outcome};
 use crate::problem::{Faults, Quantity};
@@ -17,7 +17,12 @@ impl Verdict {
             match statement.says {
                 Says::Unusable(ref error) => {
                     let message = || format!("{}: {error}", quote(&*statement.field));
-                    unusable.at(statement).add(Code::BadValue, || (message(), Boards::default()));
+                    let code = if error.kind() == ReadErrorKind::OverLimit {
+                        Code::OverLimit
+                    } else {
+                        Code::BadValue
+                    };
+                    unusable.at(statement).add(code, || (message(), Boards::default()));
                     continue;
                 }
                 Says::Contradicts(ref error) => {
@@ -27,14 +32,14 @@ impl Verdict {
                     );
                     continue;
                 }
-                _ if statement.moment != Moment::END => continue,
+                _ if statement.entry.is_some() => continue,
                 Says::Score(score) => claims.score = Some(score),
                 Says::MaxTile(tile) => claims.max_tile = Some(tile),
                 Says::Over(over) => claims.over = Some(over),
                 Says::Won(won) => claims.won = Some(won),
                 Says::Board(ref board) => claims.board = Some(**board),
                 Says::MoveCount(moves) => claims.moves = Some(moves),
-                _ => self.unchecked.push(statement.field.to_string()),
+                Says::InvalidCell(_) => continue,
             }
             check(self, &claims);
         }

@@ -56,12 +56,12 @@ pub(crate) fn likeliest_move(position: &Position, logged: &Board) -> Direction {
 }
 
 /// Why `direction` does not lead from `position` to `logged`. The simplest explanation wins.
-/// `stray` is a number on the logged board that is no tile.
+/// `invalid_cell` is a number on the logged board that is no tile.
 pub(crate) fn diagnose(
     position: &Position,
     direction: Direction,
     logged: &Board,
-    stray: Option<i64>,
+    invalid_cell: Option<i64>,
 ) -> Diagnosis {
     let before = position.board();
     let slide = before.slide(direction);
@@ -73,7 +73,7 @@ pub(crate) fn diagnose(
     if let Some(overflow) = overflow(before, direction, logged) {
         return overflow;
     }
-    if let Some(number) = stray {
+    if let Some(number) = invalid_cell {
         return match differing[..] {
             [] => Diagnosis::new(
                 Code::OddSpawnValue,

@@ -1,5 +1,6 @@
+use tileproof_core::kernel::LegalStep;
 use tileproof_core::{Board, Direction, Position, Rules, Spawn};
-use tileproof_record::{Action, Events, Moment, Replay, Says, Spawns};
+use tileproof_record::{Action, Events, Replay, Says, Spawns};
 use tileproof_render::{Diagram, Frame, Span, SpanError};
 
 use crate::Problem;
@@ -13,10 +14,16 @@ pub(crate) struct Played {
     pub entry: u32,
     pub millis: Option<u32>,
     pub is_faulty: bool,
-    /// The cells that the spawn could have taken, as in [`Nibbles`]; 0 if the board does not fit that.
-    ///
-    /// [`Nibbles`]: tileproof_record::Nibbles
-    pub empty: u64,
+    /// The cells that the spawn could have taken, as in [`LegalStep::empty`].
+    pub empty: u16,
+}
+
+impl Played {
+    #[inline(always)]
+    pub(crate) fn of(step: &LegalStep, entry: u32, millis: Option<u32>) -> Self {
+        let &LegalStep { direction, spawn, empty, .. } = step;
+        Self { direction, spawn, entry, millis, is_faulty: false, empty }
+    }
 }
 
 /// The moves of a game that are left after undos, each with its boards, spawn and score.
@@ -112,9 +119,10 @@ impl History {
         let mut compact = replay.clone();
         (compact.events, compact.undos) = (Events::default(), history.undos);
         // What is said of single moves is true, and follows from them.
+        compact.steps = None;
         compact
             .statements
-            .retain(|found| found.moment == Moment::END || matches!(found.says, Says::Unusable(_)));
+            .retain(|found| found.entry.is_none() || matches!(found.says, Says::Unusable(_)));
         for played in &history.played {
             compact.events.push(Action::Move(played.direction), played.millis);
         }

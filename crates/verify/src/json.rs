@@ -5,7 +5,7 @@ use std::io;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tileproof_core::{Rules, Seed, Tile};
-use tileproof_record::Source;
+use tileproof_logs::Source;
 
 use crate::problem::{BoardRows, List};
 use crate::words::make_json_printable;

@@ -50,8 +50,9 @@ mod replayer;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
+mod score_bug;
 mod site;
-mod slider;
+
 mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]
@@ -66,6 +67,8 @@ pub use claim::Claim;
 pub use code::Code;
 #[cfg(feature = "engine-test")]
 pub use engine::{Engine, EngineTest};
+#[doc(hidden)]
+pub use four_rate::FOUR_ODDS;
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
 pub use note::{Leniency, Note};

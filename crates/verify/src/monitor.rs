@@ -6,11 +6,12 @@
 
 use std::collections::HashMap;
 
-use tileproof_core::{Board, Direction, Position, Rules, Spawn};
-use tileproof_record::{Action, Array, Observer, ReadError, Reader, Replay, Spawns};
+use tileproof_core::kernel::check_step;
+use tileproof_core::{Board, Direction, Spawn};
+use tileproof_logs::{Array, Observer, Reader};
+use tileproof_record::{Action, ReadError, Replay, Spawns};
 
-use crate::diagnosis::legal_step;
-use crate::{Note, Policy, Run, Status, Verdict, Verifier};
+use crate::{Policy, Run, Status, Verdict, Verifier};
 
 /// The steps with each action that are kept to show what it means.
 const EXAMPLES_OF_AN_ACTION: usize = 8;
@@ -53,7 +54,7 @@ pub struct Monitor {
     shape: Vec<u64>,
     examples: Examples,
     examples_of: HashMap<i64, usize>,
-    reading: Option<(Observer, Rules)>,
+    observer: Option<Observer>,
     environments: HashMap<usize, Environment>,
     spawns: Run,
 }
@@ -119,7 +120,7 @@ impl Monitor {
             shape,
             examples: Examples::default(),
             examples_of: HashMap::new(),
-            reading: None,
+            observer: None,
             environments: HashMap::new(),
             spawns,
         }
@@ -131,11 +132,12 @@ impl Monitor {
         let last = self.environments.insert(environment, fresh);
         self.test_spawns(last.and_then(|last| last.game))?;
         if self.checks_openings
-            && let Some((observer, rules)) = &self.reading
+            && let Some(observer) = &self.observer
             && let Some(first) = observer.board(observation)
         {
             let mut run = Run::new(Verifier::new(Policy { strict: true, ..Policy::default() }));
-            let verdict = run.verify(&Replay::new(*rules, Spawns::Boards { first, score: None }));
+            let verdict =
+                run.verify(&Replay::new(observer.rules(), Spawns::Boards { first, score: None }));
             if !verdict.is_valid() {
                 return Err((run, vec![verdict]).into());
             }
@@ -161,29 +163,29 @@ impl Monitor {
 
     /// Takes a step that needs no closer look.
     fn accept(&self, own: &mut Environment, step: Transition) -> Option<()> {
-        let (observer, rules) = self.reading.as_ref()?;
+        let observer = self.observer.as_ref()?;
+        let rules = observer.rules();
         let is_settled = *self.examples_of.get(&step.action)? >= EXAMPLES_OF_AN_ACTION;
         let direction =
             observer.direction(step.action).filter(|_| is_settled && rules.is_classic())?;
         let (before, after) =
             (own.board.or_else(|| observer.board(&own.observation))?, observer.board(step.board)?);
-        let slide = before.slide(direction);
-        if self.policy.check_rewards && step.reward != slide.points as f64 {
+        let legal = check_step(rules, &before, Some(direction), &after)?;
+        if self.policy.check_rewards && step.reward != f64::from(legal.points) {
             return None;
         }
-        if slide.changed {
-            let spawn = legal_step(&Position::resume(*rules, before, 0), direction, &after)??;
+        if let Some(spawn) = legal.spawn {
             if step.terminated != after.is_stuck() {
                 return None;
             }
             let first = || {
                 Replay::new(
-                    *rules,
+                    rules,
                     Spawns::Frames { first: before, score: None, spawns: Vec::new() },
                 )
             };
             add_move(own.game.get_or_insert_with(first), direction, spawn);
-        } else if after != before || self.policy.forbid_skipped || before.is_stuck() {
+        } else if self.policy.forbid_skipped || before.is_stuck() {
             return None;
         }
         own.board = Some(after);
@@ -197,13 +199,13 @@ impl Monitor {
         let arrays = match examples.arrays(&self.dtype, &self.shape) {
             Ok(arrays) => arrays,
             Err(error) => {
-                let verdicts = run.verify_batch(&[tileproof_record::Entry::new(NAME, Err(error))]);
+                let verdicts = run.verify_batch(&[tileproof_logs::Entry::new(NAME, Err(error))]);
                 return Err((run, verdicts).into());
             }
         };
-        let (boards, reader) =
-            (arrays[0].clone(), Reader::of_arrays(arrays, NAME, &self.policy.read_options()));
-        let verdicts = Vec::from_iter(run.judge_all(reader, NAME));
+        let options = self.policy.read_options();
+        let verdicts =
+            Vec::from_iter(run.judge_all(Reader::of_arrays(arrays.clone(), NAME, &options), NAME));
         let is_too_early = run.status() == Status::Unreadable && examples.len() < FEWEST_TO_REFUSE;
         if run.status() != Status::Valid && !is_too_early {
             return Err((run, verdicts).into());
@@ -213,8 +215,7 @@ impl Monitor {
         let is_kept = *count < EXAMPLES_OF_AN_ACTION && (before != step.board || is_too_early);
         if is_kept {
             *count += usize::from(before != step.board);
-            self.reading = verdicts.first().and_then(|verdict| reading_of(verdict, &boards));
-            drop(boards);
+            self.observer = Observer::new(arrays, &options);
             self.examples = examples;
         }
         Ok(())
@@ -236,14 +237,4 @@ fn add_move(game: &mut Replay, direction: Direction, spawn: Spawn) {
     if let Spawns::Frames { spawns, .. } = &mut game.spawns {
         spawns.push(Some(spawn));
     }
-}
-
-fn reading_of(verdict: &Verdict, boards: &Array) -> Option<(Observer, Rules)> {
-    let rules = verdict.rules()?;
-    verdict.notes().iter().find_map(|note| match note {
-        Note::Reading(tileproof_record::Note::StepLog(reading)) => {
-            Some((Observer::new(boards, rules.size(), reading)?, rules))
-        }
-        _ => None,
-    })
 }

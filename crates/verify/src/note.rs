@@ -2,6 +2,7 @@ use std::fmt;
 
 use tileproof_record::{PaidBreak, Site, Undealt};
 
+use crate::four_rate::FourCount;
 use crate::{Claim, Problem};
 
 /// A remark that changes no verdict.
@@ -23,6 +24,8 @@ pub enum Note {
     ScoreCountsOn { first: u64, is_possible: bool },
     /// The game is flagged as ended with moves left, which this explains.
     EndExcused(Leniency),
+    /// A board and a score imply so many `fours` among their `spawns`, which `percent` seldom gives.
+    UnlikelyFours { fours: u64, spawns: u64, percent: u8 },
     /// The log lacks its last board.
     LastBoardMissing,
     /// Each row was judged by itself.
@@ -84,7 +87,12 @@ impl fmt::Display for Note {
                 };
                 write!(f, "the game ends with moves left, which was read as {meaning}")
             }
-            Self::LastBoardMissing => f.write_str(
+            &Self::UnlikelyFours { fours, spawns, percent } => write!(
+f,
+"the board and the score imply that {fours} of {spawns} spawns were 4s, which is unlikely at a rate of {percent}% (p = {:.0e})",
+FourCount { fours, spawns }.p_value(percent)
+),
+Self::LastBoardMissing => f.write_str(
                 "the log lacks its last board, so the last spawn and the end state are unknown",
             ),
             Self::Transitions => f.write_str(

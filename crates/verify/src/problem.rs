@@ -180,13 +180,13 @@ pub(crate) struct Faults {
     pub entry: u64,
     pub line: Option<u32>,
     /// The field being checked.
-    pub field: Option<Arc<String>>,
+    pub field: Option<Arc<str>>,
 }
 
 impl Faults {
     /// Counts a fault at the current entry. Only the first of a code is described.
     pub(crate) fn add(&mut self, code: Code, describe: impl FnOnce() -> (String, Boards)) {
-        let field = self.field.as_deref().map(String::as_str);
+        let field = self.field.as_deref();
         match self
             .problems
             .iter_mut()
@@ -210,9 +210,9 @@ impl Faults {
 
     /// Makes a statement's place that of the faults to come.
     pub(crate) fn at(&mut self, statement: &Statement) -> &mut Self {
-        self.entry = statement.moment.entry().unwrap_or(self.entry);
-        (self.line, self.field) =
-            ((statement.line > 0).then_some(statement.line), Some(statement.field.clone()));
+        self.entry = statement.entry.map_or(self.entry, u64::from);
+        self.line = statement.line;
+        self.field = Some(statement.field.clone());
         self
     }
 

@@ -3,7 +3,8 @@ use std::fmt::{self, Display};
 use std::io::Read;
 use std::sync::Arc;
 
-use tileproof_record::{Entry, Reader, Replay, Source};
+use tileproof_logs::{Entry, Reader, Source};
+use tileproof_record::Replay;
 
 use crate::spawn_counts::RunSpawns;
 use crate::transitions::Transitions;
@@ -230,7 +231,7 @@ impl Run {
 
     /// What is wrong with the run, and with no one game. Short games each hide unfair spawns.
     pub fn problems(&self) -> Vec<Problem> {
-        let found = self.spawns.problems().into_iter();
+        let found = self.spawns.problems(self.count(Status::Valid) == self.total()).into_iter();
         let refused = found.filter(|problem| !self.verifier.policy().allows(problem.code()));
         self.problems.iter().cloned().chain(refused).collect()
     }
@@ -270,6 +271,17 @@ impl Display for Run {
         if !self.passed_over.is_empty() {
             write!(f, "; {}", passed_over(&self.passed_over))?;
         }
-        Ok(())
+        if self.spawns.has_repeated_seed() {
+            f.write_str(
+                "; a seed repeats, so the tests of spawns count games that open alike once",
+            )?;
+        }
+        match &self.problems()[..] {
+            [] => Ok(()),
+            [only] => write!(f, "; the run fails: {}", Printable(only)),
+            [first, more @ ..] => {
+                write!(f, "; the run fails: {} (and {} more)", Printable(first), more.len())
+            }
+        }
     }
 }

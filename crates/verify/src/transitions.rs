@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use tileproof_record::Part;
+use tileproof_logs::Part;
 
 use crate::spawn_counts::GameSpawns;
 use crate::{Evidence, Note, Problem, Verdict};
@@ -44,6 +44,7 @@ impl Transitions {
             .into()
         });
         whole.rules = whole.rules.or(row.rules);
+        row.checked.iter().for_each(|claim| whole.checked.insert(claim));
         if row.evidence == Some(Evidence::Logged) {
             whole.moves = Some(whole.moves.unwrap_or(0) + row.moves.unwrap_or(0));
             whole.max_tile = whole.max_tile.max(row.max_tile);

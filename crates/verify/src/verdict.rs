@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use tileproof_core::{Board, Rules, Seed, Tile};
-use tileproof_record::Source;
+use tileproof_logs::Source;
 
 use crate::claim::Checked;
 use crate::spawn_counts::GameSpawns;

@@ -1,6 +1,8 @@
-use tileproof_record::{Entry, Reader, Replay, Spawns};
+use tileproof_core::kernel::Cells;
+use tileproof_logs::{Entry, Reader};
+use tileproof_record::{Replay, Spawns};
 
-use crate::fast::{self, Cells};
+use crate::fast;
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
 use crate::site::is_dealt_by_site;
@@ -178,11 +180,12 @@ impl Verifier {
         let outcome = &replayed.outcome;
         verdict.state(outcome);
         verdict.checked = replayed.checked;
+        verdict.unchecked.append(&mut replayed.unchecked);
         verdict.check_claims(&replay.claims, outcome);
         verdict.check_statements(replay, |verdict, claims| verdict.check_claims(claims, outcome));
         if verdict.evidence == Some(Evidence::Logged) {
             let spawns = GameSpawns::of(&replayed.history, outcome, replay.spawns.list().is_some());
-            let problems = spawns.problems();
+            let problems = spawns.problems(verdict.problems.is_empty());
             // A game that fails alone would fail the run too, and say nothing new.
             verdict.spawns = problems.is_empty().then(|| spawns.into());
             verdict.problems.extend(problems);

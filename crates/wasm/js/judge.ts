@@ -30,7 +30,7 @@ export interface Policy extends Rules {
 /** How to read a log, where that is not to be worked out. */
 export interface Reading {
   from?: Format;
-  cells?: "values" | "exponents";
+  cells?: "values" | "exponents" | "log2-plus-1";
   layout?: "rows" | "columns" | "reversed";
   order?: "oldest-first" | "newest-first";
   environments?: number;
@@ -145,7 +145,8 @@ function requireSignature(judge: Judge, options: VerifyOptions): void {
   const { key, referee_key = [], received_at = new Date() } = options;
   const referees = [referee_key].flat().map((each) => text("referee_key", each));
   if ((key === undefined) === (referees.length === 0)) {
-    throw new Error("options: expected either key or referee_key, to check signatures with");
+    const given = SIGNATURE_OPTIONS.filter((name) => name in options).join(" and ");
+    throw new Error(`options: found ${given}, expected either key or referee_key to check signatures with`);
   }
   if (!(kindOf(received_at) === "Date" && received_at.getTime() >= 0)) {
     throw unexpected("received_at", received_at, "a valid Date");

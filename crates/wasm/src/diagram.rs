@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use tileproof_record::{Action, Events, ReadOptions, Reader};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::{Action, Events};
 use tileproof_render::{Diagram, Situation, Span, TileGrid};
 use tileproof_verify::History;
 use wasm_bindgen::prelude::*;

@@ -79,7 +79,7 @@ fn seeded_frames(replay: &Replay) -> Result<Vec<f64>, JsError> {
 #[cfg(feature = "verifier")]
 #[wasm_bindgen]
 pub fn frames_of_log(log: &[u8]) -> Result<Vec<f64>, JsError> {
-    use tileproof_record::{ReadOptions, Reader};
+    use tileproof_logs::{ReadOptions, Reader};
     use tileproof_verify::History;
 
     let replay = Reader::new(log, "replay", &ReadOptions::default()).single()?;

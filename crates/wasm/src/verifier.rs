@@ -1,7 +1,7 @@
 //! Verdicts and tickets.
 
 use tileproof_core::{Rules, Seed};
-use tileproof_record::Reader;
+use tileproof_logs::Reader;
 use tileproof_verify::ticket::{Gate, Keys, RefereeKey, Ticket};
 use tileproof_verify::{Code, Policy, Run, Verifier};
 use wasm_bindgen::prelude::*;

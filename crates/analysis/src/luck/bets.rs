@@ -5,6 +5,8 @@
 use tileproof_core::{Board, Rules, Spawn, Tile};
 
 use crate::exact::Solution;
+use tileproof_verify::FOUR_ODDS;
+
 use crate::grid::{Grid, Packed, tile_chances};
 use crate::odds::{Spot, find_spots, four_chance};
 use crate::risk::risk;
@@ -24,9 +26,6 @@ pub(super) type PerBet = [Family; FAMILIES];
 
 const NO_BET: Family = [1.0; 6];
 
-/// What each fours bet multiplies the odds of a 4 by. From 10%, these lead to 0, 2.5, 5, 7, 20 and
-/// 60%.
-pub(super) const FOUR_ODDS: Family = [0.0, 3.0 / 13.0, 9.0 / 19.0, 21.0 / 31.0, 2.25, 13.5];
 /// How many spawns' worth of doubt a cells bet starts with.
 const CELL_PRIORS: [f64; 2] = [2.0, 30.0];
 const RISK_STAKES: Family = [0.2, 0.4, 0.6, 0.8, 0.95, 1.0];

@@ -11,9 +11,9 @@ use std::fmt;
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 use tileproof_core::{Rules, Tile};
-use tileproof_verify::{Evidence, Verdict};
+use tileproof_verify::{Evidence, FOUR_ODDS, Verdict};
 
-use self::bets::{CELLS, EXACT, FOUR_ODDS, FOURS, RISK, four_factors};
+use self::bets::{CELLS, EXACT, FOURS, RISK, four_factors};
 pub use self::escapes::Escapes;
 pub use self::meter::LuckMeter;
 pub use self::pool::Pool;

@@ -10,7 +10,7 @@ use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Conclusion, Finding, Ledger, Trigger};
-use tileproof_record::Entry;
+use tileproof_logs::Entry;
 use tileproof_verify::{Code, Run, Verdict, Verifier};
 
 use self::about::Dossier;

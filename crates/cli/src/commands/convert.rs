@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use tileproof_record::{Entry, ReadOptions, Reader, Source};
+use tileproof_logs::{Entry, ReadOptions, Reader, Source};
 
 use self::target::{Converted, Target};
 use crate::atomic_file::{AtomicFile, Lock};
@@ -86,7 +86,7 @@ impl Args {
         let mut tally = Tally { hashes: in_folder.map(|_| HashSet::new()), ..Tally::default() };
         let convert = |entry: Entry| {
             let game = entry.replay.map_err(Into::into).and_then(|replay| target.convert(&replay));
-            (game.and_then(|game| accept(game, target, may_lose)), entry.source)
+            (game.and_then(|game| accept(game, may_lose)), entry.source)
         };
         let convert_all = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(convert));
         let gaps = inputs.process(self.jobs.threads(), convert_all, |games| {
@@ -150,10 +150,8 @@ impl Args {
 
 const ELSEWHERE: &str = "name another file to write, or replace it with --force";
 
-fn accept(game: Converted, target: Target, may_lose: bool) -> anyhow::Result<Converted> {
-    // JSON is the fullest form that a game has, so refusing that would leave no way to convert it.
-    let unread = game.unread_fields.iter().filter(|_| target != Target::Json);
-    let losses = Vec::from_iter(game.losses.iter().chain(unread).map(String::as_str));
+fn accept(game: Converted, may_lose: bool) -> anyhow::Result<Converted> {
+    let losses = &game.losses;
     ensure!(
         may_lose || losses.is_empty(),
         "this format cannot hold {}; --lossy drops that",
@@ -183,7 +181,7 @@ impl Tally {
                 return Vec::new();
             }
         };
-        for loss in game.losses.iter().chain(&game.unread_fields) {
+        for loss in &game.losses {
             terminal::warning(format_args!("{source}: left out {loss}"));
             self.has_lost = true;
         }

@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use etcetera::BaseStrategy;
 use tileproof_core::Seed;
-use tileproof_record::{ReadOptions, Replay};
+use tileproof_logs::ReadOptions;
+use tileproof_record::Replay;
 use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 

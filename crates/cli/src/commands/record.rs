@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use tileproof_core::Seed;
-use tileproof_record::{Claims, ReadOptions, Replay, decode_text};
+use tileproof_logs::{ReadOptions, decode_text};
+use tileproof_record::{Claims, Replay};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;

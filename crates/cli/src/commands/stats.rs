@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use tileproof_analysis::StatsTally;
 use tileproof_core::Rules;
-use tileproof_record::Entry;
+use tileproof_logs::Entry;
 use tileproof_verify::words::csv_text;
 
 use self::records::{Game, Group};
@@ -54,6 +54,8 @@ pub(crate) struct Args {
 }
 
 const EXAMPLES: &str = "\
+Exit status: 2 if something is unreadable, else 1 if a game has a false claim, else 0.
+
 Examples:
   tileproof stats game.vrs
   tileproof stats --per-game --csv logs/ > games.csv
@@ -97,12 +99,17 @@ impl Args {
         }
         let mut tallies = BTreeMap::<Rules, Tallies>::new();
         let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
+        let mut has_false_claim = false;
         let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
         let gaps = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
                     Ok(Some(game)) if game.is_faulty => faulty += 1,
                     Ok(Some(game)) => {
+                        if let Some(problem) = &game.false_claim {
+                            terminal::error(format_args!("{}: {problem}", game.source));
+                            has_false_claim = true;
+                        }
                         match (self.per_game, self.csv) {
                             (true, true) => write_csv(&mut out, figures::of_game(&game))?,
                             (true, false) => write_json(&mut out, &game)?,
@@ -138,7 +145,7 @@ impl Args {
         }
         out.flush()?;
         let is_whole = unreadable == 0 && !has_empty_input;
-        Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
+        Ok(if is_whole { u8::from(has_false_claim).into() } else { crate::report::TROUBLE.into() })
     }
 
     fn write_summary(&self, out: &mut impl Write, groups: &[Group]) -> anyhow::Result<()> {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 
 use anyhow::ensure;
-use tileproof_record::{Entry, Reader};
+use tileproof_logs::{Entry, Reader};
 use tileproof_verify::{ReportFormat, Run, Section, Verdict, Verifier};
 
 use crate::inputs::Inputs;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use tileproof_core::Tile;
-use tileproof_record::Entry;
+use tileproof_logs::Entry;
 use tileproof_tui::{Target, Viewer};
 use tileproof_verify::{History, Verifier};
 

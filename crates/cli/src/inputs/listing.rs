@@ -1,5 +1,6 @@
 //! The inputs at and under some paths.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -7,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use indicatif::ProgressBar;
-use tileproof_record::{ReadOptions, Reader};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::names::{Name, Role};
 use tileproof_verify::words;
 use walkdir::{DirEntry, WalkDir};
 
@@ -18,12 +20,25 @@ use crate::streams;
 const NEVER_LOGS: &str = "md rst html css pdf png jpg jpeg gif svg mp4 toml yaml yml ini lock py pyc \
     ipynb js ts rs sh pt pth ckpt h5 onnx safetensors key";
 
+/// How the names start of what Spark, Dask and Delta Lake keep beside the shards of a data set.
+const DATA_SET_MARKERS: [&str; 7] = [
+    "_SUCCESS",
+    "_metadata",
+    "_common_metadata",
+    "_started_",
+    "_committed_",
+    "_temporary",
+    "_delta_log",
+];
+
 pub(super) struct Input {
     pub(super) path: PathBuf,
     /// None for a stream.
     pub(super) size: Option<u64>,
     /// Whether it is a file that was found in a folder, and not named.
     pub(super) is_found: bool,
+    /// All the files of a log that has an `.npy` file for each field.
+    field_files: Vec<PathBuf>,
     /// Why it could not be listed.
     failure: Option<io::Error>,
 }
@@ -38,11 +53,20 @@ impl Listing {
     pub(super) fn add(&mut self, path: &Path) -> anyhow::Result<()> {
         if path == "-" || !path.is_dir() {
             let size = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
-            self.inputs.push(Input { path: path.into(), size, is_found: false, failure: None });
+            self.inputs.push(Input {
+                path: path.into(),
+                size,
+                is_found: false,
+                field_files: Vec::new(),
+                failure: None,
+            });
             return Ok(());
         }
         let listed = self.inputs.len();
         self.add_folder(path);
+        if cfg!(feature = "numpy") {
+            self.join_field_files(listed);
+        }
         if self.inputs.len() > listed {
             return Ok(());
         }
@@ -50,6 +74,39 @@ impl Listing {
             bail!("no game found in {}", path.display());
         }
         bail!("no game found in {}; {}", path.display(), words::passed_over(&self.passed_over))
+    }
+
+    /// Makes one input of the `.npy` files from `first` on that are the fields of one log.
+    fn join_field_files(&mut self, first: usize) {
+        let mut groups = BTreeMap::<_, Vec<usize>>::new();
+        for (index, input) in self.inputs.iter().enumerate().skip(first) {
+            if let Some(field) = field_of(&input.path) {
+                // `boards_3.npy` goes with `actions_3.npy`.
+                let numbers = field.replace(|c: char| !c.is_ascii_digit(), "");
+                groups
+                    .entry((input.path.parent().map(Path::to_owned), numbers))
+                    .or_default()
+                    .push(index);
+            }
+        }
+        let is_beside_boards = |&index: &usize| {
+            let role = field_of(&self.inputs[index].path).and_then(|field| Name::of(field).role());
+            matches!(role, Some((Role::Move | Role::Reward | Role::Done | Role::Score, _)))
+        };
+        let logs = Vec::from_iter(
+            groups
+                .into_values()
+                .filter(|files| files.len() > 1 && files.iter().any(is_beside_boards)),
+        );
+        let mut joined = BTreeSet::new();
+        for files in logs {
+            self.inputs[files[0]].field_files =
+                files.iter().map(|&index| self.inputs[index].path.clone()).collect();
+            self.inputs[files[0]].size = files.iter().map(|&index| self.inputs[index].size).sum();
+            joined.extend(files.into_iter().skip(1));
+        }
+        let mut index = 0..;
+        self.inputs.retain(|_| index.next().is_some_and(|index| !joined.contains(&index)));
     }
 
     fn add_folder(&mut self, folder: &Path) {
@@ -69,12 +126,14 @@ impl Listing {
                     size: entry.metadata().ok().map(|file| file.len()),
                     path: entry.into_path(),
                     is_found: true,
+                    field_files: Vec::new(),
                     failure: None,
                 }),
                 Err(error) => self.inputs.push(Input {
                     path: error.path().unwrap_or(folder).into(),
                     size: Some(0),
                     is_found: false,
+                    field_files: Vec::new(),
                     failure: Some(io::Error::other(error.to_string())),
                 }),
             }
@@ -82,9 +141,15 @@ impl Listing {
     }
 }
 
+/// The name of an `.npy` file without that ending.
+fn field_of(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str()?.strip_suffix(".npy")
+}
+
 /// Whether something in a folder is hidden, is no plain file, or is named as no log is.
 fn is_passed_over(entry: &DirEntry) -> bool {
-    if entry.file_name().as_encoded_bytes().starts_with(b".") {
+    let name = entry.file_name().to_string_lossy();
+    if name.starts_with('.') || DATA_SET_MARKERS.iter().any(|marker| name.starts_with(marker)) {
         return true;
     }
     if !entry.file_type().is_file() {
@@ -99,6 +164,20 @@ fn is_passed_over(entry: &DirEntry) -> bool {
 impl Input {
     pub(super) fn open(self, options: &ReadOptions, bar: &ProgressBar) -> Reader<'static> {
         let name = name_of(&self.path);
+        #[cfg(feature = "numpy")]
+        if let [first, ..] = &self.field_files[..] {
+            let open =
+                |path: &PathBuf| (field_of(path).unwrap_or_default().to_owned(), File::open(path));
+            let field = field_of(first).unwrap_or_default();
+            let pattern =
+                format!("*{}.npy", field.trim_start_matches(|c: char| !c.is_ascii_digit()));
+            bar.inc(self.size.unwrap_or(0));
+            return Reader::of_field_files(
+                self.field_files.iter().map(open).collect(),
+                &name_of(&first.with_file_name(pattern)),
+                options,
+            );
+        }
         if let Some(size @ 1..) = self.size
             && self.path != Path::new("-")
             && !streams::is_written(&self.path)

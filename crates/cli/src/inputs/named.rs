@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use tileproof_record::Replay;
+use tileproof_record::{Replay, may_be_bare_key};
 
 use crate::streams;
 
@@ -19,6 +19,7 @@ pub(crate) fn name_of(path: &Path) -> String {
     match pasted_token(path) {
         Some(_) => "token".into(),
         None if path == "-" => "stdin".into(),
+        None if path.to_str().is_some_and(may_be_bare_key) && !path.exists() => "[secret]".into(),
         None => path.display().to_string(),
     }
 }

@@ -7,7 +7,8 @@ use std::path::Path;
 use std::sync::Once;
 
 use anyhow::{Context, bail};
-use tileproof_record::{Entry, Note, ReadError, ReadOptions, Reader, Replay, quote};
+use tileproof_logs::{Entry, ReadOptions, Reader};
+use tileproof_record::{Note, ReadError, Replay, quote};
 
 use super::named::{name_of, open};
 use crate::{streams, terminal};

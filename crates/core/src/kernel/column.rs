@@ -72,6 +72,12 @@ impl BoardColumn {
         }
     }
 
+    /// Keeps the first `length` boards.
+    pub fn truncate(&mut self, length: usize) {
+        self.small.truncate(length);
+        self.large.truncate(length);
+    }
+
     /// Adds boards to a column of boards that are 4x4 or smaller.
     #[inline]
     pub fn extend_small(&mut self, boards: &[Cells]) {

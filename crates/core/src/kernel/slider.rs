@@ -105,6 +105,11 @@ impl Slider {
         Cell { row: place as u8 / 4, col: place as u8 % 4 }
     }
 
+    /// The size of its boards.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
     /// 1 in each cell of the board, and 0 outside it.
     pub fn on_board(&self) -> &Cells {
         &self.on_board

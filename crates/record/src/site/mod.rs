@@ -1,16 +1,14 @@
 //! The sites where people compete, and how each deals tiles from the seed in its files.
 
-#![cfg_attr(not(feature = "importers"), allow(dead_code, reason = "only importers make dealers"))]
-
-pub(crate) mod next;
-pub(crate) mod tablebase;
+pub mod next;
+pub mod tablebase;
 
 use tileproof_core::{Board, Size, Spawn};
 
 use self::next::NextDealer;
 use self::tablebase::TablebaseDealer;
 
-crate::settings::named! {
+crate::named! {
     /// A site whose generator is known.
     pub enum Site {
         /// 2048next.
@@ -22,7 +20,6 @@ crate::settings::named! {
 
 /// What a site's file says about how its game was dealt.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SiteGame {
     /// The seed, as the site spells it.
     pub seed: Option<String>,
@@ -51,10 +48,10 @@ pub enum Undealt {
 
 /// A site's generator, before the opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SiteDealer(pub(crate) Generator);
+pub struct SiteDealer(pub Generator);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Generator {
+pub enum Generator {
     Next(NextDealer),
     Tablebase(TablebaseDealer),
 }

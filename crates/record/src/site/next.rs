@@ -1,13 +1,12 @@
 //! 2048next's generator: a hash of the seed and the step, with no state.
 
-use crate::sort::Sort;
 use tileproof_core::{Board, Cell, Spawn, Tile};
 
 /// The top tenth of the hashes give a 4.
 const LEAST_FOR_A_FOUR: u32 = 3_865_470_567;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct NextDealer {
+pub struct NextDealer {
     pub seed: u64,
     /// Version 1 of the sequence uses the opening's two steps again.
     pub is_version_2: bool,
@@ -29,8 +28,10 @@ fn hash(seed: u64, step: u32, word: &str) -> u32 {
 
 impl NextDealer {
     pub(super) fn spawn(&self, step: u32, board: &Board) -> Option<Spawn> {
-        let mut empty = Vec::from_iter(board.empty_cells());
-        empty.order_by(|&Cell { row, col }| (col, row));
+        // The site lists the empty cells column by column.
+        let by_columns = board.transposed();
+        let empty = by_columns.empty_cells().map(|cell| Cell { row: cell.col, col: cell.row });
+        let empty = Vec::from_iter(empty);
         let place = (u64::from(hash(self.seed, step, "cell")) * empty.len() as u64) >> 32;
         let is_four = hash(self.seed, step, "value") >= LEAST_FOR_A_FOUR;
         let tile = if is_four { Tile::FOUR } else { Tile::TWO };

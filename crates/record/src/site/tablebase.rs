@@ -8,7 +8,7 @@ use tileproof_core::{Board, Spawn, Tile};
 const RATES: RangeInclusive<u32> = 100..=800;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct TablebaseDealer {
+pub struct TablebaseDealer {
     state: [u32; 4],
     /// Of a ranked game, the least and most of the rates that fit it best.
     pub(super) rates: Option<[u32; 2]>,
@@ -16,14 +16,14 @@ pub(crate) struct TablebaseDealer {
 
 impl TablebaseDealer {
     /// The dealer of an `.hpr` file. None for a seed that the site refuses.
-    pub(crate) fn new(seed: u128) -> Option<Self> {
+    pub fn new(seed: u128) -> Option<Self> {
         let state = [96, 64, 32, 0].map(|shift| (seed >> shift) as u32);
         (!state.contains(&0)).then_some(Self { state, rates: None })
     }
 
     /// The dealer of a ranked game with these spawns. Only the site's server keeps the rate of 4s, so
     /// it is taken to be the one that explains the most of them.
-    pub(crate) fn ranked(self, spawns: &[Spawn]) -> Self {
+    pub fn ranked(self, spawns: &[Spawn]) -> Self {
         // By roll, how many more 4s than 2s came.
         let (mut ahead, mut lead) = (self.clone(), [0_i64; 1000]);
         for (number, spawn) in spawns.iter().enumerate() {
@@ -45,7 +45,7 @@ impl TablebaseDealer {
     }
 
     /// The whole percentage of 4s that is nearest to the least rate, from above if that fits.
-    pub(crate) fn four_percent(&self) -> u32 {
+    pub fn four_percent(&self) -> u32 {
         let [least, most] = self.rates.unwrap_or([*RATES.start(); 2]);
         if least.next_multiple_of(10) <= most { least.div_ceil(10) } else { (least + 5) / 10 }
     }

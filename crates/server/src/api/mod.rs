@@ -9,7 +9,6 @@ mod export;
 mod extract;
 mod games;
 mod guard;
-mod gzip;
 mod leaderboards;
 mod moderation;
 mod monitoring;
@@ -18,6 +17,7 @@ mod players;
 mod submissions;
 mod tickets;
 mod tokens;
+mod unpacking;
 mod verify;
 
 use std::sync::Arc;

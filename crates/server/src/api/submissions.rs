@@ -7,13 +7,13 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
 use rusqlite::Connection;
-use tileproof_record::Reader;
+use tileproof_logs::Reader;
 use tileproof_verify::ticket::{Gate, Ticket};
 use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
 use super::entries::{ShownEntry, for_anyone};
 use super::extract::AppState;
-use super::gzip::unpacked;
+use super::unpacking::{read_options, unpacked};
 use crate::app::App;
 use crate::kind::Mode;
 use crate::refusal::{Code, Refusal, Result};
@@ -50,7 +50,10 @@ fn judge(app: &App, body: Bytes, received_at: Time) -> Result<Judgement> {
     let mut policy = Policy::default();
     (policy.forbid_undo, policy.single) = (true, true);
     let body = unpacked(body, app.config.max_body_bytes)?;
-    let first = Reader::new(&body[..], "submission", &policy.read_options()).entries().next();
+    let first =
+        Reader::new(&body[..], "submission", &read_options(&policy, app.config.max_body_bytes))
+            .entries()
+            .next();
     let mut found = first.ok_or_else(|| Code::BadRequest.because("the body holds no game"))?;
     if let Ok(replay) = &mut found.replay {
         if replay.events.len() as u64 > MAX_MOVES {

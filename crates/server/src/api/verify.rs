@@ -5,11 +5,12 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
+use tileproof_logs::Reader;
 use tileproof_verify::ticket::Gate;
 use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
 use super::extract::{AppState, Query};
-use super::gzip::unpacked;
+use super::unpacking::{read_options, unpacked};
 use crate::refusal::{Code, Result};
 
 const MAX_GAMES: usize = 1000;
@@ -49,7 +50,9 @@ pub(super) async fn verify(
     let max_body_bytes = app.config.max_body_bytes;
     let judge = move || {
         let body = unpacked(body, max_body_bytes)?;
-        let verdicts = Vec::from_iter(run.read(&body[..], &name).take(MAX_GAMES + 1));
+        let reader =
+            Reader::new(&body[..], &name, &read_options(run.verifier().policy(), max_body_bytes));
+        let verdicts = Vec::from_iter(run.judge_all(reader, &name).take(MAX_GAMES + 1));
         match verdicts.len() {
             0 => Err(Code::BadRequest.because("the body holds no game")),
             1..=MAX_GAMES => {

@@ -39,3 +39,14 @@ fn no_game_and_too_many_games_are_refused() {
         "413 too_large"
     );
 }
+
+#[test]
+fn arrays_may_unpack_to_no_more_than_gzip_may() {
+    /// 200,000 boards of zeros, deflated into 4 KB.
+    const ARRAYS: &[u8] = include_bytes!("zeros.npz");
+    let site = Site::with(|config| config.max_body_bytes = 1 << 16);
+    for route in ["POST /v1/verify", "POST /v1/entries"] {
+        let answer = site.send(route, &[], ARRAYS);
+        assert!(answer.text().contains("over_limit"), "{}", answer.text());
+    }
+}

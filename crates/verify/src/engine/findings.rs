@@ -86,7 +86,9 @@ pub(super) fn simpler(trial: Trial) -> Vec<Trial> {
         Board::from_exponents(size, &cells).ok().map(|board| Trial { board, ..trial })
     };
     let halved = |exponent: u8| exponent - u8::from(exponent > 1);
-    let mut trials = vec![Some(Trial { score: 0, ..trial })];
+    // The smallest score that still fails shows how many bits the engine keeps.
+    let scores = [0, trial.score % (1 << 8), trial.score % (1 << 16)];
+    let mut trials = Vec::from(scores.map(|score| Some(Trial { score, ..trial })));
     for line in size.lines(trial.direction) {
         trials
             .push(changed(&|cell, e| if line.clone().any(|other| other == cell) { 0 } else { e }));

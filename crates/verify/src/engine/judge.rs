@@ -1,10 +1,11 @@
 //! Holds one answer to the rules.
 
+use tileproof_core::kernel::check_step;
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn, Tile};
 
 use super::protocol::{Answer, Request, Trial};
 use crate::diagnosis::{diagnose, legal_step};
-use crate::replayer::is_sum_of_some;
+use crate::score_bug::{WrongScore, merges};
 use crate::words::counted;
 use crate::{Boards, Code};
 
@@ -93,18 +94,27 @@ impl Judge {
         answer: &Answer,
     ) -> Option<Option<Spawn>> {
         let mut after = *before;
-        if answer.stray.is_some() {
+        if answer.invalid_cell.is_some() {
             None
         } else if after.slide(direction).is_err() || self.slides_only {
             (answer.board == *after.board()).then_some(None)
         } else {
-            legal_step(before, direction, &answer.board)
+            // The kernel knows neither the tutorial's rules nor points of over 32 bits.
+            let step = self
+                .rules
+                .is_classic()
+                .then(|| check_step(self.rules, before.board(), Some(direction), &answer.board));
+            step.flatten()
+                .map(|step| step.spawn)
+                .or_else(|| legal_step(before, direction, &answer.board))
         }
     }
 
     fn wrong_opening(self, answer: &Answer) -> Option<(Code, String)> {
         let mut odd = answer.board.tiles().filter(|found| !self.rules.can_spawn(found.tile));
-        if let Some(number) = answer.stray.or(odd.next().map(|found| found.tile.value() as i64)) {
+        if let Some(number) =
+            answer.invalid_cell.or(odd.next().map(|found| found.tile.value() as i64))
+        {
             let hint = if number == 1 { "; boards hold tile values, not exponents" } else { "" };
             let message = format!("an opening has a {number}, which these rules never spawn{hint}");
             return Some((Code::OddSpawnValue, message));
@@ -142,7 +152,7 @@ impl Judge {
             }
             before = Position::resume(Rules::new(RuleSet::Classic, board.size()), *board, 0);
         }
-        let diagnosis = diagnose(&before, direction, got, answer.stray);
+        let diagnosis = diagnose(&before, direction, got, answer.invalid_cell);
         let is_vague = matches!(diagnosis.code, Code::BoardMismatch | Code::IncompleteSlide);
         match self.direction_taken(&before, answer).filter(|_| is_vague && got != board) {
             Some(other) => (
@@ -172,7 +182,7 @@ impl Judge {
             (Code::MoveIgnored, got == board || board.spawn_in(got).is_some()),
             (Code::SpawnOnOccupiedCell, differing.len() <= 1 && differing.iter().all(is_spawned)),
             (Code::TileOverflow, slid.max_tile().is_some_and(|tile| tile.value() > 32768)),
-            (Code::OddSpawnValue, answer.stray.is_some() || slid.spawn_in(got).is_some()),
+            (Code::OddSpawnValue, answer.invalid_cell.is_some() || slid.spawn_in(got).is_some()),
         ];
         let may_be_merge_bug = got.tile_sum() >= board.tile_sum()
             && [Code::WrongDirection, Code::MoveIgnored, Code::TileOverflow].contains(&code);
@@ -204,23 +214,20 @@ fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, Stri
     if score == due as f64 {
         return None;
     }
-    let short = due as f64 - score;
-    let merged = trial.board.motions(trial.direction).into_iter().filter(|motion| motion.merged);
-    let merges = Vec::from_iter(merged.step_by(2).map(|motion| 2 * motion.tile.value()));
     let is_tile_sum = [after.board(), &slid].iter().any(|board| score == board.tile_sum() as f64);
-    let wraps = |bits| short % 2_f64.powi(bits) == 0.0 && score < 2_f64.powi(bits);
-    let (code, cause) = match () {
-        _ if is_tile_sum => (Code::ScoreIsTileSum, "; it is the sum of the tiles"),
-        _ if wraps(32) => (Code::ScoreMismatch, "; it wraps at 32 bits"),
-        _ if wraps(16) => (Code::ScoreMismatch, "; it wraps at 16 bits"),
-        _ if short >= 1.0 && short.fract() == 0.0 && is_sum_of_some(short as u64, merges) => {
-            (Code::ScoreMissesMerge, "; it leaves out a merge")
-        }
-        _ if short == trial.score as f64 => {
-            (Code::ScoreMismatch, "; it is this move's points, without the request's score")
-        }
-        _ => (Code::ScoreMismatch, ""),
+    let step = WrongScore {
+        earlier: trial.score as f64,
+        due: due as f64,
+        found: score,
+        merges: merges(&trial.board, trial.direction),
+        is_no_op: slid == trial.board,
+        is_undo: false,
     };
+    let (code, bug) = match is_tile_sum {
+        true => (Code::ScoreIsTileSum, Some("it is the sum of the tiles".into())),
+        false => step.diagnose(),
+    };
+    let cause = bug.map_or(String::new(), |bug| format!("; {bug}"));
     let Trial { direction, score: earlier, .. } = trial;
     Some((
         code,

@@ -8,7 +8,8 @@ mod session;
 mod setup;
 mod trials;
 
-use tileproof_record::{Entry, Replay, Spawns};
+use tileproof_logs::Entry;
+use tileproof_record::{Replay, Spawns};
 
 use self::session::Session;
 pub use self::setup::{Engine, EngineTest};

@@ -21,10 +21,10 @@ pub(super) struct Trial {
 }
 
 pub(super) struct Answer {
-    /// Without its stray numbers.
+    /// Without its invalid_cell numbers.
     pub board: Board,
     /// The first number on the board that is no tile.
-    pub stray: Option<i64>,
+    pub invalid_cell: Option<i64>,
     pub score: Option<f64>,
     pub over: Option<bool>,
     pub won: Option<bool>,
@@ -62,11 +62,11 @@ impl Answer {
         let read_rows = |rows: &Value| read_rows(rows, size);
         let shape = format!("{} rows of {} whole numbers, 0 for empty", size.rows(), size.cols());
         let hint = format!("{shape}; --size states another size");
-        let (board, stray) = take(&mut fields, "board", read_rows, &hint)?
+        let (board, invalid_cell) = take(&mut fields, "board", read_rows, &hint)?
             .ok_or_else(|| found(line, &format!("an object with \"board\": {shape}")))?;
         Ok(Self {
             board,
-            stray,
+            invalid_cell,
             score: take(&mut fields, "score", Value::as_f64, "a number")?,
             over: take(&mut fields, "over", read_flag, "true or false")?,
             won: take(&mut fields, "won", read_flag, "true or false")?,
@@ -94,17 +94,17 @@ fn take<T>(
 
 fn read_rows(rows: &Value, size: Size) -> Option<(Board, Option<i64>)> {
     let rows = rows.as_array().filter(|rows| rows.len() == size.rows())?;
-    let (mut board, mut stray) = (Board::empty(size), None);
+    let (mut board, mut invalid_cell) = (Board::empty(size), None);
     for cell in size.cells() {
         let row = rows[usize::from(cell.row)].as_array().filter(|row| row.len() == size.cols())?;
         let number = row[usize::from(cell.col)].as_f64().filter(|number| number.fract() == 0.0)?;
         let tile = Tile::from_value(number as u64).ok();
         if tile.is_none() && number != 0.0 {
-            stray.get_or_insert(number as i64);
+            invalid_cell.get_or_insert(number as i64);
         }
         board.set(cell, tile);
     }
-    Some((board, stray))
+    Some((board, invalid_cell))
 }
 
 fn read_flag(flag: &Value) -> Option<bool> {

@@ -9,8 +9,8 @@ mod small_counts;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use tileproof_core::kernel::Slider;
 use tileproof_core::{Rules, Tile};
-use tileproof_record::Nibbles;
 
 use self::small_counts::SmallCounts;
 use crate::History;
@@ -91,7 +91,7 @@ impl SpawnTally {
         let mut tally = Self { rules, games: 1, spawns: 0, fours: 0, unknown, classes };
         let spawns = || history.played.iter().filter(|played| played.spawn.is_some());
         if rules.is_classic()
-            && Nibbles::fits(rules.size())
+            && Slider::of(rules.size()).is_some()
             && spawns().all(|played| played.empty != 0)
         {
             for moves in history.played.chunks(SmallCounts::MOST_SPAWNS) {

@@ -5,8 +5,9 @@ use tileproof_core::Tile;
 
 use crate::history::Played;
 
-const ROW: u64 = 0x1111;
-const COLUMN: u64 = 0x0001_0001_0001_0001;
+/// The cells of the first row and of the first column, with a bit for each cell.
+const ROW: u32 = 0xf;
+const COLUMN: u32 = 0x1111;
 
 /// The spawns that came onto boards with one number of empty cells.
 #[derive(Clone, Copy, Default)]
@@ -14,14 +15,14 @@ pub(super) struct Among {
     /// By the number of rows, and of columns, with an empty cell.
     pub by_rows: [u16; 8],
     pub by_columns: [u16; 8],
-    /// For each column, how often each of its cells was empty, in 16 bits each.
-    columns: [u64; 4],
+    /// For each row, how often each of its cells was empty, in 16 bits each.
+    rows: [u64; 4],
 }
 
 impl Among {
     /// In reading order on a 4x4 board.
     pub(super) fn times_empty(&self) -> [u16; 16] {
-        std::array::from_fn(|cell| (self.columns[cell % 4] >> (cell / 4 * 16)) as u16)
+        std::array::from_fn(|cell| (self.rows[cell / 4] >> (cell % 4 * 16)) as u16)
     }
 }
 
@@ -54,13 +55,14 @@ impl SmallCounts {
     #[inline(always)]
     fn tally(moves: &[Played]) -> Self {
         let mut counts = Self::default();
-        let mut at_ends = [0_u16; 6];
+        // Six counts of 16 bits each.
+        let mut at_ends = 0_u128;
         for played in moves {
-            let (Some(spawn), empty) = (played.spawn, played.empty) else { continue };
+            let (Some(spawn), empty) = (played.spawn, u32::from(played.empty)) else { continue };
             let (row, col) = (spawn.cell.row & 3, spawn.cell.col & 3);
-            let cell = 1_u64 << (16 * row + 4 * col);
+            let cell = 1_u32 << (4 * row + col);
             let (earlier, later) = (empty & (cell - 1), empty & !(cell | (cell - 1)));
-            let (own_row, own_column) = (ROW << (16 * row), COLUMN << (4 * col));
+            let (own_row, own_column) = (ROW << (4 * row), COLUMN << col);
             let others = [
                 earlier & own_row,
                 later & own_row,
@@ -69,29 +71,37 @@ impl SmallCounts {
                 earlier,
                 later,
             ];
-            for (count, others) in at_ends.iter_mut().zip(others) {
-                *count += u16::from(others == 0);
-            }
+            at_ends += others
+                .iter()
+                .rev()
+                .fold(0, |counts, &others| counts << 16 | u128::from(others == 0));
             let empties = count(empty) & 15;
             counts.in_groups[4 + usize::from(QUARTERS[empties][count(earlier) & 15] & 3)] += 1;
             counts.in_cells[usize::from(4 * row + col)] += 1;
             counts.fours += u16::from(spawn.tile == Tile::FOUR);
 
             let among = &mut counts.by_empties[empties];
-            let (pairs, halves) = (empty | empty >> 8, empty | empty >> 32);
-            among.by_rows[count((pairs | pairs >> 4) & COLUMN) & 7] += 1;
-            among.by_columns[count((halves | halves >> 16) & ROW) & 7] += 1;
-            for (col, times) in among.columns.iter_mut().enumerate() {
-                *times += empty >> (4 * col) & COLUMN;
+            let (pairs, halves) = (empty | empty >> 2, empty | empty >> 8);
+            among.by_rows[count((pairs | pairs >> 1) & COLUMN) & 7] += 1;
+            among.by_columns[count((halves | halves >> 4) & ROW) & 7] += 1;
+            for (row, times) in among.rows.iter_mut().enumerate() {
+                *times += widened(empty >> (4 * row) & ROW);
             }
         }
+        let at_ends: [u16; 6] = std::array::from_fn(|group| (at_ends >> (16 * group)) as u16);
         counts.in_groups[..4].copy_from_slice(&at_ends[..4]);
         counts.in_groups[8..].copy_from_slice(&at_ends[4..]);
         counts
     }
 }
 
+/// Four bits, with 16 for each.
 #[inline(always)]
-fn count(cells: u64) -> usize {
+fn widened(bits: u32) -> u64 {
+    (u64::from(bits) * 0x0000_2000_4000_8001) & 0x0001_0001_0001_0001
+}
+
+#[inline(always)]
+fn count(cells: u32) -> usize {
     cells.count_ones() as usize
 }

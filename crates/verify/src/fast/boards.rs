@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::progress::Cells;
+use tileproof_core::kernel::Cells;
 
 const TOP: i8 = 64;
 

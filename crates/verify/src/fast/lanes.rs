@@ -4,10 +4,11 @@
 //! whose game has ended takes the next one.
 
 use fearless_simd::prelude::*;
+use tileproof_core::kernel::Cells;
 
 use super::boards::{Boards, Wide};
 use super::chacha;
-use super::progress::{Cells, OPENING_TILES, Progress};
+use super::progress::{OPENING_TILES, Progress};
 
 /// With fewer games than this, turning a whole vector of lanes costs more than one game at a time.
 pub(super) const FEWEST_FOR_LANES: usize = 8;

@@ -1,4 +1,4 @@
-//! SIMD engines for the common case: a classic 4x4 game with a seed, in which every move counts.
+//! SIMD engines for the common case: a classic game of up to 4x4 with a seed, in which every move counts.
 //!
 //! They find only the last board. For any other game, and at the first move that changes nothing,
 //! they give up, and the plain engine replays the game and explains it.
@@ -6,8 +6,7 @@
 mod boards;
 mod chacha;
 mod lanes;
-#[cfg(target_arch = "x86_64")]
-mod nibbles;
+
 mod progress;
 mod register;
 #[cfg(test)]
@@ -16,11 +15,12 @@ mod tests;
 use std::hint::black_box;
 
 use fearless_simd::{Level, dispatch};
-use tileproof_core::{Board, Position, Size};
+use tileproof_core::kernel::{Cells, Slider};
+use tileproof_core::{Position, Size};
 use tileproof_record::Replay;
 
 use self::lanes::FEWEST_FOR_LANES;
-pub(crate) use self::progress::Cells;
+
 use self::progress::{OPENING_TILES, Progress};
 use crate::outcome::Outcome;
 
@@ -35,8 +35,10 @@ pub(crate) fn ends<'a>(
 ) -> Vec<Option<Cells>> {
     let (mut ends, mut runs) = (vec![None; replays.len()], Vec::with_capacity(replays.len()));
     for (index, replay) in replays.enumerate() {
-        if let Some(run) = replay.and_then(|replay| Progress::start(index, replay)) {
-            runs.push(run);
+        match replay.and_then(|replay| Progress::start(index, replay)) {
+            Some(run) if run.slider.size() == Size::STANDARD => runs.push(run),
+            Some(run) => ends[index] = run_alone(Level::new(), run),
+            None => {}
         }
     }
     // Touching all moves first lets the cache misses overlap, instead of stalling a lane's refill.
@@ -58,16 +60,9 @@ fn run_all(level: Level, runs: &mut [Progress], ends: &mut [Option<Cells>]) {
 }
 
 fn run_alone(level: Level, run: Progress) -> Option<Cells> {
+    // AVX-512's mask registers would lengthen the chain of one game.
     #[cfg(target_arch = "x86_64")]
-    let (level, run) = match level.as_avx2() {
-        // AMD's processors before Zen 3 are very slow at bit deposit, and lack VAES. The register
-        // goes on with AVX2, since AVX-512's mask registers would lengthen its chain.
-        Some(avx2) if is_x86_feature_detected!("vaes") => {
-            let mut run = run;
-            nibbles::advance(avx2, &mut run).then_some((fearless_simd::Simd::level(avx2), run))?
-        }
-        _ => (level, run),
-    };
+    let level = level.as_avx2().map_or(level, fearless_simd::Simd::level);
     if run.dealt == run.spawns {
         return Some(run.cells);
     }
@@ -77,7 +72,7 @@ fn run_alone(level: Level, run: Progress) -> Option<Cells> {
 /// Every spawn adds 2 to the tile sum and a 4 adds 2 more, so the last board tells the rest.
 #[inline]
 pub(crate) fn outcome(replay: &Replay, cells: &Cells) -> Option<Outcome> {
-    let board = Board::from_exponents(Size::STANDARD, cells).ok()?;
+    let board = Slider::of(replay.rules.size())?.board(cells);
     let (moves, spawns) =
         (replay.events.len() as u64, (OPENING_TILES + replay.events.len()) as u64);
     let fours = board.tile_sum() / 2 - spawns;

@@ -2,11 +2,8 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use tileproof_core::Size;
+use tileproof_core::kernel::{Cells, Slider};
 use tileproof_record::Replay;
-
-/// A board's exponents in reading order.
-pub(crate) type Cells = [u8; 16];
 
 pub(super) const OPENING_TILES: usize = 2;
 
@@ -15,6 +12,7 @@ pub(super) const OPENING_TILES: usize = 2;
 pub(super) struct Progress<'a> {
     /// Its place in the batch.
     pub index: usize,
+    pub slider: &'static Slider,
     pub key: [u8; 32],
     /// A word below this deals a 4.
     pub fours_below: u32,
@@ -31,10 +29,10 @@ impl<'a> Progress<'a> {
     #[inline]
     pub(super) fn start(index: usize, replay: &'a Replay) -> Option<Self> {
         let rules = replay.rules;
-        let is_common =
-            rules.is_classic() && rules.size() == Size::STANDARD && replay.spawns.list().is_none();
+        let is_common = rules.is_classic() && replay.spawns.list().is_none();
         Some(Self {
             index,
+            slider: Slider::of(rules.size())?,
             moves: replay.events.packed().filter(|_| is_common)?,
             fours_below: u32::try_from((u64::from(rules.four_percent()) << 32).div_ceil(100))
                 .ok()?,

@@ -1,24 +1,35 @@
 //! Holds a game to a policy.
 
 use tileproof_core::{Rules, Seed};
-use tileproof_record::{Replay, quote};
+use tileproof_record::names::Role;
+use tileproof_record::{ClaimColumn, Replay, quote};
 
 use crate::replayer::Replayed;
 use crate::site::fits_rate;
 use crate::{Claim, Code, Evidence, Note, Policy, Verdict};
 
 impl Policy {
-    /// Makes a note of each problem that the policy lets pass.
+    /// Makes a note of each problem that the policy allows, and a problem of a shaped reward if the
+    /// policy checks rewards.
     pub(crate) fn excuse(&self, verdict: &mut Verdict) {
-        for problem in std::mem::take(&mut verdict.problems) {
-            if problem.code() == Code::RewardMismatch && !self.check_rewards {
-                verdict.notes.push(Note::ShapedReward(problem.into()));
-            } else if self.allows(problem.code()) {
-                verdict.notes.push(Note::Allowed(problem.into()));
-            } else {
-                verdict.problems.push(problem);
+        let is_shaped =
+            |note: &mut Note| self.check_rewards && matches!(note, Note::ShapedReward(_));
+        for note in verdict.notes.extract_if(.., is_shaped) {
+            if let Note::ShapedReward(problem) = note {
+                let place = verdict.problems.partition_point(|other| {
+                    other.move_number().is_some() && other.move_number() <= problem.move_number()
+                });
+                verdict.problems.insert(place, *problem);
+                verdict.checked.insert(Claim::Reward);
             }
         }
+        for note in &verdict.notes {
+            if let Note::ShapedReward(problem) = note {
+                verdict.unchecked.extend(problem.field().map(String::from));
+            }
+        }
+        let allowed = verdict.problems.extract_if(.., |problem| self.allows(problem.code()));
+        verdict.notes.extend(allowed.map(|problem| Note::Allowed(problem.into())));
     }
 
     /// Adds a problem to the verdict for each demand that its game fails.
@@ -31,10 +42,12 @@ impl Policy {
     ) {
         self.enforce_rules(replay, replayed.map_or(0, |found| found.outcome.breaks), verdict);
         self.enforce_site(replay, verdict);
-        if self.check_rewards && !replayed.is_some_and(|found| found.has_rewards) {
+        let has_no_step = replay.steps.is_some() && replay.events.is_empty();
+        if self.check_rewards && !verdict.checked.contains(Claim::Reward) && !has_no_step {
             verdict.refuse(Code::RewardMismatch, "the policy checks rewards, and the log has none");
         }
-        if self.check_legal_moves && !replayed.is_some_and(|found| found.has_legal_moves) {
+        let is_mask = |column: &ClaimColumn| column.role == Role::LegalMoves;
+        if self.check_legal_moves && !replay.steps.iter().flat_map(|log| &log.claims).any(is_mask) {
             let message = "the policy checks legal moves, and the log has none";
             verdict.refuse(Code::LegalMovesMismatch, message);
         }

@@ -5,9 +5,10 @@ mod settings;
 
 pub use settings::PolicyError;
 use tileproof_core::{RuleSet, Rules, Seed, Size};
+use tileproof_logs::{ReadOptions, Reading};
+use tileproof_record::Site;
 use tileproof_record::settings::Takes::{Many, One, OneOf, Switch};
 use tileproof_record::settings::{one, switch};
-use tileproof_record::{ReadOptions, Reading, Site};
 
 use crate::Code;
 
@@ -88,6 +89,7 @@ impl Policy {
         (options.rules, options.size, options.four_percent) =
             (self.rules, self.size, self.four_percent);
         options.reading = self.reading.clone();
+        options.checks_rewards = self.check_rewards;
         options
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
-use tileproof_record::Reading;
+use tileproof_logs::Reading;
 use tileproof_record::settings::{Settings, Takes};
 
 use super::Policy;
@@ -45,7 +45,7 @@ impl Policy {
     /// ```
     #[cfg(feature = "toml")]
     pub fn from_toml(file: &[u8]) -> Result<Self, PolicyError> {
-        let text = tileproof_record::decode_text(file);
+        let text = tileproof_logs::decode_text(file);
         toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
             let line = before.matches('\n').count() + 1;

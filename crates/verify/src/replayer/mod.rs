@@ -2,22 +2,21 @@
 //! fast engines.
 
 mod boards;
+mod bulk;
+mod columns;
 mod moves;
-mod observed;
 mod opening;
 mod paid_break;
-mod quick;
-mod statements;
+mod trail;
 
 use std::collections::VecDeque;
 use std::slice;
 
+use tileproof_core::kernel::BoardColumn;
 use tileproof_core::{Board, Dealer, Position, Spawn};
-use tileproof_record::{Action, Event, Moment, Replay, Spawns, Statement};
+use tileproof_record::{Action, Event, Replay, Spawns, Statement};
 
-use self::observed::Observed;
-#[cfg(feature = "engine-test")]
-pub(crate) use self::statements::is_sum_of_some;
+use self::trail::Trail;
 use crate::claim::Checked;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
@@ -32,11 +31,11 @@ pub(crate) struct Replayed {
     pub history: History,
     pub problems: Vec<Problem>,
     pub notes: Vec<Note>,
-    /// The claims that the last entry's statements made.
+    /// The claims that the log's columns made.
     pub checked: Checked,
     pub site: Option<Box<SiteCheck>>,
-    pub has_rewards: bool,
-    pub has_legal_moves: bool,
+    /// The columns that only resemble a claim, and do not fit it.
+    pub unchecked: Vec<String>,
 }
 
 impl History {
@@ -75,12 +74,16 @@ pub(crate) struct Replayer<'a> {
     millis: Option<u32>,
     faults: Faults,
     steps_before_fault: Option<usize>,
-    /// Those that are still to be checked.
+    /// The statements about the entries that are still to come.
     statements: &'a [Statement],
-    observed: Observed,
+    trail: Trail,
+    /// What is wrong beside the play, whose moves may all be legal.
+    false_claims: Vec<Problem>,
+    checked: Checked,
+    unchecked: Vec<String>,
     notes: Vec<Note>,
     /// Whether the history gets the moves that change nothing.
-    lists_idle: bool,
+    lists_no_ops: bool,
 }
 
 impl<'a> Replayer<'a> {
@@ -88,23 +91,16 @@ impl<'a> Replayer<'a> {
         Self::run_listing(replay, false)
     }
 
-    fn run_listing(replay: &'a Replay, lists_idle: bool) -> Replayed {
-        let mut replayer = Self::new(replay, lists_idle);
-        if replayer.enter_all().is_some() {
-            let replayed = replayer.finish();
-            let has_fault =
-                replayed.problems.iter().any(|found| found.code() != Code::RewardMismatch);
-            if !has_fault || replay.events.folded().1.is_empty() {
-                return replayed;
-            }
+    fn run_listing(replay: &'a Replay, lists_no_ops: bool) -> Replayed {
+        let mut replayer = Self::new(replay, lists_no_ops);
+        replayer.enter_all();
+        if let Some(log) = &replay.steps {
+            replayer.check_columns(log);
         }
-        // A fault is explained by all that the log says.
-        let mut unfolded = replay.clone();
-        unfolded.unfold(0);
-        Replayer::run_listing(&unfolded, lists_idle)
+        replayer.finish()
     }
 
-    fn new(replay: &'a Replay, lists_idle: bool) -> Self {
+    fn new(replay: &'a Replay, lists_no_ops: bool) -> Self {
         let events = &replay.events;
         Self {
             replay,
@@ -124,85 +120,64 @@ impl<'a> Replayer<'a> {
             faults: Faults::default(),
             steps_before_fault: None,
             statements: &replay.statements,
-            observed: Observed::new(Board::empty(replay.rules.size())),
+            trail: Trail { boards: BoardColumn::new(replay.rules.size()), ..Trail::default() },
+            false_claims: Vec::new(),
+            checked: Checked::default(),
+            unchecked: Vec::new(),
             notes: Vec::new(),
-            lists_idle,
+            lists_no_ops,
         }
     }
 
-    /// None if it stops at a folded step.
-    fn enter_all(&mut self) -> Option<()> {
+    fn enter_all(&mut self) {
         self.open();
-        self.observed.before = *self.now.position.board();
-        self.observe(Moment::after(0));
-        let (mut entries, (claims, mut folded)) =
-            (self.replay.events.iter(), self.replay.events.folded());
+        let mut entries = self.replay.events.iter();
         if self.now.ending == Ending::Known {
-            self.play_quickly(&mut entries);
+            self.play_in_bulk(&mut entries);
         }
+        let checked = self.check_logged_steps();
         while entries.len() > 0 {
             if self.now.ending != Ending::Known {
                 // Without the last spawn there is no board to make this entry on.
-                self.lose_track();
-                break;
+                return self.lose_track();
             }
-            let first = self.faults.entry as usize + 1;
-            if folded.first().is_none_or(|step| step.entry as usize != first) {
-                self.enter(entries.next()?);
-                continue;
+            let accepted =
+                self.accept(checked.get(self.faults.entry as usize..).unwrap_or_default());
+            if let Some(event) = entries.nth(accepted) {
+                self.enter(event);
             }
-            self.observe(Moment::before(first));
-            // The steps up to a gap, or to the next statement that is not folded.
-            let stated = self.statements.first().map_or(Moment::END, |next| next.moment);
-            let count = folded.partition_point(|step| Moment::before(step.entry as usize) < stated);
-            let is_unbroken = |count: usize| folded[count - 1].entry as usize == first + count - 1;
-            let count = if is_unbroken(count) {
-                count
-            } else {
-                (1..count).take_while(|&count| is_unbroken(count)).count()
-            };
-            self.follow_quickly(claims, folded.split_off(..count)?)?;
-            entries.nth(count - 1);
-            self.observe(Moment::after(first + count - 1));
         }
-        Some(())
+    }
+
+    /// The board that the log shows after an entry.
+    fn logged_board(&self, entry: usize) -> Option<Board> {
+        self.replay.steps.as_ref()?.boards.get(entry)
+    }
+
+    /// Keeps the score and the board, if the log has claims to check against them.
+    fn extend_trail(&mut self) {
+        if let Some(log) = self.replay.steps.as_ref().filter(|_| self.now.ending != Ending::Lost) {
+            self.trail.scores.push(self.now.position.score());
+            if log.boards.is_empty() {
+                self.trail.boards.push(self.now.position.board());
+            }
+        }
     }
 
     #[inline]
     fn enter(&mut self, event: Event) {
         self.faults.entry += 1;
         self.spend(event.millis);
-        if self.statements.is_empty() {
-            return self.carry_out(event);
-        }
-        let entry = self.faults.entry as usize;
-        self.observe(Moment::before(entry));
-        let (before, moves, skipped) = (self.now.position, self.played.len(), self.now.skipped);
-        self.carry_out(event);
-        let observed = &mut self.observed;
-        (observed.before, observed.is_idle) = (*before.board(), self.now.skipped > skipped);
-        observed.last_move = self.played.get(moves).map(|played| played.direction);
-        observed.points = self
-            .now
-            .position
-            .score()
-            .checked_sub(before.score())
-            .filter(|_| event.action != Action::Undo);
-        self.observe(Moment::after(entry));
-    }
-
-    #[inline]
-    fn carry_out(&mut self, event: Event) {
         let stated = match event.action {
             Action::Move(_) => self.framed_spawns.next().copied().flatten(),
             _ => None,
         };
         let (steps, jumps) = (self.played.len(), self.jumps.len());
-        match event.seen {
-            Some(seen) => self.enter_observed(event.action, seen, stated),
+        match &self.replay.steps {
+            Some(log) => self.enter_logged(log, event.action, stated),
             None => self.act(event.action, stated),
         }
-        if self.lists_idle
+        if self.lists_no_ops
             && self.played.len() == steps
             && let Action::Move(direction) = event.action
         {
@@ -235,12 +210,33 @@ impl<'a> Replayer<'a> {
         let mut problems = self.faults.into_problems();
         let first_fault = self.steps_before_fault.zip(problems.first().cloned());
         let first_fault = first_fault.map(|(steps, fault)| (steps.min(self.played.len()), fault));
-        let Observed { checked, has_rewards, has_legal_moves, .. } = self.observed;
-        let asides = self.observed.into_problems();
-        let false_statement =
-            asides.iter().find(|problem| problem.code() != Code::RewardMismatch).cloned();
-        problems.extend(asides);
-        let Outcome { position: end, ending, partial, undos, .. } = self.now;
+        let false_statement = self
+            .false_claims
+            .iter()
+            .find(|problem| problem.code() != Code::RewardMismatch)
+            .cloned();
+        let score_codes = [
+            Code::ImpossibleScore,
+            Code::ScoreMismatch,
+            Code::ScoreMissesMerge,
+            Code::ScoreIsTileSum,
+        ];
+        let has_false_score =
+            self.false_claims.iter().any(|problem| score_codes.contains(&problem.code()));
+        problems.append(&mut self.false_claims);
+        let Outcome { position: mut end, ending, partial, undos, .. } = self.now;
+        // A partial log's score counts on from its first one, unless some score of it is false.
+        if partial && has_false_score {
+            let logged = self.opening.score();
+            let jumps = self.jumps.iter_mut().map(|(_, position)| position);
+            for position in jumps.chain([&mut self.opening, &mut end]) {
+                *position = Position::resume(
+                    position.rules(),
+                    *position.board(),
+                    position.score().saturating_sub(logged),
+                );
+            }
+        }
         let history = History {
             opening: self.opening,
             played: self.played,
@@ -257,10 +253,9 @@ impl<'a> Replayer<'a> {
             history,
             problems,
             notes: self.notes,
-            checked,
+            checked: self.checked,
             site: self.site,
-            has_rewards,
-            has_legal_moves,
+            unchecked: self.unchecked,
         }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::VecDeque;
 
+use tileproof_core::kernel::Slider;
 use tileproof_core::{Board, Direction, MoveError, Position, Spawn, SpawnError, Tile};
-use tileproof_record::{Action, Nibbles, Spawns};
+use tileproof_record::{Action, Spawns};
 
 use super::Replayer;
 use crate::diagnosis::Diagnosis;
 use crate::history::Played;
 use crate::outcome::Ending;
-use crate::slider::Slider;
+
 use crate::{Boards, Code};
 
 /// How many moves in a row can be taken back. Each keeps a position in memory until then.
@@ -216,8 +217,8 @@ impl Replayer<'_> {
 }
 
 /// The cells that were empty before `spawn` came onto `board`, if that fits in a register.
-fn empty_before(spawn: Spawn, mut board: Board) -> Option<u64> {
-    let slider = Slider::new(board.size())?;
+fn empty_before(spawn: Spawn, mut board: Board) -> Option<u16> {
+    Slider::of(board.size())?;
     board.set(spawn.cell, None);
-    Some(slider.empty_cells(Nibbles::of(&board)?))
+    Some(board.empty_cells().fold(0, |empty, cell| empty | 1 << (4 * cell.row + cell.col)))
 }

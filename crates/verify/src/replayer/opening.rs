@@ -1,11 +1,12 @@
 //! How a replay begins.
 
 use tileproof_core::{Board, Position};
-use tileproof_record::{Moment, Says, Spawns, Statement};
+use tileproof_record::Spawns;
 
 use super::Replayer;
 use crate::board_claim::Implied;
 use crate::outcome::Ending;
+use crate::problem::Faults;
 use crate::{Boards, Code, Note};
 
 impl Replayer<'_> {
@@ -13,8 +14,7 @@ impl Replayer<'_> {
         if let Spawns::Boards { first, score } | Spawns::Frames { first, score, .. } =
             self.replay.spawns
         {
-            self.open_at(first, score);
-            return self.check_first_score(score);
+            return self.open_at(first, score);
         }
         for _ in 0..self.replay.rules.opening_tiles() {
             if self.now.ending == Ending::Known {
@@ -22,12 +22,14 @@ impl Replayer<'_> {
             }
         }
         self.opening = self.now.position;
+        self.extend_trail();
     }
 
     fn open_at(&mut self, board: Board, score: Option<u64>) {
         let rules = self.replay.rules;
         self.now.position = Position::resume(rules, board, 0);
         self.opening = self.now.position;
+        self.extend_trail();
         let points = score.unwrap_or(0);
         let is_possible = Implied::by(&board, points, rules).is_ok();
         let is_tile_sum = points == board.tile_sum() && !is_possible;
@@ -43,37 +45,35 @@ impl Replayer<'_> {
         self.notes.push(Note::Partial);
         self.now.unlogged_points = board.score_ceiling();
         if let Some(score) = score.filter(|_| !is_tile_sum) {
-            self.anchor_score(score);
+            self.anchor_score(score, 0, board);
         }
     }
 
-    /// A step log has its first score as a statement too, which names its field.
-    fn check_first_score(&mut self, score: Option<u64>) {
-        let moment = Moment::after(0);
-        let mut stated = self.statements.iter().take_while(|found| found.moment == moment);
-        if let Some(score) = score
-            && !stated.any(|found| found.says == Says::Score(score))
-        {
-            let (field, says) = (String::from("score").into(), Says::Score(score));
-            self.check_score(score, &Statement { moment, line: 0, field, says });
-        }
-    }
-
-    /// Lets the score of a partial log count on from the first one logged.
-    pub(super) fn anchor_score(&mut self, logged: u64) {
-        let (rules, board) = (self.replay.rules, *self.now.position.board());
+    /// Lets the score of a partial log count on from the first one logged, which comes with `board`
+    /// after `entry`.
+    pub(super) fn anchor_score(&mut self, logged: u64, entry: usize, board: Board) {
+        let rules = self.replay.rules;
         let most = std::mem::take(&mut self.now.unlogged_points);
-        let Some(unlogged @ 1..) = logged.checked_sub(self.now.position.score()) else { return };
-        self.now.position = Position::resume(rules, board, logged);
-        self.opening = Position::resume(rules, *self.opening.board(), unlogged);
+        let counted = self.trail.scores.get(entry).copied().unwrap_or(0);
+        let Some(unlogged @ 1..) = logged.checked_sub(counted) else { return };
+        let jumps = self.jumps.iter_mut().map(|(_, position)| position);
+        for position in jumps.chain([&mut self.opening, &mut self.now.position]) {
+            position.add_points(unlogged);
+        }
+        for score in &mut self.trail.scores {
+            *score = score.saturating_add(unlogged);
+        }
         if unlogged > most {
             let most = logged - (unlogged - most);
             let message =
                 format!("the board cannot show a score of {logged}: it gives at most {most}");
-            let boards = Boards { logged: Some(board), ..Boards::default() };
-            let asides = &mut self.observed.asides;
-            (asides.entry, asides.line, asides.field) = (self.faults.entry, self.faults.line, None);
-            asides.add(Code::ImpossibleScore, || (message, boards));
+            let mut faults = Faults::default();
+            faults.entry = entry as u64;
+            faults.line = self.replay.steps.as_ref().and_then(|log| log.line(entry));
+            faults.add(Code::ImpossibleScore, || {
+                (message, Boards { logged: Some(board), ..Boards::default() })
+            });
+            self.false_claims.extend(faults.into_problems());
         } else {
             let is_possible = Implied::by(&board, logged, rules).is_ok();
             self.notes.push(Note::ScoreCountsOn { first: logged, is_possible });

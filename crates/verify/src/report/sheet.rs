@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::Verdict;
 use crate::words::csv_text;
+use crate::{Note, Verdict};
 
 pub(super) const HEADER: &str = "source,player,verdict,score,max_tile,moves,over,duration_seconds,\
-    evidence,rules,size,four_percent,seed,id,ticket_id,codes,problems,unchecked";
+    evidence,rules,size,four_percent,seed,id,ticket_id,codes,problems,unchecked,notes";
 
 pub(super) fn write_row(out: impl Write, verdict: &Verdict) -> io::Result<()> {
     // A spreadsheet that splits at semicolons finds none outside quotes.
@@ -16,6 +16,10 @@ pub(super) fn write_row(out: impl Write, verdict: &Verdict) -> io::Result<()> {
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(out);
     let (rules, problems) = (verdict.rules(), verdict.problems());
+    let site_seed = verdict.notes().iter().find_map(|note| match note {
+        Note::SiteSeed { seed, .. } => Some(seed.as_str()),
+        _ => None,
+    });
     row.write_record([
         cell(verdict.source()),
         cell(verdict.player()),
@@ -29,12 +33,13 @@ pub(super) fn write_row(out: impl Write, verdict: &Verdict) -> io::Result<()> {
         cell(rules.map(|rules| rules.set())),
         cell(rules.map(|rules| rules.size())),
         cell(rules.map(|rules| rules.four_percent())),
-        cell(verdict.seed().map(|seed| seed.as_str())),
+        cell(verdict.seed().map(|seed| seed.as_str()).or(site_seed)),
         cell(verdict.id()),
         cell(verdict.ticket_id()),
         joined(problems.iter().map(|problem| problem.code().name()), " "),
         joined(problems, "; "),
         joined(verdict.unchecked(), "; "),
+        joined(verdict.notes(), "; "),
     ])?;
     row.flush()
 }

@@ -68,6 +68,13 @@ impl Keys {
         })
     }
 
+    /// Whether `text` has the digits of any of the keys, with or without their prefix.
+    #[doc(hidden)]
+    pub fn are_in(&self, text: &str) -> bool {
+        let text = text.to_ascii_lowercase();
+        self.all().any(|key| text.contains(&hex(&key.secret).to_string()))
+    }
+
     /// The public keys that check the referee's signatures, newest first.
     pub fn referee_keys(&self) -> impl Iterator<Item = RefereeKey> {
         self.all().map(|key| RefereeKey(key.referee.verifying_key()))

@@ -3,7 +3,6 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::json;
-use tileproof_record::{ReadOptions, Reader};
 
 use crate::common::{codes, judge_all, turns, validity};
 
@@ -68,15 +67,11 @@ const FORMS: [(&str, &str); 6] = [
 ];
 
 #[test]
-fn honest_records_are_valid_and_take_the_short_cut() {
+fn honest_records_are_valid() {
     let rows = rows([1, 2, 3]);
     for (dtype, shape) in FORMS {
         let file = npy(&rows, dtype, shape);
         assert_eq!(validity(&file), [true; 3], "{dtype} {shape}");
-        let entries = Reader::new(&file[..], "log", &ReadOptions::default()).entries();
-        let replays = entries.flat_map(|entry| entry.replay);
-        let folded: usize = replays.map(|replay| replay.events.folded().1.len()).sum();
-        assert!(folded * 10 > rows.len() * 8, "{dtype} {shape}: {folded} of {}", rows.len());
     }
 }
 

@@ -170,7 +170,8 @@ fn slides_go_wrong() {
     assert_finds("wrong_direction", ". 16 . 8", "2 . 16 8", "");
     assert_finds("incomplete_slide", ". . 16 8", ". 16 8 . / 2 . . .", "");
     assert_finds("board_mismatch", ". 16 . 8", "16 64 . 2", "");
-    assert_finds("move_after_game_over", "2 4 / 8 16", "2 4 / 8 16", "");
+    assert_eq!(assert_finds("", "2 4 / 8 16", "2 4 / 8 16", "").skipped(), 1);
+    assert_finds("move_after_game_over", "2 4 / 8 16", "4 2 / 8 16", "");
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn a_wrong_rate_can_be_allowed_unless_the_policy_checks_it() {
         Verifier::new(policy(&format!("allow=spawn_cell_bias {settings}")))
             .verify(&game(36, 60, 10))
     };
-    let found = "36 of 60 spawns are 4s (60.0%), which a rate of 10% does not give; --four-percent states another";
+    let found = "36 of 60 spawns are 4s (60.0%), which a rate of 10% does not give; if that is meant, pass --four-percent 60";
     assert_eq!(problems(&under("")), [format!("four_rate_mismatch: {found}")]);
     let allowed = under("allow=four_rate_mismatch");
     assert_valid(&allowed);

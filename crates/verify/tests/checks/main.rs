@@ -12,9 +12,11 @@ mod common;
 mod corpus;
 mod diagnosis;
 mod engines;
+mod evidence;
 mod four_rate;
 #[cfg(feature = "tickets")]
 mod gate;
+mod generated;
 mod history;
 #[cfg(feature = "numpy")]
 mod monitor;
@@ -30,7 +32,6 @@ mod step_faults;
 mod step_games;
 mod step_reading;
 mod step_shapes;
-mod step_short_cut;
 mod tickets;
 mod transitions;
 mod vectors;
@@ -39,7 +40,8 @@ mod wrong_boards;
 
 use common::{board, nested};
 use tileproof_core::{Cell, RuleSet, Rules, Spawn, Tile};
-use tileproof_record::{Action, Replay, Spawns};
+use tileproof_record::names::Role;
+use tileproof_record::{Action, ClaimColumn, Replay, Spawns, StepLog};
 use tileproof_verify::{Verdict, Verifier};
 
 /// The spawns of seed 42 under `DLDR`, which scores 8 and leaves tiles that sum to 12.
@@ -67,6 +69,17 @@ fn resumed(rows: &str, score: Option<u64>, moves: &str, spawns: &[(u8, u8, u64)]
     let board = board(rows);
     let rules = Rules::new(RuleSet::Classic, board.size());
     let mut replay = Replay::new(rules, Spawns::Boards { first: board, score });
+    if let Some(score) = score.filter(|_| moves.is_empty()) {
+        let values = vec![score as f64];
+        let column = ClaimColumn {
+            field: "score".into(),
+            role: Role::Score,
+            values,
+            is_before_move: false,
+            is_guess: false,
+        };
+        replay.steps = Some(StepLog { claims: vec![column], ..StepLog::default() }.into());
+    }
     for letter in moves.chars() {
         let action = match letter {
             'B' => Action::Break,

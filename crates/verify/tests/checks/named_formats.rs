@@ -3,7 +3,7 @@
 use crate::common::writers::{oispa_v1, rpl1, tcg, verse_new, verse_old};
 use crate::common::{board, codes, flat, game_under, judge, judge_all, notes, turns};
 use tileproof_core::{Direction, RuleSet, Rules};
-use tileproof_record::{ReadOptions, Reader};
+use tileproof_logs::{ReadOptions, Reader};
 use tileproof_verify::{Evidence, Verdict, Verifier};
 
 #[test]

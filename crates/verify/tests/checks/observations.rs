@@ -176,7 +176,7 @@ fn a_step_starts_where_the_one_before_it_ended() {
             "board_mismatch: move 5: the step does not start from the board that the one before it left"
         ]
     );
-    let last = History::of(&log.parse().unwrap()).unwrap().steps().last().unwrap();
+    let last = History::of(&crate::common::read(&log)).unwrap().steps().last().unwrap();
     assert_eq!((last.before, last.is_faulty), (board("8 . 2 / 4 . ."), false));
 }
 

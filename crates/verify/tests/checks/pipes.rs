@@ -2,7 +2,8 @@
 
 use std::io::{self, Read};
 
-use tileproof_record::{ReadOptions, Reader, Replay};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::Replay;
 use tileproof_verify::{Run, Verdict};
 
 use crate::common::{Turn, flat, nested, turns};

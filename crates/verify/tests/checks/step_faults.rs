@@ -6,7 +6,7 @@ use crate::common::{
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Board, Direction, Rules, Tile};
-use tileproof_record::{ReadOptions, Reader};
+use tileproof_logs::{ReadOptions, Reader};
 use tileproof_verify::{Policy, Run, Status, Verifier};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,10 +195,11 @@ fn gives_another_game(
     steps: usize,
 ) -> bool {
     match (column, damage) {
+        // No board shows where the last move led, so any value may stand in its place.
+        (Move, _) if only == Some(steps) && !columns.contains(&After) => true,
         // The moves have other names, each its own.
         (Move, MissingPart) => only.is_none(),
-        // No board shows where the last move led.
-        (Move, WrongValue) => only == Some(steps) && !columns.contains(&After),
+
         // The log lacks its last board, and has a word of prose.
         (After, WrongType) => only == Some(steps) && name == "drawn boards",
         _ => false,

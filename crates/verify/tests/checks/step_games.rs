@@ -1,7 +1,7 @@
 //! Where one game of a step log ends and the next begins, and how much one may hold.
 
 use tileproof_core::{Board, RuleSet, Rules};
-use tileproof_record::Reader;
+use tileproof_logs::Reader;
 use tileproof_verify::{Policy, Verdict, Verifier};
 
 use crate::common::{Turn, codes, game_under, judge, judge_all, nested, turns, validity};

@@ -338,7 +338,7 @@ fn a_wrong_rate_of_fours_is_a_problem_unless_the_rate_is_stated() {
 fn a_step_log_has_the_id_of_its_spawns_and_moves() {
     let (game, turns) = game_under(Rules::default(), 4);
     let log = steps(&turns, |_| String::new());
-    let compact = tileproof_verify::History::compact(&log.parse().unwrap()).unwrap();
+    let compact = tileproof_verify::History::compact(&crate::common::read(&log)).unwrap();
     assert_eq!(judge(&log).id(), judge(compact.to_token().unwrap()).id());
     assert_ne!(
         judge(&log).id(),

@@ -1,6 +1,6 @@
 //! A replay buffer, whose rows are judged one by one and get one verdict.
 
-use tileproof_record::Reader;
+use tileproof_logs::Reader;
 use tileproof_verify::{Run, Status, Verdict, Verifier};
 
 use crate::common::{Turn, codes, nested, policy, turns};

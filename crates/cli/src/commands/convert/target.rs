@@ -1,7 +1,8 @@
 //! One game in another format, and what it loses there.
 
 use anyhow::{Context, bail};
-use tileproof_record::{Action, Events, Note, ReadOptions, Reader, Replay, Spawns, quote};
+use tileproof_logs::{ReadOptions, Reader};
+use tileproof_record::{Action, Events, Note, Replay, Spawns, quote};
 use tileproof_verify::{History, Verdict, Verifier};
 
 use crate::terminal::counted;
@@ -21,8 +22,6 @@ pub(super) struct Converted {
     pub(super) bytes: Vec<u8>,
     /// What the game had and `bytes` lack, but for what is true and follows from its moves.
     pub(super) losses: Vec<String>,
-    /// A log's fields that say nothing that we know of its game, and whose values no reader keeps.
-    pub(super) unread_fields: Option<String>,
 }
 
 impl Target {
@@ -74,9 +73,10 @@ impl Target {
             .filter(|name| !replay.unknown_keys.contains(name))
             .filter(|name| *name != "seed" || foreign_seed(replay).is_none())
             .peekable();
-        let unread_fields =
-            unread.peek().is_some().then(|| format!("the fields {}", listed(unread)));
-        Ok(Converted { bytes, losses, unread_fields })
+        if unread.peek().is_some() {
+            losses.push(format!("the fields {}", listed(unread)));
+        }
+        Ok(Converted { bytes, losses })
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use tileproof_core::{Rules, Seed};
-use tileproof_record::{ReadOptions, decode_text};
+use tileproof_logs::{ReadOptions, decode_text};
 use tileproof_tui::{Session, Store};
 use tileproof_verify::History;
 

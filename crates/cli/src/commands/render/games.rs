@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 use tileproof_core::{Board, Position};
-use tileproof_record::{ReadOptions, Replay};
+use tileproof_logs::ReadOptions;
+use tileproof_record::Replay;
 use tileproof_render::{Diagram, Film, Situation, Span};
 use tileproof_verify::History;
 

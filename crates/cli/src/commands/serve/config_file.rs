@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Arg, Command};
-use tileproof_record::decode_text;
+use tileproof_logs::decode_text;
 use toml::{Table, Value};
 
 use crate::inputs::read_whole;

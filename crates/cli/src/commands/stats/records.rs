@@ -3,8 +3,9 @@
 use serde::Serialize;
 use tileproof_analysis::{GameStats, Stats};
 use tileproof_core::Rules;
-use tileproof_record::{Entry, ReadError};
-use tileproof_verify::History;
+use tileproof_logs::Entry;
+use tileproof_record::ReadError;
+use tileproof_verify::{Code, History, Problem, Verifier};
 
 #[derive(Serialize)]
 pub(super) struct NamedRules {
@@ -52,6 +53,9 @@ pub(super) struct Game {
     pub rules: NamedRules,
     #[serde(skip)]
     pub is_faulty: bool,
+    /// The first claim that `verify` rejects.
+    #[serde(skip)]
+    pub false_claim: Option<Problem>,
 }
 
 impl Game {
@@ -61,12 +65,18 @@ impl Game {
     ) -> Result<Option<Self>, (String, ReadError)> {
         let source = source.to_string();
         let replay = replay.map_err(|error| (source.clone(), error))?;
+        let verdict = Verifier::default().without_ids().verify(&replay);
+        let is_of_spawns = |problem: &&Problem| {
+            matches!(problem.code(), Code::FourRateMismatch | Code::SpawnCellBias)
+        };
+        let false_claim = verdict.problems().iter().find(|problem| !is_of_spawns(problem)).cloned();
         Ok(History::of(&replay).map(|history| Self {
             source,
             player: replay.player,
             stats: GameStats::of(&history),
             rules: history.rules().into(),
             is_faulty: history.first_fault().is_some(),
+            false_claim,
         }))
     }
 }

@@ -7,7 +7,7 @@ pub mod writers;
 
 use tileproof_core::Direction::{self, Down, Left, Right, Up};
 use tileproof_core::{Board, Game, Rules, Seed};
-use tileproof_record::Reader;
+use tileproof_logs::Reader;
 use tileproof_verify::{Policy, Verdict, Verifier};
 
 /// One move of a game, with all that a log might say about it.
@@ -56,6 +56,12 @@ pub fn nested(board: &Board) -> String {
 
 pub fn flat(board: &Board, separator: &str) -> String {
     Vec::from_iter(board.rows().flatten().map(|value| value.to_string())).join(separator)
+}
+
+/// The replay of a log that holds one game.
+#[track_caller]
+pub fn read(log: &str) -> tileproof_record::Replay {
+    Reader::new(log.as_bytes(), "log", &Policy::default().read_options()).single().unwrap()
 }
 
 pub fn judge_under(policy: Policy, log: impl AsRef<[u8]>) -> Vec<Verdict> {

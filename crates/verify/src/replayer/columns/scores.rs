@@ -1,0 +1,176 @@
+//! Checks columns of scores and of rewards.
+
+use tileproof_record::{Action, Spawns, quote};
+
+use super::{Findings, logged};
+use crate::problem::Faults;
+use crate::replayer::Replayer;
+use crate::score_bug::WrongScore;
+use crate::{Boards, Claim, Code, Note};
+
+/// One or two values can fit a bug by chance.
+const FEWEST_FOR_PATTERN: usize = 3;
+
+/// A logged score that has not grown by the points since the one before it.
+struct Slip {
+    index: usize,
+    /// The score logged before it, if there is one.
+    earlier: Option<f64>,
+    due: f64,
+    found: f64,
+}
+
+impl Replayer<'_> {
+    /// Checks that each logged score has grown by the points since the last, so that one slip is one
+    /// fault.
+    pub(super) fn check_scores(&mut self, found: &mut Findings) -> Option<Claim> {
+        let stated = found.column.values.iter().copied().take(self.trail.scores.len()).enumerate();
+        let stated = stated.filter(|(_, score)| !score.is_nan());
+        if self.now.unlogged_points > 0 {
+            let first = stated.clone().find(|&(index, score)| !self.is_tile_sum(index, score));
+            if let Some((index, score)) = first {
+                self.anchor_score(score as u64, index, self.board_at(index));
+            }
+        }
+        if found.differing(&self.trail.scores, |&score| score as f64).is_empty() {
+            return Some(Claim::Score);
+        }
+
+        let (mut slips, mut last) = (Vec::new(), None);
+        for (index, score) in stated.clone() {
+            let truth = self.trail.scores[index] as f64;
+            let (since, earlier) = last.replace((index, score)).unzip();
+            let offset = since
+                .zip(earlier)
+                .map(|(since, earlier)| earlier - self.trail.scores[since] as f64);
+            let due = truth + offset.unwrap_or(0.0);
+            let first_faulty = self.trail.faulty.partition_point(|&entry| Some(entry) <= since);
+            let is_adrift =
+                self.trail.faulty.get(first_faulty).is_some_and(|&entry| entry <= index);
+            if score != due && score != truth && !is_adrift {
+                slips.push(Slip { index, earlier, due, found: score });
+            }
+        }
+        // A column that starts out false may count something else, such as the points of all games.
+        if slips.first().is_none_or(|slip| slip.earlier.is_some()) {
+            found.wrong = slips.len();
+        }
+        let is_pattern = |fits: &dyn Fn(usize, f64) -> bool| {
+            let fitting = stated.clone().filter(|&(index, score)| fits(index, score)).count();
+            fitting >= FEWEST_FOR_PATTERN && fitting * 4 >= stated.clone().count() * 3
+        };
+        let pattern = if is_pattern(&|index, score| self.is_tile_sum(index, score)) {
+            Some((Code::ScoreIsTileSum, "it is the sum of the tiles"))
+        } else if is_pattern(&|index, score| self.points_at(index) == Some(score))
+            && slips.iter().any(|slip| slip.found > 0.0)
+        {
+            Some((Code::ScoreMismatch, "it is only the last move's points"))
+        } else if is_pattern(&|index, score| {
+            self.board_at(index).max_tile().is_some_and(|tile| tile.value() as f64 == score)
+        }) {
+            Some((Code::ScoreMismatch, "it is the largest tile"))
+        } else {
+            None
+        };
+        for slip in &slips {
+            self.add_slip(found, slip, pattern, slips.len() == 1);
+        }
+        Some(Claim::Score)
+    }
+
+    fn add_slip(
+        &self,
+        found: &mut Findings,
+        slip: &Slip,
+        pattern: Option<(Code, &str)>,
+        is_only_slip: bool,
+    ) {
+        let &Slip { index, earlier, due, found: score } = slip;
+        let is_no_op = self.is_no_op_at(index);
+        let is_undo = self.action_at(index) == Some(Action::Undo);
+        let merges = self.merges_at(index);
+        let step = WrongScore {
+            earlier: earlier.unwrap_or(0.0),
+            due,
+            found: score,
+            merges,
+            is_no_op,
+            is_undo,
+        };
+        let is_carried_over = is_only_slip && earlier.is_none() && index <= 1 && score > due;
+        let (code, bug) = match pattern {
+            Some((code, bug)) => (code, Some(bug.into())),
+            None if is_carried_over && !self.now.partial => (
+                Code::ScoreMismatch,
+                Some("the score did not go back to 0 when the game began".into()),
+            ),
+            None => step.diagnose(),
+        };
+        // Where the field is plainly a running score, advice to skip it would hide the bug.
+        let may_be_misread = pattern.is_some() || bug.is_none();
+        let field = &found.column.field;
+        found.add(index, code, || {
+            let mut message = format!("the score is logged as {score} and should be {due}");
+            if let Some(bug) = bug {
+                message += &format!("; {bug}");
+            }
+            if may_be_misread && matches!(self.replay.spawns, Spawns::Boards { .. }) {
+                let field = quote(&**field);
+                message += &format!(
+                    "; if {field} is not the running score, pass --score-field none or --reward-field"
+                );
+            }
+            let before = (index > 0 && !is_no_op && !is_undo).then(|| self.board_at(index - 1));
+            (message, Boards { before, ..logged(self.board_at(index)) })
+        });
+    }
+
+    fn is_tile_sum(&self, index: usize, score: f64) -> bool {
+        // The last spawn may be missing from the board, and not from its sum.
+        let spawns: &[u64] = if self.has_spawn_at(index) { &[0] } else { &[2, 4] };
+        spawns.iter().any(|spawn| (self.board_at(index).tile_sum() + spawn) as f64 == score)
+    }
+
+    /// The points of an entry, unless it lowers the score.
+    fn points_at(&self, index: usize) -> Option<f64> {
+        let scores = &self.trail.scores;
+        Some(scores[index].checked_sub(scores[index.saturating_sub(1)])? as f64)
+    }
+
+    /// Rewards are often shaped, so one that is not the merge gain is a fault only if a named bug
+    /// explains every difference.
+    pub(super) fn check_rewards(&mut self, found: &mut Findings) -> Option<Claim> {
+        let later = self.trail.scores.windows(2).map(|two| two[1].wrapping_sub(two[0]) as i64);
+        let gains = Vec::from_iter([0].into_iter().chain(later));
+        let mut differing = found.differing(&gains, |&gain| gain as f64);
+        if self.earlier.is_some() {
+            differing.retain(|&(index, _)| self.action_at(index) != Some(Action::Undo));
+        }
+        let is_one_merge = |&(index, reward): &(usize, f64)| {
+            self.merges_at(index).iter().any(|&merge| merge as f64 == reward)
+        };
+        // The largest merge alone is a reward that some environments choose.
+        let is_not_largest = |&(index, reward): &(usize, f64)| {
+            self.merges_at(index).iter().any(|&merge| merge as f64 > reward)
+        };
+        let is_bug = differing.len() >= FEWEST_FOR_PATTERN
+            && differing.iter().all(is_one_merge)
+            && differing.iter().any(is_not_largest);
+        let bug = if is_bug { "; it counts only one merge of each move" } else { "" };
+        for &(index, reward) in &differing {
+            found.add(index, Code::RewardMismatch, || {
+                let gain = gains[index];
+                let message = format!(
+                    "the reward is not the merge gain: {reward}, where the move scores {gain}{bug}"
+                );
+                (message, Boards::default())
+            });
+        }
+        if differing.is_empty() || is_bug {
+            return Some(Claim::Reward);
+        }
+        let shaped = std::mem::replace(&mut found.faults, Faults::default()).into_problems();
+        found.notes.extend(shaped.into_iter().map(|problem| Note::ShapedReward(problem.into())));
+        None
+    }
+}
