@@ -4,6 +4,7 @@ use std::io;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use tileproof_verify::ticket::Keys;
@@ -16,6 +17,7 @@ use crate::refusal::Result;
 use crate::secret::secret_seed;
 use crate::store::Store;
 use crate::store::challenges::{self, Challenge};
+use crate::store::shared_seeds;
 use crate::time::Time;
 use crate::turns::Turns;
 
@@ -46,6 +48,8 @@ pub(crate) struct App {
     pub(crate) judges: Turns,
     workers: Turns,
     clock: Clock,
+    /// The time at which the revealed seeds were last retired.
+    seeds_retired_at: AtomicU64,
 }
 
 impl App {
@@ -72,6 +76,7 @@ impl App {
             judges: Turns::new(threads, SHARE_OF_JUDGES),
             workers: Turns::new(threads, SHARE_OF_WORKERS),
             clock,
+            seeds_retired_at: AtomicU64::new(0),
             config,
             keys,
         })
@@ -87,6 +92,18 @@ impl App {
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.workers.run(work).await
+    }
+
+    /// Records that the seed of each closed challenge is known. No answer may leave before this.
+    pub(crate) async fn retire_revealed_seeds(&self) -> Result<()> {
+        let now = self.now();
+        if self.seeds_retired_at.load(Relaxed) != now.0 {
+            if self.store.read(move |db| shared_seeds::is_any_revealed(db, now)).await? {
+                self.store.write(move |db| shared_seeds::retire_revealed(db, now)).await?;
+            }
+            self.seeds_retired_at.store(now.0, Relaxed);
+        }
+        Ok(())
     }
 
     /// Creates today's daily challenge, if there should be one and is none yet.

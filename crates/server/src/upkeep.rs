@@ -13,7 +13,12 @@ use crate::store::{audits, games};
 const REST: Duration = Duration::from_millis(if cfg!(test) { 10 } else { 500 });
 
 pub(crate) async fn run(app: &App) {
-    tokio::join!(repeat(|| finish_overdue_games(app)), repeat(|| audit_new_entries(app)));
+    let finish_erasures = async || app.store.finish_erasures().await.map(|_| false);
+    tokio::join!(
+        repeat(|| finish_overdue_games(app)),
+        repeat(|| audit_new_entries(app)),
+        repeat(finish_erasures)
+    );
 }
 
 /// Runs `chore` for good, with a rest whenever it finds nothing to do. A failure was logged.

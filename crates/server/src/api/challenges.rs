@@ -84,7 +84,7 @@ pub(super) async fn create(
         closes_at: terms.closes_at,
         max_attempts: cap(terms.max_attempts, terms.shared_seed),
         shared_seed: terms.shared_seed.then(secret_seed).transpose()?,
-        is_seed_retired: false,
+        is_seed_retired: terms.closes_at <= now,
         takes_visitors: terms.visitors.unwrap_or(true),
     };
     if let Some(fault) = fault(&asked) {

@@ -51,6 +51,7 @@ pub(super) async fn admit(
         let late = |_| Code::Timeout.because(format_args!("the body took over {patience:?}"));
         let (body, _room) = timeout(patience, read(body, &app, charge)).await.map_err(late)??;
         let response = next.run(Request::from_parts(head, body.into())).await;
+        app.retire_revealed_seeds().await?;
         charge(response.body().size_hint().lower() as usize);
         Ok(response)
     };

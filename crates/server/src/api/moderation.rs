@@ -1,6 +1,7 @@
 //! The operator's routes for players, names and entries. Each change is recorded.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::State;
@@ -13,10 +14,14 @@ use super::extract::{AppState, Fields, Path, Query};
 use super::paging::{cut_page, page_size};
 use super::{entries, players};
 use crate::refusal::{Code, Result};
+use crate::secret::without_secrets;
 use crate::store::actions::{self, Action};
 use crate::store::entries::Entry;
 use crate::store::moderation;
 use crate::{name, store};
+
+const ERASURE_TRIES: u32 = 5;
+const ERASURE_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,7 +47,7 @@ pub(super) async fn change_player(
         let new_name = change.player.unwrap_or(name);
         let action = |action| Action {
             player: Some(new_name.clone()),
-            reason: change.reason.clone(),
+            reason: change.reason.as_deref().map(|reason| without_secrets(reason, &shared.keys)),
             ..Action::new(action)
         };
         if let Some(is_banned) = change.banned {
@@ -68,8 +73,15 @@ pub(super) async fn erase_player(
         moderation::erase(db, &store::players::named(db, &name)?)
     });
     erased.await?;
-    app.store.empty_log().await?;
-    Ok(StatusCode::NO_CONTENT)
+    app.store.note_erasure().await;
+    // Another request's read is soon over. A backup is not, and upkeep then finishes the erasure.
+    for _ in 0..ERASURE_TRIES {
+        if app.store.finish_erasures().await? {
+            return Ok(StatusCode::NO_CONTENT);
+        }
+        tokio::time::sleep(ERASURE_PAUSE).await;
+    }
+    Ok(StatusCode::ACCEPTED)
 }
 
 pub(super) async fn bans(State(app): AppState, _: Operator) -> Result<Json<Value>> {
@@ -128,7 +140,9 @@ pub(super) async fn review_entry(
     Path(id): Path<i64>,
     Fields(EntryChange { hidden, cleared, reason }): Fields<EntryChange>,
 ) -> Result<Json<entries::ShownEntry>> {
-    let reason = reason.filter(|reason| !reason.trim().is_empty());
+    let reason = reason
+        .filter(|reason| !reason.trim().is_empty())
+        .map(|reason| without_secrets(&reason, &app.keys));
     if hidden.is_none() && cleared.is_none() {
         return Err(Code::BadRequest.because("body: expected `hidden` or `cleared`"));
     }
@@ -177,6 +191,10 @@ pub(super) async fn actions(
 ) -> Result<Json<Value>> {
     let (size, after) = (page_size(page.limit)?, page.after.unwrap_or(i64::MAX));
     let mut found = app.store.read(move |db| actions::latest(db, after, size + 1)).await?;
+    // An earlier version stored reasons as they were typed.
+    for reason in found.iter_mut().filter_map(|recorded| recorded.action.reason.as_mut()) {
+        *reason = without_secrets(reason, &app.keys);
+    }
     let next = cut_page(&mut found, size).map(|last| last.number.to_string());
     Ok(Json(json!({ "actions": found, "next": next })))
 }

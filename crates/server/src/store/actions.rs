@@ -33,7 +33,7 @@ pub(crate) struct Recorded {
     at: Time,
     operator: String,
     #[serde(flatten)]
-    action: Action,
+    pub(crate) action: Action,
 }
 
 pub(crate) fn add(db: &Connection, operator: &str, action: &Action, now: Time) -> Result<()> {

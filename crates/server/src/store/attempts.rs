@@ -7,6 +7,7 @@ use tileproof_verify::ticket::Ticket;
 use super::challenges::{self, Challenge, State};
 use super::leaderboards::{self, Choice};
 use super::players::Player;
+use super::shared_seeds;
 use super::sql::{self, Sql};
 use crate::kind::{Kind, Mode};
 use crate::refusal::{Code, Result};
@@ -104,7 +105,10 @@ pub(crate) fn begin(
         admit(&challenge, player, number, now)?;
         expires_at = expires_at.min(challenge.closes_at);
         // A visitor can take any number of names, and so could have rehearsed under another.
-        let may_have_seen_it = player.is_visitor || number > 1 || challenge.is_seed_retired;
+        let may_have_seen_it = player.is_visitor
+            || number > 1
+            || challenge.is_seed_retired
+            || shared_seeds::was_dealt_to(db, leaderboard, &player.name)?;
         seed = challenge.shared_seed.filter(|_| !may_have_seen_it).unwrap_or(seed);
     }
     db.run(

@@ -22,7 +22,7 @@ pub(crate) struct Challenge {
     pub(crate) closes_at: Time,
     pub(crate) max_attempts: Option<NonZeroU32>,
     pub(crate) shared_seed: Option<Seed>,
-    /// Whether the shared seed is no longer dealt, since it is not known who has played it.
+    /// Whether the shared seed is no longer dealt, since anyone may have seen it.
     pub(crate) is_seed_retired: bool,
     pub(crate) takes_visitors: bool,
 }
@@ -69,8 +69,8 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
     let (mode, rules, size, four_percent) = sql::kind_columns(new.kind);
     db.run(
         "INSERT INTO leaderboards (mode, rules, size, four_percent,
-             challenge, opens_at, closes_at, max_attempts, shared_seed, visitors)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+             challenge, opens_at, closes_at, max_attempts, shared_seed, visitors, seed_retired)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             mode,
             rules,
@@ -82,6 +82,7 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
             new.max_attempts,
             new.shared_seed.as_ref().map(Seed::as_str),
             new.takes_visitors,
+            new.is_seed_retired,
         ],
     )?;
     Ok(named(db, &new.name)?.1)

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::fs::OpenOptions;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
@@ -65,6 +66,22 @@ pub(super) fn go_live(db: &Connection, path: &Path) -> rusqlite::Result<()> {
     )?;
     // Only a connection that has used the log folds it into the file when it closes.
     db.execute_batch("BEGIN IMMEDIATE; COMMIT")
+}
+
+/// Moves all of the write-ahead log into the file, and empties it. False if a reader still needs it.
+pub(super) fn empty_log(path: &Path) -> rusqlite::Result<bool> {
+    /// Emptying holds up every write while it waits for readers.
+    const LONGEST_WAIT: Duration = Duration::from_millis(20);
+    let db = open_for_writing(path)?;
+    db.busy_timeout(LONGEST_WAIT)?;
+    // SQLite tells of a blocked checkpoint in its row, and not by an error.
+    let is_complete = |sql| -> rusqlite::Result<bool> {
+        let (is_blocked, pages, moved): (bool, i64, i64) =
+            db.query_row(sql, [], |row| row.try_into())?;
+        Ok(!is_blocked && pages == moved)
+    };
+    Ok(is_complete("PRAGMA wal_checkpoint(PASSIVE)")?
+        && is_complete("PRAGMA wal_checkpoint(TRUNCATE)")?)
 }
 
 /// On Unix, makes a file that holds secrets its owner's alone. Where that is not allowed, as on a

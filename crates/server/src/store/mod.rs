@@ -19,6 +19,7 @@ pub(crate) mod moderation;
 mod places;
 pub(crate) mod players;
 mod schema;
+pub(crate) mod shared_seeds;
 mod sql;
 pub(crate) mod tokens;
 pub(crate) mod totals;
@@ -54,6 +55,8 @@ pub(crate) struct Store {
     writes: Turns,
     /// Whether a write has failed since the last probe that passed.
     has_failed: AtomicBool,
+    /// Whether the write-ahead log may hold something that was erased.
+    has_erasure_in_log: tokio::sync::Mutex<bool>,
     // Dropped last, so that its connection folds the write-ahead log into the file.
     writer: Writer,
 }
@@ -87,6 +90,8 @@ impl Store {
                 reads: Turns::new(READERS, READERS / 2),
                 writes: Turns::new(WRITES, SHARE_OF_WRITES),
                 has_failed: AtomicBool::new(false),
+                // The last run may have stopped before it could finish one.
+                has_erasure_in_log: true.into(),
                 writer: Writer::start(db),
                 path,
             })
@@ -135,11 +140,20 @@ impl Store {
         Ok(())
     }
 
-    /// Empties the write-ahead log, where what was deleted would otherwise linger.
-    pub(crate) async fn empty_log(&self) -> Result<()> {
-        let path = self.path.clone();
-        let empty =
-            move || file::open_for_writing(&path)?.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
-        Ok(tokio::task::spawn_blocking(empty).await.map_err(Refusal::internal)??)
+    /// Says that something was erased, and so must leave the write-ahead log too.
+    pub(crate) async fn note_erasure(&self) {
+        *self.has_erasure_in_log.lock().await = true;
+    }
+
+    /// Empties the write-ahead log if it may hold what was erased. False if a reader still needs it.
+    pub(crate) async fn finish_erasures(&self) -> Result<bool> {
+        let mut is_due = self.has_erasure_in_log.lock().await;
+        if *is_due {
+            let path = self.path.clone();
+            *is_due = !tokio::task::spawn_blocking(move || file::empty_log(&path))
+                .await
+                .map_err(Refusal::internal)??;
+        }
+        Ok(!*is_due)
     }
 }

@@ -6,7 +6,7 @@ use tileproof_verify::ticket::Keys;
 use super::entries::Entry;
 use super::players::{self, Player};
 use super::sql::Sql;
-use super::{closing, places};
+use super::{closing, places, shared_seeds};
 use crate::refusal::{Code, Result};
 use crate::replays;
 
@@ -21,6 +21,7 @@ pub(crate) fn set_banned(db: &Connection, player: &Player, is_banned: bool) -> R
 /// Frees the player's name. Their replays are signed again, so that the next owner of the name is
 /// not taken for their author.
 pub(crate) fn rename(db: &Connection, player: &Player, name: &str, keys: &Keys) -> Result<()> {
+    shared_seeds::before_freeing(db, player)?;
     players::rename(db, player.id, name)?;
     let sql = "SELECT id FROM entries WHERE player = ?";
     for id in db.all(sql, [player.id], |row| row.get::<_, i64>(0))? {
@@ -34,6 +35,7 @@ pub(crate) fn rename(db: &Connection, player: &Player, name: &str, keys: &Keys) 
 
 /// Deletes all that is known of the player. The record of actions keeps only that they were taken.
 pub(crate) fn erase(db: &Connection, player: &Player) -> Result<()> {
+    shared_seeds::before_freeing(db, player)?;
     for sql in [
         "UPDATE actions SET player = NULL, subject = NULL, reason = NULL WHERE player = ?",
         "DELETE FROM moves WHERE attempt IN (SELECT id FROM attempts WHERE player = ?)",

@@ -6,7 +6,11 @@ use super::file::Cause;
 use super::{places, players};
 
 /// `PRAGMA user_version` counts those that have run. A released one never changes.
-const MIGRATIONS: [&str; 2] = [include_str!("001-first.sql"), include_str!("002-moderation.sql")];
+const MIGRATIONS: [&str; 3] = [
+    include_str!("001-first.sql"),
+    include_str!("002-moderation.sql"),
+    include_str!("003-freed-names.sql"),
+];
 pub(super) const APPLICATION_ID: [u8; 4] = *b"2048";
 
 /// The version of a database that is ours, or 0 for an empty one.

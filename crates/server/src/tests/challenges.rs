@@ -151,3 +151,33 @@ fn a_challenge_can_be_closed_to_visitors() {
     site.operator("PATCH /v1/challenges/prize", json!({ "visitors": true })).ok();
     assert_eq!(visit(), "201 accepted");
 }
+
+#[test]
+fn a_seed_that_was_revealed_is_not_dealt_after_the_clock_is_put_back() {
+    let mut site = Site::new();
+    let daily = site.get("/v1/challenges/daily").ok();
+    site.pass(2 * 86_400);
+    assert!(
+        site.get(&format!("/v1/challenges/{}", daily["name"].as_str().unwrap())).ok()["seed"]
+            .is_string()
+    );
+    site.put_clock_back(2 * 86_400);
+    site.restart();
+    assert_ne!(
+        site.start(json!({ "player": "ada", "challenge": "daily" }))["seed_hash"],
+        daily["seed_hash"]
+    );
+}
+
+#[test]
+fn a_freed_name_is_not_dealt_its_seed_again_and_other_names_are_dealt_it() {
+    let site = Site::new();
+    let shared = site.get("/v1/challenges/daily").ok()["seed_hash"].clone();
+    let is_dealt = |player| {
+        site.start(json!({ "player": player, "challenge": "daily" }))["seed_hash"] == shared
+    };
+    assert_eq!(["ada", "bob"].map(is_dealt), [true; 2]);
+    site.operator("PATCH /v1/players/ada", json!({ "player": "player 7" })).ok();
+    assert_eq!(site.operator("DELETE /v1/players/bob", Value::Null).status, 204);
+    assert_eq!(["ada", "bob", "cy"].map(is_dealt), [false, false, true]);
+}

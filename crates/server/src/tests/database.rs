@@ -98,3 +98,19 @@ fn a_write_that_fails_is_not_acknowledged_and_spends_nothing() {
     db.execute_batch("DROP TRIGGER fail").unwrap();
     assert_eq!(site.submit(&replay).ok()["entry"], 1);
 }
+
+#[test]
+fn a_database_of_version_2_opens_with_its_entries() {
+    let mut site = Site::new();
+    let entry = site.enter("ada", 3);
+    site.stop();
+    // Version 3 only adds this table.
+    Connection::open(site.database())
+        .unwrap()
+        .execute_batch("DROP TABLE freed_names; PRAGMA user_version = 2")
+        .unwrap();
+    site.restart();
+    assert_eq!(site.get("/v1/entries/1").ok()["id"], entry["id"]);
+    site.operator("PATCH /v1/players/ada", json!({ "player": "bob" })).ok();
+    assert_eq!(site.start(json!({ "player": "ada", "challenge": "daily" }))["player"], "ada");
+}

@@ -203,3 +203,40 @@ fn metrics_count_by_route_and_hold_nothing_that_a_client_wrote() {
     }
     assert!(!metrics.text().contains("secret"));
 }
+
+#[test]
+fn an_erasure_waits_for_a_reader_and_holds_up_nobody() {
+    let site = Site::new();
+    site.enter("Mallory", 3);
+    let reader = rusqlite::Connection::open(site.database()).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM players").unwrap();
+    assert_eq!(site.operator("DELETE /v1/players/Mallory", Value::Null).status, 202);
+    site.enter("ada", 3);
+    let is_erased = || {
+        let mut files = site
+            .folder
+            .path()
+            .read_dir()
+            .unwrap()
+            .map(|file| std::fs::read(file.unwrap().path()).unwrap());
+        files.all(|bytes| !bytes.windows(7).any(|word| word == b"Mallory"))
+    };
+    assert!(!is_erased());
+    drop(reader);
+    super::site::eventually(is_erased);
+}
+
+#[test]
+fn a_key_in_a_reason_is_not_kept() {
+    let site = Site::new();
+    let (id, key) =
+        (site.enter("ada", 3)["id"].as_str().unwrap().to_owned(), site.keys.reveal_newest());
+    let digits = key.trim_start_matches("tpkey_");
+    let reason = format!("see {id}: {key}, {digits} or tptoken_0123");
+    site.operator("PATCH /v1/entries/1", json!({ "hidden": true, "reason": reason })).ok();
+    site.operator("PATCH /v1/players/ada", json!({ "banned": true, "reason": reason })).ok();
+    let kept = format!("see {id}: tpkey_[secret], [secret] or [secret]");
+    let actions = site.operator("GET /v1/actions", Value::Null).ok();
+    assert_eq!(column(&actions["actions"], "reason"), json!([kept, kept]));
+    assert!(!site.operator("GET /v1/entries/1", Value::Null).text().contains(digits));
+}

@@ -118,6 +118,10 @@ impl Site {
         self.running.as_ref().unwrap().0
     }
 
+    pub(super) fn put_clock_back(&self, seconds: u64) {
+        self.pass(seconds.wrapping_neg());
+    }
+
     pub(super) fn pass(&self, seconds: u64) {
         self.clock.fetch_add(seconds, SeqCst);
     }
