@@ -21,7 +21,9 @@ pub struct GameReview {
     pub moves: usize,
     /// Those that no other move beats.
     pub best_moves: usize,
-    /// The others, the costliest first.
+    /// The moves at which some choice was worse than another.
+    pub choices: usize,
+    /// The moves that another beats, the costliest first.
     pub mistakes: Vec<Mistake>,
     /// The opening and then each move, with the sums of luck and of costs up to there. Luck stays 0
     /// unless the moves are judged by value.
@@ -92,7 +94,7 @@ impl GameReview {
     fn new(history: &History, measure: Measure) -> Self {
         let (score, moves) = (history.end().score(), history.steps().len());
         let (mistakes, sums) = (Vec::new(), Vec::new());
-        Self { measure, score, split: None, moves, best_moves: moves, mistakes, sums }
+        Self { measure, score, split: None, moves, best_moves: moves, choices: 0, mistakes, sums }
     }
 
     fn by_risk(history: &History) -> Self {
@@ -133,6 +135,8 @@ impl GameReview {
     fn judge(&mut self, step: &Step, options: Options) -> f64 {
         let (number, board, played) = (step.number, step.before, step.direction);
         let cost = options.cost(played).unwrap_or(0.0);
+        self.choices +=
+            usize::from(Direction::ALL.into_iter().any(|each| options.cost(each) > Some(0.0)));
         if let Some(better) = options.best().next().filter(|_| cost > 0.0) {
             self.best_moves -= 1;
             self.mistakes.push(Mistake { number, board, played, better, cost, options });

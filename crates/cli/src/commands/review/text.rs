@@ -89,18 +89,25 @@ pub(super) fn split_rows(split: &Split, score: u64) -> Vec<(&'static str, String
 }
 
 pub(super) fn summary(review: &GameReview) -> Vec<String> {
-    let GameReview { moves, best_moves, .. } = *review;
-    let share = 100.0 * best_moves as f64 / moves.max(1) as f64;
-    let count = format!("{best_moves} of {moves} ({share:.1}%)");
+    let GameReview { moves, best_moves, choices, .. } = *review;
+    let count = |part: usize, whole: usize| {
+        format!("{part} of {whole} ({:.1}%)", 100.0 * part as f64 / whole.max(1) as f64)
+    };
     match review.measure {
-        Measure::Value => vec![format!("Best moves: {count}.")],
+        Measure::Value => vec![format!("Best moves: {}.", count(best_moves, moves))],
         Measure::Risk => vec![
             format!(
                 "No exact values here. A move's risk is its chance of losing within {} moves under \
                  the safest play.",
                 Measure::HORIZON
             ),
-            format!("Moves with no needless risk: {count}."),
+            match choices {
+                0 => "No choice of move changed the risk.".into(),
+                _ => format!(
+                    "Where the choice changed the risk, the safest move was played in {}.",
+                    count(choices - review.mistakes.len(), choices)
+                ),
+            },
         ],
     }
 }
