@@ -71,13 +71,47 @@ const WORKER = `
       while (game.score === 0) game.move(game.legalMoves().at(-1));
       const statuses = [];
       for (const [player, score] of [["", game.score], ["bob", game.score], ["ada", 9999], ["ada", game.score], ["ada", game.score]]) {
-        statuses.push((await post("/games", player, game.token({ score }))).status);
+        statuses.push((await post("/scores", player, game.token({ score }))).status);
       }
-      const [entry] = await (await post("/scores", "")).json();
+      const [entry] = await (await backEnd.fetch(new Request("http://localhost/scores"), env)).json();
       const found = [...statuses, entry.player, entry.score === game.score, entry.replay.includes("tpr1.")].join();
       if (found !== "401,422,422,201,409,ada,true,true") throw new Error(found);
     },
   };`;
+
+test("the manual's page and its back end keep a score together", async () => {
+  const manual = fs.readFileSync(repository("docs", "javascript.md"), "utf8");
+  const [, backEnd, , begin] = manual.split("### A whole back end")[1].split(/```\w*/);
+  const send = manual.split("6. When the game is over")[1].split(/```\w*/)[1];
+  fs.writeFileSync("own-back-end.js", backEnd);
+  fs.writeFileSync(
+    "page.js",
+    `import { Dealer } from "tileproof";
+    import { newKey } from "tileproof/verify";
+    import backEnd from "./own-back-end.js";
+
+    const env = { TILEPROOF_KEY: newKey() };
+    const fetch = (path, init) =>
+      backEnd.fetch(new Request("http://localhost" + path, { headers: { "x-player": "ada" }, ...init }), env);
+    const alert = (message) => { throw new Error(message); };
+
+    export async function play() {
+      ${begin}
+      const cells = Array.from({ length: 4 }, () => [0, 0, 0, 0]);
+      for (const _ of [1, 2]) {
+        const { row, col, value } = this.dealer.deal(cells);
+        cells[col][row] = value;
+      }
+      await ${send.trim()}
+      return (await fetch("/scores")).json();
+    }`,
+  );
+  const scores = await (await import("./page.js")).play.call({ score: 0 });
+  assert.deepEqual(
+    scores.map(({ player, score }) => [player, score]),
+    [["ada", 0]],
+  );
+});
 
 test("the manual's back end runs in Node, and in workerd of an old and a recent date", async () => {
   const manual = fs.readFileSync(repository("docs", "javascript.md"), "utf8");

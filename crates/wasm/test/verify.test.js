@@ -129,6 +129,7 @@ test("a mistake that would weaken a check throws, and the module goes on", () =>
     [() => verify(GAME, { key: undefined }), /^key: found undefined/],
     [() => verify(GAME, { key: "" }), /key/],
     [() => verify(GAME, { player: "ada" }), /either key or referee_key/],
+    [() => verify(GAME, { received_at: new Date() }), /found received_at, expected either key/],
     [() => verify(GAME, { key: newKey(), received_at: 5 }), /a valid Date/],
     [() => verify({ ...GAME, score: NaN }), /^score: found NaN/],
     [() => verify(undefined), /^log: found undefined/],
