@@ -1,5 +1,6 @@
 //! The games in files, folders, standard input and pasted tokens.
 
+mod field_file;
 mod listing;
 mod named;
 mod one_game;

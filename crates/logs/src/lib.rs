@@ -1,8 +1,8 @@
 //! Reads 2048 games from any file: tileproof's own formats, other programs' replays, tables of games,
 //! and logs of boards step by step.
 //!
-//! Nothing here judges a game. A [`Reader`] gives a [`Replay`](tileproof_record::Replay) or an error for
-//! each, and `tileproof-verify` finds out whether it is true.
+//! Nothing here judges a game. A [`Reader`] gives a [`Replay`](tileproof_record::Replay) or an
+//! error for each, and `tileproof-verify` finds out whether it is true.
 
 mod decoder;
 mod decoders;

@@ -79,12 +79,12 @@ impl Wrapper {
         Ok(())
     }
 
-    fn around(&self, game: Replay, is_alone: bool) -> Result<Replay, ReadError> {
+    fn around(&self, mut game: Replay, is_alone: bool) -> Result<Replay, ReadError> {
         let (mut fields, mut of_no_one_game) = (Fields::default(), Vec::new());
         for (key, text, is_string) in &self.0 {
             let value = if *is_string { Value::Text(text.into()) } else { Value::Json(text) };
             match Field::named(key) {
-                Some(Field::Meta) => {}
+                Some(Field::Meta) => game.unchecked.push(key.clone()),
                 field @ Some(Field::Player | Field::Rules | Field::Size | Field::FourPercent) => {
                     fields.set(key, field, value)?
                 }

@@ -246,8 +246,9 @@ impl Name {
 
     /// Whether it gives its role whatever the values are. `ended` or `dir` may hold a time or a path.
     pub fn is_unmistakable(&self) -> bool {
-        const WORDS: &str = "score scores totalscore finalscore reward rewards done dones over gameover terminated \
-truncated won tile maxtile move moves action actions direction directions mask masks";
+        const WORDS: &str = "score scores totalscore finalscore reward rewards done dones over \
+            gameover terminated truncated won tile maxtile move moves action actions direction \
+            directions mask masks";
         self.has(WORDS)
     }
 

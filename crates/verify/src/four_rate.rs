@@ -5,8 +5,8 @@ pub(crate) struct FourCount {
     pub spawns: u64,
 }
 
-/// What each bet on the rate of 4s multiplies the odds of a 4 by. From 10%, these lead to 0, 2.5, 5, 7, 20
-/// and 60%.
+/// What each bet on the rate of 4s multiplies the odds of a 4 by. From 10%, these lead to 0, 2.5,
+/// 5, 7, 20 and 60%.
 #[doc(hidden)]
 pub const FOUR_ODDS: [f64; 6] = [0.0, 3.0 / 13.0, 9.0 / 19.0, 21.0 / 31.0, 2.25, 13.5];
 
@@ -44,8 +44,11 @@ impl FourCount {
         (2.0 * (-divergence).exp() < level).then(|| {
             let share = 100.0 * fours / spawns;
             let measured = self.roundest_percent();
-format!("{fours} of {spawns} spawns are 4s ({share:.1}%), which a rate of {percent}% does not give; if that is meant, pass --four-percent {measured}")
-})
+            format!(
+                "{fours} of {spawns} spawns are 4s ({share:.1}%), which a rate of {percent}% does \
+                 not give; if that is meant, pass --four-percent {measured}"
+            )
+        })
     }
 
     /// The share of 4s, or the multiple of 5 that is within two standard errors of it.

@@ -87,11 +87,11 @@ impl fmt::Display for Note {
                 };
                 write!(f, "the game ends with moves left, which was read as {meaning}")
             }
-            &Self::UnlikelyFours { fours, spawns, percent } => write!(
-f,
-"the board and the score imply that {fours} of {spawns} spawns were 4s, which is unlikely at a rate of {percent}% (p = {:.0e})",
-FourCount { fours, spawns }.p_value(percent)
-),
+            &Self::UnlikelyFours { fours, spawns, percent } => {
+let chance = FourCount { fours, spawns }.p_value(percent);
+write!(f, "the board and the score imply that {fours} of {spawns} spawns were 4s, ")?;
+write!(f, "which is unlikely at a rate of {percent}% (p = {chance:.0e})")
+}
 Self::LastBoardMissing => f.write_str(
                 "the log lacks its last board, so the last spawn and the end state are unknown",
             ),

@@ -29,7 +29,8 @@ impl SpawnCounts {
         self.cells.add(&more.cells);
     }
 
-    /// What chance does not give. Each message starts with `scope`. `is_legal` says that nothing else is wrong.
+    /// What chance does not give. Each message starts with `scope`. `is_legal` says that nothing
+    /// else is wrong.
     fn problems(&self, scope: &str, level: f64, is_legal: bool) -> Vec<Problem> {
         let rate = self.fours.contradiction(self.cells.rules().four_percent(), level);
         let bias = self.cells.cell_bias_below(level).map(|bias| {
@@ -75,7 +76,8 @@ struct Opening {
 const TELLING_MOVES: usize = 24;
 
 impl GameSpawns {
-    /// Unless the log `lists_opening`, its first tiles are left out, since many engines open with 2s alone.
+    /// Unless the log `lists_opening`, its first tiles are left out, since many engines open with
+    /// 2s alone.
     pub(crate) fn of(history: &History, outcome: &Outcome, lists_opening: bool) -> Self {
         let start = history.played.get(..TELLING_MOVES).map(|moves| {
             let spawns: [u8; TELLING_MOVES] = std::array::from_fn(|at| {
@@ -134,8 +136,8 @@ fn hash(value: impl Hash) -> u64 {
 pub(crate) struct RunSpawns {
     /// One for each set of rules.
     short: Vec<SpawnCounts>,
-    /// The games with the lowest hashes, which are a fair sample of the distinct ones. Each comes with its
-    /// [`Opening::with_fours`].
+    /// The games with the lowest hashes, which are a fair sample of the distinct ones. Each comes
+    /// with its [`Opening::with_fours`].
     sampled: BTreeMap<u64, (Option<u64>, SpawnCounts)>,
     /// The number of games with each opening, and the first of them.
     by_opening: BTreeMap<u64, (u64, SpawnCounts)>,
@@ -219,7 +221,8 @@ impl RunSpawns {
     }
 }
 
-/// Whether groups of these sizes hold far more pairs than there are if any two games are alike by `chance`.
+/// Whether groups of these sizes hold far more pairs than there are if any two games are alike by
+/// `chance`.
 fn are_too_alike(groups: &mut dyn Iterator<Item = u64>, chance: f64) -> bool {
     const TIMES_CHANCE: f64 = 3.0;
     /// Four games that are alike make six pairs.

@@ -39,7 +39,8 @@ pub(crate) struct Args {
     /// Go on with this seeded replay, or with the game last saved in the home folder
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
     resume: Option<Option<PathBuf>>,
-    /// Save to this .json or .2048 file, and an earlier and further games beside it [default: in the home folder]
+    /// Save to this .json or .2048 file, and an earlier and further games beside it [default: in
+    /// the home folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]

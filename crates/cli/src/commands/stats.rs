@@ -14,7 +14,7 @@ use tileproof_core::Rules;
 use tileproof_logs::Entry;
 use tileproof_verify::words::csv_text;
 
-use self::records::{Game, Group};
+use self::records::{Found, Game, Group};
 use crate::inputs::Inputs;
 use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
@@ -104,22 +104,25 @@ impl Args {
         let gaps = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
-                    Ok(Some(game)) if game.is_faulty => faulty += 1,
-                    Ok(Some(game)) => {
-                        if let Some(problem) = &game.false_claim {
-                            terminal::error(format_args!("{}: {problem}", game.source));
+                    Found::Faulty => faulty += 1,
+                    Found::Legal { game, false_claim } => {
+                        if let Some(problem) = false_claim {
+                            terminal::error(format_args!("{problem}"));
                             has_false_claim = true;
                         }
+                        let Some(game) = game else {
+                            claims += 1;
+                            continue;
+                        };
                         match (self.per_game, self.csv) {
                             (true, true) => write_csv(&mut out, figures::of_game(&game))?,
                             (true, false) => write_json(&mut out, &game)?,
                             (false, _) => {}
                         }
-                        tallies.entry(game.rules.all).or_default().add(game, self.by_player);
+                        tallies.entry(game.rules.all).or_default().add(*game, self.by_player);
                     }
-                    Ok(None) => claims += 1,
-                    Err((source, error)) => {
-                        terminal::error(format_args!("{source}: {error}"));
+                    Found::Unreadable(error) => {
+                        terminal::error(format_args!("{error}"));
                         unreadable += 1;
                     }
                 }

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use indicatif::ProgressBar;
 use tileproof_logs::{ReadOptions, Reader};
-use tileproof_record::names::{Name, Role};
+
 use tileproof_verify::words;
 use walkdir::{DirEntry, WalkDir};
 
+use super::field_file::FieldFile;
 use super::named::{name_of, open};
 use crate::streams;
 
@@ -80,18 +81,15 @@ impl Listing {
     fn join_field_files(&mut self, first: usize) {
         let mut groups = BTreeMap::<_, Vec<usize>>::new();
         for (index, input) in self.inputs.iter().enumerate().skip(first) {
-            if let Some(field) = field_of(&input.path) {
-                // `boards_3.npy` goes with `actions_3.npy`.
-                let numbers = field.replace(|c: char| !c.is_ascii_digit(), "");
+            if let Some(file) = FieldFile::of(&input.path) {
                 groups
-                    .entry((input.path.parent().map(Path::to_owned), numbers))
+                    .entry((input.path.parent().map(Path::to_owned), file.log))
                     .or_default()
                     .push(index);
             }
         }
         let is_beside_boards = |&index: &usize| {
-            let role = field_of(&self.inputs[index].path).and_then(|field| Name::of(field).role());
-            matches!(role, Some((Role::Move | Role::Reward | Role::Done | Role::Score, _)))
+            FieldFile::of(&self.inputs[index].path).is_some_and(|file| file.is_beside_boards())
         };
         let logs = Vec::from_iter(
             groups
@@ -141,11 +139,6 @@ impl Listing {
     }
 }
 
-/// The name of an `.npy` file without that ending.
-fn field_of(path: &Path) -> Option<&str> {
-    path.file_name()?.to_str()?.strip_suffix(".npy")
-}
-
 /// Whether something in a folder is hidden, is no plain file, or is named as no log is.
 fn is_passed_over(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
@@ -167,10 +160,8 @@ impl Input {
         #[cfg(feature = "numpy")]
         if let [first, ..] = &self.field_files[..] {
             let open =
-                |path: &PathBuf| (field_of(path).unwrap_or_default().to_owned(), File::open(path));
-            let field = field_of(first).unwrap_or_default();
-            let pattern =
-                format!("*{}.npy", field.trim_start_matches(|c: char| !c.is_ascii_digit()));
+                |path: &PathBuf| (FieldFile::of(path).unwrap_or_default().field, File::open(path));
+            let pattern = FieldFile::of(first).unwrap_or_default().pattern;
             bar.inc(self.size.unwrap_or(0));
             return Reader::of_field_files(
                 self.field_files.iter().map(open).collect(),

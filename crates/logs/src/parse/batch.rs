@@ -217,7 +217,14 @@ impl ColumnBatch {
             Value::Skipped => Cell::Skipped,
             Value::Text(text) => {
                 let start = self.text.len() as u32;
-                self.text.push_str(&text[..text.floor_char_boundary(LONGEST_TEXT)]);
+                if text.len() <= LONGEST_TEXT {
+                    self.text.push_str(text);
+                } else {
+                    // Long ids, such as paths, tend to differ at their ends.
+                    self.text.push_str(&text[..text.floor_char_boundary(LONGEST_TEXT / 2)]);
+                    self.text
+                        .push_str(&text[text.ceil_char_boundary(text.len() - LONGEST_TEXT / 2)..]);
+                }
                 Cell::Text { start, end: self.text.len() as u32 }
             }
             Value::Array(Array { shape, numbers }) => {

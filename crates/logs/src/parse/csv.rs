@@ -172,10 +172,10 @@ impl Dialect {
             let is_above_data = Some(bare.body.len() - dialect.body.len() - 1) <= first;
             dialect.header.len() >= width && is_above_data && !is_data(&dialect.header)
         };
-        let headed = candidates
+        let mut headed = candidates
             .iter()
             .filter(|dialect| dialect.delimiter == bare.delimiter && dialect.line > 0);
-        headed.filter(is_header).last().or(Some(bare))
+        headed.rfind(is_header).or(Some(bare))
     }
 
     /// Whether its first cells say what they are, as `score=4` does.
@@ -293,7 +293,7 @@ impl<'a> RowParser<'a> {
             {
                 return Ok(());
             }
-            if first.starts_with(char::is_alphabetic)
+            if first.starts_with(|c: char| c.is_alphabetic() || c == '`' || c == '#')
                 && row[end..].bytes().all(|byte| byte == delimiter)
             {
                 let remarks = batch.column("text", Scope::Step);

@@ -77,105 +77,134 @@ fn add_numbers<S: Simd>(block: u8x64<S>, digits: u64, numbers: &mut Vec<f64>) {
     numbers.truncate(length);
 }
 
-/// Adds the cells of a table's row from `at` on, as long as they are whole numbers. The row is the first
-/// `length` bytes of `text`. Returns where the next cell starts, which is past the row if there is none.
+/// Adds the cells of a table's row from `at` on, as long as they are whole numbers. The row is the
+/// first `length` bytes of `text`. Returns where the next cell starts, which is past the row if
+/// there is none.
 #[inline]
 pub(super) fn read_cells(
+    text: &[u8],
+    length: usize,
+    at: usize,
+    delimiter: u8,
+    numbers: &mut Vec<f64>,
+) -> usize {
+    dispatch!(Level::new(), simd => cells_with(simd, text, length, at, delimiter, numbers))
+}
+
+#[inline(always)]
+fn cells_with<S: Simd>(
+    simd: S,
     text: &[u8],
     length: usize,
     mut at: usize,
     delimiter: u8,
     numbers: &mut Vec<f64>,
 ) -> usize {
-    dispatch!(Level::new(), simd => {
     while at < length {
-    let block = block_at(simd, text, at);
-    let (digits, [delimiters]) = classify(block, [delimiter]);
-    let row_end = 1_u64.unbounded_shl((length - at).min(64) as u32);
-    let ends = (delimiters | row_end) & digits << 1;
-    let others = !(digits | ends) | after_digits(digits, MOST_DIGITS) | row_end << 1;
-    let taken = u64::BITS - (ends & below(others)).leading_zeros();
-    add_numbers(block, digits & !u64::MAX.unbounded_shl(taken), numbers);
-    at += taken as usize;
-    if others != 0 {
-    break;
+        let block = block_at(simd, text, at);
+        let (digits, [delimiters]) = classify(block, [delimiter]);
+        let row_end = 1_u64.unbounded_shl((length - at).min(64) as u32);
+        let ends = (delimiters | row_end) & digits << 1;
+        let others = !(digits | ends) | after_digits(digits, MOST_DIGITS) | row_end << 1;
+        let taken = u64::BITS - (ends & below(others)).leading_zeros();
+        add_numbers(block, digits & !u64::MAX.unbounded_shl(taken), numbers);
+        at += taken as usize;
+        if others != 0 {
+            break;
+        }
     }
-    }
-    });
     at
 }
 
 /// Adds the numbers of the list whose bracket is just before `at`, if it has only whole numbers, or
 /// only lists of them that are equally long. Returns where it ends, and the number of its lists.
 #[inline]
-pub(super) fn read_list(
+pub(super) fn read_list(text: &[u8], at: usize, numbers: &mut Vec<f64>) -> Option<(usize, usize)> {
+    dispatch!(Level::new(), simd => list_with(simd, text, at, numbers))
+}
+
+#[inline(always)]
+fn list_with<S: Simd>(
+    simd: S,
     text: &[u8],
     mut at: usize,
     numbers: &mut Vec<f64>,
 ) -> Option<(usize, usize)> {
     let (first, is_nested) = (numbers.len(), text.get(at) == Some(&b'['));
     let (mut opened, mut closed, mut width) = (0, 0, None);
-    dispatch!(Level::new(), simd => {
-            loop {
-    let block = block_at(simd, text, at);
-                let (digits, [commas, spaces, opens, closes]) = classify(block, *b", []");
-                let opens = if is_nested { opens } else { 0 };
-                let last = if is_nested { closes & closes << 1 } else { closes };
-                let others = !(digits | commas | spaces | opens | closes) | after_digits(digits, MOST_DIGITS);
-                // A number or a bracket at the end of a block is read again with the next.
-                let length = if last == 0 { u64::BITS - (commas | spaces).leading_zeros() } else { last.trailing_zeros() };
-                let taken = !u64::MAX.unbounded_shl(length);
-                if others & taken != 0 || last == 0 && length == 0 {
-                    return None;
-                }
-                let (starts, mut closes) = (digits & !(digits << 1), closes & taken);
-                while closes != 0 {
-                    let earlier = below(closes);
-                    let count = numbers.len() - first + (starts & earlier).count_ones() as usize;
-                    closed += 1;
-                    if count != closed * *width.get_or_insert(count) || opened + (opens & earlier).count_ones() as usize != closed {
-                        return None;
-                    }
-                    closes &= closes - 1;
-                }
-                opened += (opens & taken).count_ones() as usize;
-                add_numbers(block, digits & taken, numbers);
-                at += length as usize;
-                if last != 0 {
-                    return Some((at + 1, closed));
-                }
+
+    loop {
+        let block = block_at(simd, text, at);
+        let (digits, [commas, spaces, opens, closes]) = classify(block, *b", []");
+        let opens = if is_nested { opens } else { 0 };
+        let last = if is_nested { closes & closes << 1 } else { closes };
+        let others =
+            !(digits | commas | spaces | opens | closes) | after_digits(digits, MOST_DIGITS);
+        // A number or a bracket at the end of a block is read again with the next.
+        let length = if last == 0 {
+            u64::BITS - (commas | spaces).leading_zeros()
+        } else {
+            last.trailing_zeros()
+        };
+        let taken = !u64::MAX.unbounded_shl(length);
+        if others & taken != 0 || last == 0 && length == 0 {
+            return None;
+        }
+        let (starts, mut closes) = (digits & !(digits << 1), closes & taken);
+        while closes != 0 {
+            let earlier = below(closes);
+            let count = numbers.len() - first + (starts & earlier).count_ones() as usize;
+            closed += 1;
+            if count != closed * *width.get_or_insert(count)
+                || opened + (opens & earlier).count_ones() as usize != closed
+            {
+                return None;
             }
-        })
+            closes &= closes - 1;
+        }
+        opened += (opens & taken).count_ones() as usize;
+        add_numbers(block, digits & taken, numbers);
+        at += length as usize;
+        if last != 0 {
+            return Some((at + 1, closed));
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
-    fn number() -> impl Strategy<Value = u32> {
-        (0..100_000_000_u32, 0..8_u32).prop_map(|(number, dropped)| number / 10_u32.pow(dropped))
+    /// Numbers of every length that is read, in an order that depends on their count.
+    fn numbers(count: u32) -> Vec<u32> {
+        let number = |place: u32| {
+            (place + count).wrapping_mul(2_654_435_761) % 10_u32.pow(1 + place * count / 3 % 8)
+        };
+        (0..count).map(number).collect()
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(2048), ..ProptestConfig::default() })]
-
-        #[test]
-        fn cells_are_read_up_to_the_first_other(cells in prop::collection::vec(number(), 1..60), rest in "|,x,1|,,2|,123456789|,1[.]5") {
+    #[test]
+    fn cells_are_read_up_to_the_first_that_is_no_short_whole_number() {
+        for cells in (1..80).map(numbers) {
             let row = Vec::from_iter(cells.iter().map(u32::to_string)).join(",");
-            let mut numbers = Vec::new();
-            prop_assert_eq!(read_cells(format!("{row}{rest}\n7,8").as_bytes(), row.len() + rest.len(), 0, b',', &mut numbers), row.len() + 1);
-            prop_assert_eq!(numbers, Vec::from_iter(cells.into_iter().map(f64::from)));
+            for rest in ["", ",x,1", ",,2", ",123456789", ",1.5"] {
+                let (text, mut read) = (format!("{row}{rest}\n7,8"), Vec::new());
+                let next = read_cells(text.as_bytes(), row.len() + rest.len(), 0, b',', &mut read);
+                assert_eq!(next, row.len() + 1, "{text}");
+                assert!(read.into_iter().eq(cells.iter().map(|&cell| f64::from(cell))), "{text}");
+            }
         }
+    }
 
-        #[test]
-        fn lists_are_read_if_their_rows_are_equally_long(cells in prop::collection::vec(number(), 2..60), width in 1..8_usize) {
+    #[test]
+    fn lists_are_read_if_their_rows_are_equally_long() {
+        for (cells, width) in (2..80).map(numbers).zip((1..8).cycle()) {
             let rows = Vec::from_iter(cells.chunks(width));
-            let (text, mut numbers) = (format!("{rows:?}"), Vec::new());
+            let (text, mut read) = (format!("{rows:?}"), Vec::new());
             let is_even = rows.iter().all(|row| row.len() == rows[0].len());
-            prop_assert_eq!(read_list(format!("{text}], 7").as_bytes(), 1, &mut numbers), is_even.then_some((text.len(), rows.len())));
-            prop_assert!(!is_even || numbers == Vec::from_iter(cells.into_iter().map(f64::from)));
+            let end = read_list(format!("{text}], 7").as_bytes(), 1, &mut read);
+            assert_eq!(end, is_even.then_some((text.len(), rows.len())), "{text}");
+            assert!(!is_even || read.into_iter().eq(cells.into_iter().map(f64::from)), "{text}");
         }
     }
 }

@@ -23,8 +23,8 @@ impl From<Piece<'_>> for Lines {
 }
 
 impl Lines {
-    /// Calls `parse` with the number of each line, its text, and all the bytes from its start on. With `has_quoted_cells`, a line break inside a
-    /// table's quoted cell does not end the line.
+    /// Calls `parse` with the number of each line, its text, and all the bytes from its start on.
+    /// With `has_quoted_cells`, a line break inside a table's quoted cell does not end the line.
     pub(super) fn parse(
         self,
         batch: &mut ColumnBatch,

@@ -26,6 +26,9 @@ pub(crate) struct Array<'a> {
 /// A whole number with more digits than this would lose some as a float, so it stays text.
 pub(super) const MOST_DIGITS: usize = 15;
 
+/// Starts the text that stands for bytes with no meaning as text, such as a hash.
+pub(super) const OPAQUE: char = char::REPLACEMENT_CHARACTER;
+
 impl<'a> Value<'a> {
     /// The value of a single word.
     #[inline]
@@ -61,6 +64,21 @@ impl<'a> Value<'a> {
             Self::Text("-inf" | "-Infinity") => Some(f64::NEG_INFINITY),
             _ => None,
         }
+    }
+
+    /// Its text, or nothing if it is no text.
+    pub(crate) fn text(self) -> &'a str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
+    /// Whether it is of a type that is not read. It may tell games apart, and claims nothing.
+    pub(crate) fn is_opaque(self) -> bool {
+        self == Self::Skipped || self.text().starts_with(OPAQUE)
+    }
+
+    /// Its numbers, or none if it is no array.
+    pub(crate) fn numbers(self) -> &'a [f32] {
+        if let Self::Array(array) = self { array.numbers } else { &[] }
     }
 
     /// The value as a whole number of 0 or more.

@@ -125,8 +125,8 @@ impl Coding {
         Some(invalid_cell)
     }
 
-    /// The exponent that a cell's number stands for, or [`NO_TILE`]. It has no branch, so that a board's
-    /// cells are read at once.
+    /// The exponent that a cell's number stands for, or [`NO_TILE`]. It has no branch, so that a
+    /// board's cells are read at once.
     #[inline(always)]
     fn exponent(&self, cells: Cells, number: f32, error: f32) -> u8 {
         /// Adding this leaves a small number's nearest whole one in the lowest bits.

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use foldhash::HashMap;
+
 use foldhash::quality::FixedState;
 use tileproof_core::kernel::{Cells, Slider};
 use tileproof_core::{Board, Size};
@@ -14,7 +14,9 @@ use tileproof_record::names::Role;
 use super::coding::{Coding, LoggedBoard, is_padding};
 use super::link::MOST_EARLY_TILES;
 use super::schema::{Field, Form, GameKey, Schema};
-use crate::parse::{Array, ColumnBatch, Scope, Value};
+use super::spellings::Spellings;
+use crate::Cells::{Exponents, Values};
+use crate::parse::{ColumnBatch, Scope, Value};
 
 /// The lane of a row that does not say which game it is of.
 pub(super) const NO_LANE: u64 = 0;
@@ -173,8 +175,8 @@ impl Decoded {
         }
     }
 
-    /// Reads a field that is about a whole game. It may be repeated on each row, so a value is kept only
-    /// where it changes or a game may begin.
+    /// Reads a field that is about a whole game. It may be repeated on each row, so a value is kept
+    /// only where it changes or a game may begin.
     fn read_remarks(&mut self, batch: &ColumnBatch, column: usize, index: usize, schema: &Schema) {
         let mut remarks = Remarks { all: &mut self.remarks, field: index, lines: &self.lines };
         let (role, mut last) = (schema.fields[index].role, None);
@@ -258,9 +260,9 @@ fn read_boards(
 ) {
     // With the kind of cells as a constant, a board's cells are read in a few vector instructions.
     dispatch!(Level::new(), _ => match coding.standard_cells() {
-    Some(crate::Cells::Values) => read_standard_boards(batch, column, coding, crate::Cells::Values, boards),
-    Some(crate::Cells::Exponents) => read_standard_boards(batch, column, coding, crate::Cells::Exponents, boards),
-    _ => {}
+        Some(Values) => read_standard_boards(batch, column, coding, Values, boards),
+        Some(Exponents) => read_standard_boards(batch, column, coding, Exponents, boards),
+        _ => {}
     });
     if !boards.sizes.contains(&None) {
         return;
@@ -320,8 +322,7 @@ fn read_numbers(
             .enumerate()
             .for_each(|(ordinal, (row, _))| numbers[row] = ordinal as f64);
     }
-    let mut spellings =
-        Spellings { field, of_texts: HashMap::default(), of_numbers: [f64::NAN; _] };
+    let mut spellings = Spellings::new(field);
     // With the role as a constant in each call, no loop asks for it.
     match field.role {
         Role::Move | Role::LegalMoves => scatter(
@@ -359,51 +360,6 @@ fn read_numbers(
             #[inline(always)]
             |value| field.number(Role::Done, value),
         ),
-    }
-}
-
-/// Moves and masks are spelled in few ways, so each spelling is worked out once.
-struct Spellings<'a> {
-    field: &'a Field,
-    of_texts: HashMap<&'a str, f64>,
-    /// Of each small number, and then of each four flags. NaN if it is not yet known.
-    of_numbers: [f64; SMALL_NUMBERS + 16],
-}
-
-const SMALL_NUMBERS: usize = 64;
-
-impl<'a> Spellings<'a> {
-    #[inline(always)]
-    fn number(&mut self, value: Value<'a>) -> Result<f64, &'static str> {
-        let flag = |flag: f32| Value::Number(flag.into()).flag().map(usize::from);
-        let place = match value {
-            Value::Number(number) if number < SMALL_NUMBERS as f64 => {
-                value.count().map(|small| small as i32 as usize)
-            }
-            Value::Array(Array { numbers: flags @ [_, _, _, _], .. }) => flags
-                .iter()
-                .try_fold(0, |bits, &next| Some(2 * bits + flag(next)?))
-                .map(|bits| SMALL_NUMBERS + bits),
-            Value::Text(text) => {
-                if let Some(&known) = self.of_texts.get(text) {
-                    return Ok(known);
-                }
-                return self
-                    .work_out(Value::Text(text))
-                    .inspect(|&number| _ = self.of_texts.insert(text, number));
-            }
-            _ => None,
-        };
-        let Some(place) = place else { return self.work_out(value) };
-        if self.of_numbers[place].is_nan() {
-            self.of_numbers[place] = self.work_out(value)?;
-        }
-        Ok(self.of_numbers[place])
-    }
-
-    #[cold]
-    fn work_out(&self, value: Value) -> Result<f64, &'static str> {
-        self.field.number(self.field.role, value)
     }
 }
 

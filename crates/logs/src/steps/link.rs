@@ -87,8 +87,8 @@ impl Links {
     }
 }
 
-/// Whether a faulty engine could have made this move. A bug in spawning changes a cell or two, and one in
-/// merging keeps each line's sum.
+/// Whether a faulty engine could have made this move. A bug in spawning changes a cell or two, and
+/// one in merging keeps each line's sum.
 pub(super) fn is_near(direction: Direction, from: &Board, to: &Board) -> bool {
     if from.size() != to.size() || tile_count(from).max(tile_count(to)) < 2 {
         return false;

@@ -9,6 +9,7 @@
 //! [`Schema`](schema::Schema) to the whole log, and judge nothing.
 
 mod align;
+mod arrival;
 mod coding;
 mod decode;
 mod detect;
@@ -17,6 +18,7 @@ mod game;
 mod link;
 mod queue;
 mod schema;
+mod spellings;
 mod split;
 mod stream;
 

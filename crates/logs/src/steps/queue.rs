@@ -1,4 +1,5 @@
-//! Hands on a log's games in the order in which they began, each with what the other games show about it.
+//! Hands on a log's games in the order in which they began, each with what the other games show
+//! about it.
 //!
 //! A game that depends on the others waits for them, so that their order changes no verdict.
 
@@ -49,7 +50,8 @@ pub(super) struct GameQueue {
 }
 
 impl GameQueue {
-    /// Takes game `number`, counting from 1. `may_start_late` says that its start may not be in the log.
+    /// Takes game `number`, counting from 1. `may_start_late` says that its start may not be in the
+    /// log.
     pub(super) fn push(&mut self, number: u64, game: Option<OnLine<Replay>>, may_start_late: bool) {
         /// What a game takes beside its entries, in the same unit.
         const OWN_WEIGHT: usize = 16;

@@ -1,4 +1,5 @@
-//! The layout of one log: where its boards are, how its games are told apart, and what each field means.
+//! The layout of one log: where its boards are, how its games are told apart, and what each field
+//! means.
 
 use std::sync::Arc;
 
@@ -24,8 +25,7 @@ pub(crate) struct Schema {
     pub(super) leading: Vec<Arc<str>>,
     /// Whether each board is also shown between its slide and its spawn.
     pub(super) shows_slides: bool,
-    /// Whether a step with no move lacks something.
-    pub(super) needs_moves: bool,
+
     /// Whether it is plain text, which also shows the keys that a program refused.
     pub(super) is_prose: bool,
     /// The rules, with the size that most boards have.

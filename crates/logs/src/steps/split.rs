@@ -9,22 +9,11 @@ use tileproof_core::Board;
 use tileproof_record::ReadError;
 use tileproof_record::names::Role;
 
+use super::arrival::{Arrival, Place};
 use super::decode::{Decoded, NO_LANE, Remark, Remarked};
 use super::game::{Game, Record};
-use super::link::{Link, is_bare_slide, looks_like_opening, tile_count};
-use super::schema::{Schema, Trust, UNDO};
+use super::schema::Schema;
 use crate::parse::Scope;
-
-/// Where a board stands, next to the one before it.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    /// In a row of its own.
-    OwnRow,
-    /// It is the first of its row's two boards, and so should repeat the one before it.
-    Start,
-    /// It is the second of its row's two boards.
-    Next,
-}
 
 #[derive(Default)]
 pub(super) struct GameSplitter {
@@ -182,8 +171,8 @@ impl GameSplitter {
         }
     }
 
-    /// Gives `record` the values that stand above it. Where it has another value, the earlier one belongs
-    /// to the board before.
+    /// Gives `record` the values that stand above it. Where it has another value, the earlier one
+    /// belongs to the board before.
     fn add_heading(&mut self, mut heading: Record, record: &mut Record, schema: &Schema) {
         const MOST_WAITING_REMARKS: usize = 16;
         record.numbers.resize(schema.fields.len(), f64::NAN);
@@ -195,7 +184,8 @@ impl GameSplitter {
                     game.add_extra(field, earlier)
                 }
                 Some(game) => {
-                    if game.is_refused_key(field, earlier, schema) {
+                    let is_entry = game.is_refused_key(field, earlier, schema);
+                    if is_entry {
                         let mut key = Record::blank(heading.line, schema);
                         key.numbers[field] = earlier;
                         game.push(&game.last_board(), key, schema);
@@ -337,110 +327,4 @@ fn count_while<T>(items: &[T], passes: impl Fn(&T) -> bool) -> usize {
             .take_while(|block| block.iter().fold(true, |all, item| all & passes(item)))
             .count();
     whole + items[whole..].iter().take_while(|item| passes(item)).count()
-}
-
-/// A board that comes after the last board of a game.
-struct Arrival<'a> {
-    game: &'a Game,
-    from: Board,
-    to: Board,
-    record: &'a Record,
-    place: Place,
-    schema: &'a Schema,
-}
-
-impl Arrival<'_> {
-    /// A field's value about the new board.
-    fn value(&self, field: usize) -> f64 {
-        match self.schema.fields[field].shift {
-            Some(0) if !self.record.numbers[field].is_nan() => self.record.numbers[field],
-            shift => self.game.value(field, shift, self.game.boards.len()),
-        }
-    }
-
-    fn played(&self) -> Option<f64> {
-        Some(self.value(self.schema.moves()?)).filter(|played| !played.is_nan())
-    }
-
-    fn is_flagged(&self) -> bool {
-        self.schema.flags().any(|(flag, _)| self.value(flag) == 1.0)
-    }
-
-    /// Whether the new board's row ends a game before its first move. A training loop that stores `done`
-    /// with the next observation has it so.
-    fn has_late_flag(&self) -> bool {
-        let is_late = |(index, flag): (usize, &super::schema::Field)| {
-            flag.shift == Some(1) && flag.trust != Trust::Given && self.record.numbers[index] == 1.0
-        };
-        self.schema.flags().any(is_late)
-    }
-
-    /// Whether the new board is the last one with a tile that was still to come: in an opening that is
-    /// dealt tile by tile, or after a slide that is shown by itself.
-    fn completes_board(&self) -> bool {
-        let Self { game, from, to, .. } = self;
-        if self.place == Place::Next || game.is_waiting() {
-            return false;
-        }
-        let Some(before) =
-            game.boards.len().checked_sub(2).and_then(|index| game.boards.get(index))
-        else {
-            let is_next_tile = from.spawn_in(to).is_some()
-                && tile_count(from) < self.schema.rules.opening_tiles()
-                && self.played().is_none();
-            return from.size() == to.size()
-                && (is_next_tile || tile_count(from) == 0 && looks_like_opening(to));
-        };
-        self.schema.shows_slides && from.spawn_in(to).is_some() && is_bare_slide(&before, from)
-    }
-
-    /// Whether the new board belongs to another game. Only a flag or a fresh opening says so. Any other
-    /// board that does not follow is a fault.
-    fn begins_game(&self) -> bool {
-        let Self { from, to, .. } = self;
-        let (has_ended, is_fresh) = (self.game.is_flagged(self.schema), looks_like_opening(to));
-        if from.size() != to.size() {
-            return true;
-        }
-        if !has_ended && !is_fresh || self.played() == Some(UNDO) {
-            return false;
-        }
-        let has_dropped = to.tile_sum() < from.tile_sum();
-        let is_opening = tile_count(to) <= 2;
-        match Link::between(from, to) {
-            Link::Same | Link::Legal => false,
-            link if has_ended => link == Link::Broken || is_fresh && (has_dropped || is_opening),
-            // Within one row, only the end of a game can put an opening in place of the next board.
-            _ if self.place == Place::Next => {
-                has_dropped && (self.is_flagged() || from.empty_cells().count() <= 1)
-            }
-            _ if self.is_said_to_go_on() || !is_opening && !self.may_lack_opening() => false,
-            link => {
-                has_dropped
-                    || is_opening
-                        && (link == Link::Broken || self.place == Place::Start || self.is_flagged())
-            }
-        }
-    }
-
-    /// Whether the log may begin a game at the board after its first move. One that has each board with
-    /// the move that follows it does so only if it shows where the game before began or ended.
-    fn may_lack_opening(&self) -> bool {
-        self.schema.moves().is_none_or(|moves| self.schema.fields[moves].shift != Some(1))
-            || self.game.boards.get(0).is_some_and(|first| looks_like_opening(&first))
-            || self.from.empty_cells().count() <= 1
-    }
-
-    /// Whether a logged move leads to the new board, under the same game id and with the end flag false.
-    fn is_said_to_go_on(&self) -> bool {
-        let is_false = |(flag, field): (usize, &super::schema::Field)| {
-            field.role != Role::Truncated && self.value(flag) == 0.0
-        };
-        self.schema.key.names_games
-            && self.place == Place::OwnRow
-            && self.played().is_some()
-            && self.schema.flags().any(is_false)
-            && !self.is_flagged()
-            && !self.has_late_flag()
-    }
 }

@@ -7,8 +7,10 @@ use axum::extract::{self, FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 
+use super::caller::Caller;
 use crate::app::App;
 use crate::refusal::{Code, Refusal, Result};
+use crate::secret::without_secrets;
 
 /// Enough for any request but a log, and a bound on what an error can quote.
 const MAX_FIELDS_BYTES: usize = 4096;
@@ -40,11 +42,12 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Fields<T> {
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Fields<T> {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let body = Bytes::from_request(request, state).await.map_err(Refusal::internal)?;
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let is_operator = request.extensions().get().is_some_and(Caller::is_operator);
+        let body = Bytes::from_request(request, app).await.map_err(Refusal::internal)?;
         let text = match body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body).trim_ascii() {
             [] => b"{}",
             text @ [b'{', ..] if text.len() <= MAX_FIELDS_BYTES => text,
@@ -54,6 +57,12 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Fields<T> {
             }
             _ => return Err(Code::BadRequest.because("body: expected a JSON object")),
         };
+        // What an operator pastes by mistake is then neither stored nor quoted.
+        let redacted = str::from_utf8(text)
+            .ok()
+            .filter(|_| is_operator)
+            .map(|text| without_secrets(text, &app.keys));
+        let text = redacted.as_ref().map_or(text, String::as_bytes);
         let refuse =
             |error: &dyn std::error::Error| Code::BadRequest.because(format_args!("body: {error}"));
         let mut json = serde_json::Deserializer::from_slice(text);

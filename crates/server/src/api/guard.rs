@@ -7,7 +7,7 @@ use std::time::Instant;
 use axum::Extension;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderValue, Uri, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::{BodyExt, Limited};
@@ -17,6 +17,7 @@ use super::caller::{self, Caller, Role};
 use super::extract::AppState;
 use crate::app::App;
 use crate::refusal::{Code, Result};
+use crate::secret::without_secrets;
 use crate::turns::{Payer, Turn};
 
 /// A body beyond this needs room, and each this many bytes count as one more request.
@@ -33,7 +34,11 @@ pub(super) async fn admit(
     let payer = Payer { address, limit: Arc::clone(&app.requests) };
     let role = payer.clone().pay_for(Role::of(&head.headers, &app)).await;
     let is_operator = matches!(role, Ok(Role::Operator(_)));
-    let admitted = if is_operator { Ok(()) } else { app.requests.admit(address, Instant::now()) };
+    let admitted = if is_operator {
+        refuse_secrets(&head.uri, &app)
+    } else {
+        app.requests.admit(address, Instant::now())
+    };
     match admitted.and(role) {
         Ok(role) => head.extensions.insert(Caller { address, role }),
         Err(refusal) => {
@@ -56,6 +61,15 @@ pub(super) async fn admit(
         Ok(response)
     };
     if is_operator { answer.await } else { payer.pay_for(answer).await }
+}
+
+/// A name in a URL may be stored, and shown to others.
+fn refuse_secrets(uri: &Uri, app: &App) -> Result<()> {
+    let url = uri.to_string();
+    if without_secrets(&url, &app.keys) == url {
+        return Ok(());
+    }
+    Err(Code::BadRequest.because("the URL has a key or a token in it"))
 }
 
 /// A body takes room only once it has proved large, so one that never comes holds nobody up.

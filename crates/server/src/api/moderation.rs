@@ -47,7 +47,7 @@ pub(super) async fn change_player(
         let new_name = change.player.unwrap_or(name);
         let action = |action| Action {
             player: Some(new_name.clone()),
-            reason: change.reason.as_deref().map(|reason| without_secrets(reason, &shared.keys)),
+            reason: change.reason.clone(),
             ..Action::new(action)
         };
         if let Some(is_banned) = change.banned {
@@ -140,9 +140,7 @@ pub(super) async fn review_entry(
     Path(id): Path<i64>,
     Fields(EntryChange { hidden, cleared, reason }): Fields<EntryChange>,
 ) -> Result<Json<entries::ShownEntry>> {
-    let reason = reason
-        .filter(|reason| !reason.trim().is_empty())
-        .map(|reason| without_secrets(&reason, &app.keys));
+    let reason = reason.filter(|reason| !reason.trim().is_empty());
     if hidden.is_none() && cleared.is_none() {
         return Err(Code::BadRequest.because("body: expected `hidden` or `cleared`"));
     }

@@ -229,7 +229,8 @@ impl SpawnTally {
 
     /// The test on cells, if its `p` is below `level`.
     pub(crate) fn cell_bias_below(&self, level: f64) -> Option<CellBias> {
-        // No stake wins more than the surplus squared over twice the variance, which is quick to rule out.
+        // No stake wins more than the surplus squared over twice the variance, which is quick to
+        // rule out.
         let may_win =
             |class: &Count| (class.seen - class.due).powi(2) > -2.0 * level.ln() * class.variance;
         self.classes.iter().any(may_win).then(|| self.cell_bias()).filter(|bias| bias.p < level)

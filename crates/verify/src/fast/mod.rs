@@ -1,4 +1,5 @@
-//! SIMD engines for the common case: a classic game of up to 4x4 with a seed, in which every move counts.
+//! SIMD engines for the common case: a classic game of up to 4x4 with a seed, in which every move
+//! counts.
 //!
 //! They find only the last board. For any other game, and at the first move that changes nothing,
 //! they give up, and the plain engine replays the game and explains it.

@@ -50,6 +50,9 @@ impl Target {
         if !is_json && replay.meta.is_some() {
             losses.push("meta".into());
         }
+        if replay.notes.contains(&Note::SiteAi) {
+            losses.push("the site's record that its AI made moves".into());
+        }
         if let Some(seed) = foreign_seed(replay) {
             if is_json && replay.meta.is_none() {
                 written.meta = Some(serde_json::json!({ "original_seed": seed }).to_string());

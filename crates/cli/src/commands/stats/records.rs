@@ -4,8 +4,8 @@ use serde::Serialize;
 use tileproof_analysis::{GameStats, Stats};
 use tileproof_core::Rules;
 use tileproof_logs::Entry;
-use tileproof_record::ReadError;
-use tileproof_verify::{Code, History, Problem, Verifier};
+
+use tileproof_verify::{Code, History, Problem, Status, Verifier};
 
 #[derive(Serialize)]
 pub(super) struct NamedRules {
@@ -51,32 +51,44 @@ pub(super) struct Game {
     pub stats: GameStats,
     #[serde(flatten)]
     pub rules: NamedRules,
-    #[serde(skip)]
-    pub is_faulty: bool,
-    /// The first claim that `verify` rejects.
-    #[serde(skip)]
-    pub false_claim: Option<Problem>,
 }
 
 impl Game {
-    /// None for a claim with no moves.
-    pub(super) fn of(
-        Entry { source, replay, .. }: Entry,
-    ) -> Result<Option<Self>, (String, ReadError)> {
+    pub(super) fn of(Entry { source, replay, .. }: Entry) -> Found {
         let source = source.to_string();
-        let replay = replay.map_err(|error| (source.clone(), error))?;
+        let replay = match replay {
+            Ok(replay) => replay,
+            Err(error) => return Found::Unreadable(format!("{source}: {error}")),
+        };
         let verdict = Verifier::default().without_ids().verify(&replay);
         let is_of_spawns = |problem: &&Problem| {
             matches!(problem.code(), Code::FourRateMismatch | Code::SpawnCellBias)
         };
-        let false_claim = verdict.problems().iter().find(|problem| !is_of_spawns(problem)).cloned();
-        Ok(History::of(&replay).map(|history| Self {
-            source,
-            player: replay.player,
-            stats: GameStats::of(&history),
-            rules: history.rules().into(),
-            is_faulty: history.first_fault().is_some(),
-            false_claim,
-        }))
+        let problem = verdict.problems().iter().find(|problem| !is_of_spawns(problem));
+        let problem = problem.map(|problem| format!("{source}: {problem}"));
+        if verdict.status() == Status::Unreadable {
+            return Found::Unreadable(problem.unwrap_or(source));
+        }
+        let game = match History::of(&replay) {
+            Some(history) if history.first_fault().is_some() => return Found::Faulty,
+            history => history.map(|history| Self {
+                source,
+                player: replay.player,
+                stats: GameStats::of(&history),
+                rules: history.rules().into(),
+            }),
+        };
+        Found::Legal { game: game.map(Box::new), false_claim: problem }
     }
+}
+
+/// What one entry of the input turns out to be.
+pub(super) enum Found {
+    /// A claim with no moves has no game.
+    Legal {
+        game: Option<Box<Game>>,
+        false_claim: Option<String>,
+    },
+    Faulty,
+    Unreadable(String),
 }

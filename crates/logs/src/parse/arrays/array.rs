@@ -177,6 +177,9 @@ pub(super) fn stored_bytes(
     let promised =
         shape.iter().try_fold(element_bytes as u64, |bytes, &length| bytes.checked_mul(length));
     promised.filter(|&promised| promised <= found).ok_or_else(|| {
-        ReadError::malformed(format_args!("the file is cut short: its header promises an array of shape {shape:?}, and {found} bytes follow"))
+        let promise = format!("its header promises an array of shape {shape:?}");
+        ReadError::malformed(format_args!(
+            "the file is cut short: {promise}, and {found} bytes follow"
+        ))
     })
 }

@@ -103,7 +103,7 @@ fn join_appended<'a>(
             || header.is_fortran
         {
             return Err(at(ReadError::unsupported(
-                "found arrays of different types or shapes in one file; save them with numpy.savez",
+                "the arrays differ in type or shape, or are in Fortran order; use numpy.savez",
             )));
         } else if parts.len() == MOST_ARRAYS {
             return Err(ReadError::over_limit(format_args!(

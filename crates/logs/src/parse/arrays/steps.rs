@@ -71,7 +71,7 @@ pub(super) fn table(
                 extent,
                 open: Box::new(move |budget| array.reader(lead, budget)),
             });
-        } else if name.is(Role::Move, Certainty::Sure) && array.elements() > 1 && lead > 0 {
+        } else if lead > 0 && is_of_steps(&array, &name, &steps) {
             let found = format_args!(
                 "found the shape {:?}, expected {steps:?}, as the boards have",
                 array.shape
@@ -87,6 +87,16 @@ pub(super) fn table(
         }
     }
     Ok(Table { members, is_nested, beside: beside.into(), budget })
+}
+
+/// Whether an array is surely meant to have a value for each step. A short array of claims may have
+/// one for each game.
+fn is_of_steps(array: &Array, name: &Name, steps: &[u64]) -> bool {
+    let is_claim = [Role::Score, Role::Reward, Role::Done, Role::Over]
+        .into_iter()
+        .any(|role| name.is(role, Certainty::Sure));
+    let is_long = array.elements() > steps.iter().product::<u64>() / 2;
+    array.elements() > 1 && (name.is(Role::Move, Certainty::Sure) || is_claim && is_long)
 }
 
 /// Makes a string such as `LLUR` an array of its letters.

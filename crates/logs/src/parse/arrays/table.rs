@@ -39,9 +39,9 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Whether it has columns and nothing in them, as a shard of a data set may.
+    /// Whether it has nothing in it, as a shard of a data set may.
     pub(crate) fn has_no_rows(&self) -> bool {
-        !self.members.is_empty() && self.members.iter().all(|member| member.extent.contains(&0))
+        self.beside.is_empty() && self.members.iter().all(|member| member.extent.contains(&0))
     }
 
     pub(crate) fn open(&self) -> Box<dyn Parser + 'a> {

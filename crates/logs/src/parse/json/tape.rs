@@ -333,7 +333,8 @@ impl Scanner<'_> {
         }
     }
 
-    /// Reads on to the end of a flat list or a grid of whole numbers, and gives what [`Self::as_array`] would.
+    /// Reads on to the end of a flat list or a grid of whole numbers, and gives what
+    /// [`Self::as_array`] would.
     #[inline(always)]
     fn whole_numbers(&mut self, first: usize) -> Option<Option<Shape>> {
         if self.peek() == Some(b'"') {

@@ -82,7 +82,8 @@ impl Drawing {
         Self { separators, edges, is_doubled, slots: Vec::new() }
     }
 
-    /// The same drawing with cells at fixed places, if the lines have frames with blanks for empty cells.
+    /// The same drawing with cells at fixed places, if the lines have frames with blanks for empty
+    /// cells.
     pub(super) fn with_slots(&self, lines: &[&str]) -> Option<Self> {
         let mut has_digits = Vec::new();
         for inside in lines.iter().filter_map(|line| self.inside_frame(line)) {

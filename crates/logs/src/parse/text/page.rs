@@ -89,9 +89,12 @@ impl Page {
         self.line.read(text, &self.style.drawing);
 
         let Self { style, line, rows, .. } = self;
-        let is_grid_row = |item: &Item| {
-            matches!(&item.token, Token::Run { cells, .. }
-                if style.grid.is_some_and(|grid| grid.cols == cells.len()) && is_whole(&line.numbers[cells.clone()]))
+        let is_grid_row = |item: &Item| match &item.token {
+            Token::Run { cells, .. } => {
+                style.grid.is_some_and(|grid| grid.cols == cells.len())
+                    && is_whole(&line.numbers[cells.clone()])
+            }
+            _ => false,
         };
         if line.items.is_empty() {
             return;
@@ -103,7 +106,7 @@ impl Page {
             rows.start(number);
         }
         rows.add_announcement(batch, text, line);
-        let is_direction = |item: &&Item| matches!(line.value(item), Value::Text(word) if direction_in(word).is_some());
+        let is_direction = |item: &&Item| direction_in(line.value(item).text()).is_some();
         let is_menu = line.items.iter().filter(is_direction).count() > 2;
         let is_long = line.items.len() + line.numbers.len() > FEWEST_CELLS;
         let mut heading = Meaning::default();
@@ -229,7 +232,8 @@ impl Rows {
         batch.push(column, value);
     }
 
-    /// Keeps the words that announce the end of a game as a flag. Above the first board they explain it.
+    /// Keeps the words that announce the end of a game as a flag. Above the first board they
+    /// explain it.
     fn add_announcement(&mut self, batch: &mut ColumnBatch, text: &str, line: &Line) {
         const FLAGS: [(&str, &[&str]); 2] = [
             ("game over", &["game over", "gameover", "you lose", "you lost"]),
@@ -272,7 +276,9 @@ impl Rows {
         let role = self.meaning(label).role.map(|(role, _)| role);
         let shape = Shape::new(&[cells.len()]);
         let is_group = |cell: &f64| (0.0..1000.0).contains(cell);
-        let is_part_of_board = matches!(self.last_board, Some((area, true)) if (area / 2..area).contains(&cells.len()));
+        let is_part_of_board = self
+            .last_board
+            .is_some_and(|(area, is_flat)| is_flat && (area / 2..area).contains(&cells.len()));
         match shape {
             Some(shape) if shape.is_board(cells.iter().copied(), style.flat_size) => {
                 self.add_board(batch, label, shape, cells, true);

@@ -148,8 +148,7 @@ fn packed(sample: &Sample) -> Vec<Candidate> {
         sample.free_columns().take(MOST_COLUMNS).filter(|_| reading.cells != Some(Cells::Values))
     {
         let values = || sample.batch.values(column).take(TRIAL_VALUES).map(|(_, value)| value);
-        let has_prefix =
-            values().any(|value| matches!(value, Value::Text(text) if text.starts_with("0x")));
+        let has_prefix = values().any(|value| value.text().starts_with("0x"));
         let is_named = has_prefix
             || sample.names[column].is(Role::Board, Certainty::Likely)
             || sample.pins.board == Some(column);

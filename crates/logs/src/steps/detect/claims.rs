@@ -3,21 +3,19 @@
 //! A pin or a sure name gives a role however badly the values fit. A resemblance gives one only if
 //! nearly all values are true.
 
-use std::sync::Arc;
+use foldhash::HashMap;
+use tileproof_core::Direction;
+use tileproof_record::Note;
+use tileproof_record::names::{Certainty, Role};
 
-use foldhash::{HashMap, HashSet};
-use tileproof_core::{Board, Direction, Tile};
-use tileproof_record::names::{Certainty, Name, Role};
-use tileproof_record::{Note, is_nearly_all};
-
+use super::agreement::{Agreement, Truth};
+use super::late_fields::LateFields;
 use super::moves::{Alphabet, Moves, orders};
-use super::pins::is_called;
-use super::probe::{Probe, ProbedColumn, ProbedGame};
+use super::probe::{Probe, ProbedColumn};
 use crate::BoardTiming;
-use crate::parse::{ColumnBatch, Scope, Value};
+use crate::parse::{Scope, Value};
 use crate::spelling::direction_in;
-use crate::steps::link::looks_like_opening;
-use crate::steps::schema::{Field, Form, Schema, Trust, listed, symbol};
+use crate::steps::schema::{Field, Form, Schema, Trust, listed};
 
 /// Fewer scoring steps than this may agree by chance with a column that has no telling name.
 const FEWEST_TO_PROVE: usize = 5;
@@ -70,76 +68,7 @@ pub(super) fn bind(probe: &Probe, moves: &mut [Moves], schema: &mut Schema) -> L
         .filter(|column| column.field.is_leading)
         .map(|column| column.field.name.clone())
         .collect();
-    let changes = probe.steps().filter(|(from, to)| from != to).count();
-    schema.needs_moves = moves.first().is_some_and(|first| {
-        first.trust > Trust::Guessed && (!sample.is_prose || is_nearly_all(first.covered, changes))
-    });
-    let seen = (0..sample.names.len()).filter(|&index| sample.batch.values(index).next().is_some());
-    LateFields {
-        seen: seen.map(|index| sample.name(index).clone()).collect(),
-        ignored: sample.options.reading.ignore_field.clone(),
-        settled: sample.pins.settled.clone(),
-        move_shift: move_shift.unwrap_or(0),
-    }
-}
-
-/// What the rules say of one game.
-struct Truth {
-    /// The last may lack its spawn.
-    boards: Vec<Board>,
-    /// The points up to each board, and the number of steps so far whose points are not known.
-    scores: Vec<(f64, usize)>,
-}
-
-impl Truth {
-    fn of(game: &ProbedGame, moves: Option<&(&ProbedColumn, Field)>) -> Self {
-        let (mut boards, mut points) = (game.boards.clone(), game.points());
-        let last_move = moves.and_then(|(column, field)| {
-            let (record, value) = game.values(column).last()?;
-            field.direction(&symbol(value)?).filter(|_| {
-                record.checked_add_signed(field.shift.unwrap_or(0)) == Some(boards.len())
-            })
-        });
-        if let Some(slide) = last_move.map(|direction| boards[boards.len() - 1].slide(direction)) {
-            boards.push(slide.board);
-            points.push(slide.points.try_into().ok());
-        }
-        let scores = points.iter().scan((0.0, 0), |(score, unknown), points| {
-            *score += f64::from(points.unwrap_or(0));
-            *unknown += usize::from(points.is_none());
-            Some((*score, *unknown))
-        });
-        Self { scores: scores.collect(), boards }
-    }
-
-    /// The points between two boards, if they are known.
-    fn points(&self, from: usize, to: usize) -> Option<f64> {
-        let (&(before, unknown), &(after, still_unknown)) =
-            (self.scores.get(from)?, self.scores.get(to)?);
-        (unknown == still_unknown).then_some(after - before)
-    }
-}
-
-/// How a field's values agree with the boards.
-#[derive(Clone, Copy, Default)]
-struct Agreement {
-    right: usize,
-    wrong: usize,
-    /// The right values that are about a step which scores.
-    telling: usize,
-    /// The wrong scores that are the sum of their board's tiles.
-    tile_sums: usize,
-}
-
-impl Agreement {
-    /// The values that are right or wrong for a known reason, less the others.
-    fn balance(self) -> isize {
-        (self.right + 2 * self.tile_sums) as isize - self.wrong as isize
-    }
-
-    fn is_nearly_full(self) -> bool {
-        self.right > 0 && is_nearly_all(self.right, self.right + self.wrong)
-    }
+    LateFields::new(sample, move_shift.unwrap_or(0))
 }
 
 struct Binder<'a> {
@@ -247,7 +176,8 @@ impl Binder<'_> {
                 && self.move_shift.is_some()
                 && shift == Some(after - 1);
             let fields = forms.iter().map(|field| Field { shift, is_before_move, ..field.clone() });
-            let rated = fields.map(|field| (self.agreement(column, &field), field));
+            let rated = fields
+                .map(|field| (Agreement::of(self.probe, &self.truths, column, &field), field));
             rated.min_by_key(|(agreement, _)| agreement.wrong).expect("a field has a form")
         };
         let shifts = self.shifts(column, role, trust);
@@ -306,17 +236,16 @@ impl Binder<'_> {
             self.probe.sample.is_prose && field.role != Role::Score && !field.name.contains('_');
         let is_unmistakable =
             field.trust == Trust::Named && column.name.is_unmistakable() && !is_label;
-        let is_list = |value: Value| {
-            matches!(value, Value::Array(_))
-                || matches!(value, Value::Text(text) if text.starts_with('['))
-        };
+        let is_list =
+            |value: Value| matches!(value, Value::Array(_)) || value.text().starts_with('[');
         let is_usable = |&&value: &&Value| match (field.role, field.number(field.role, value)) {
+            _ if field.has_numbers() && value.is_opaque() => false,
             _ if !field.has_numbers() || is_unmistakable && !is_list(value) => true,
             (Role::MaxTile, Ok(tile)) => (tile as u64).is_power_of_two(),
             (_, number) => number.is_ok(),
         };
         // A mask of logits has 0 for a legal move.
-        let has_logits = |value: &Value| matches!(value, Value::Array(mask) if mask.numbers.iter().any(|&flag| flag < -1e3));
+        let has_logits = |value: &Value| value.numbers().iter().any(|&flag| flag < -1e3);
         column.values.iter().filter(is_usable).count() * 2 >= column.values.len()
             && !column.values.iter().any(has_logits)
     }
@@ -328,7 +257,10 @@ impl Binder<'_> {
         } else if field.role != Role::LegalMoves {
             return vec![field];
         }
-        let is_flags = |value: &&Value| matches!(value, Value::Array(mask) if mask.numbers.len() == 4 && mask.numbers.iter().all(|&flag| flag == 0.0 || flag == 1.0));
+        let is_flags = |value: &&Value| {
+            value.numbers().len() == 4
+                && value.numbers().iter().all(|&flag| flag == 0.0 || flag == 1.0)
+        };
         let has_flags = column.values.iter().filter(is_flags).count() * 2 > column.values.len();
         let mut counts = HashMap::<String, usize>::default();
         for symbol in
@@ -425,147 +357,5 @@ impl Binder<'_> {
             None => {}
         }
         shifts
-    }
-
-    fn agreement(&self, column: &ProbedColumn, field: &Field) -> Agreement {
-        let mut agreement = Agreement::default();
-        for (game, truth) in self.probe.games.iter().zip(&self.truths) {
-            let mut last_score = looks_like_opening(&truth.boards[0]).then_some((0, 0.0));
-            for (record, value) in game.values(column) {
-                let index = field
-                    .shift
-                    .map_or(Some(truth.boards.len() - 1), |shift| record.checked_add_signed(shift));
-                // With no moves, a game may end on a board that the log does not show.
-                let ends_unseen = field.is_flag()
-                    && field.is_beside_boards
-                    && index == Some(truth.boards.len())
-                    && value.flag() == Some(true);
-                agreement.right += usize::from(
-                    ends_unseen && truth.boards[truth.boards.len() - 1].empty_cells().count() <= 1,
-                );
-                let Some((index, board)) =
-                    index.and_then(|index| Some((index, truth.boards.get(index)?)))
-                else {
-                    continue;
-                };
-                let Ok(number) = field.number(field.role, value) else {
-                    agreement.wrong += 1;
-                    continue;
-                };
-                let largest = board.max_tile().map_or(0, Tile::value);
-                let (due, points) = match field.role {
-                    Role::Score => {
-                        let earlier = if field.shift.is_some() {
-                            last_score.replace((index, number))
-                        } else {
-                            last_score
-                        };
-                        let Some((score, points)) = earlier
-                            .and_then(|(since, score)| Some((score, truth.points(since, index)?)))
-                        else {
-                            continue;
-                        };
-                        (score + points, points)
-                    }
-                    Role::Reward
-                        if let Some(points) = truth.points(index.wrapping_sub(1), index) =>
-                    {
-                        (points, points)
-                    }
-                    Role::MaxTile => (largest as f64, 0.0),
-                    Role::Won => ((largest >= Tile::WINNING.value()).into(), 0.0),
-                    Role::LegalMoves if index + 1 < truth.boards.len() => {
-                        (board.legal_moves().bits().into(), 0.0)
-                    }
-                    Role::Over | Role::Done
-                        if index < game.boards.len() && (number == 1.0 || board.is_stuck()) =>
-                    {
-                        (board.is_stuck().into(), 0.0)
-                    }
-                    Role::Over | Role::Done
-                        if number == 1.0 && board.empty_cells().count() <= 1 =>
-                    {
-                        (1.0, 0.0)
-                    }
-                    _ => continue,
-                };
-                agreement.right += usize::from(number == due);
-                agreement.wrong += usize::from(number != due);
-                agreement.telling += usize::from(number == due && points > 0.0);
-                agreement.tile_sums += usize::from(
-                    number != due && field.role == Role::Score && number == board.tile_sum() as f64,
-                );
-            }
-        }
-        agreement
-    }
-}
-
-/// Binds the fields that have their first value after the sample, by their names alone.
-pub(in crate::steps) struct LateFields {
-    seen: HashSet<Arc<str>>,
-    ignored: Vec<String>,
-    settled: Vec<Role>,
-    move_shift: isize,
-}
-
-impl LateFields {
-    /// The columns that had a value in the sample.
-    pub(super) fn seen(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.seen.iter()
-    }
-
-    /// Adds a field for a column to the schema, and returns whether it did.
-    pub(in crate::steps) fn bind(
-        &self,
-        batch: &ColumnBatch,
-        column: usize,
-        schema: &mut Schema,
-    ) -> bool {
-        let (name, scope) = (&batch.columns[column].name, batch.columns[column].scope);
-        let Some(((role, Certainty::Sure), (row, value))) =
-            Name::of(name).role().zip(batch.values(column).next())
-        else {
-            return false;
-        };
-        let is_barred = self.seen.contains(name)
-            || self.settled.contains(&role)
-            || self.ignored.iter().any(|ignored| is_called(name, ignored));
-        let is_beside_board = batch
-            .find(&schema.fields[0].name, Scope::Step)
-            .is_some_and(|boards| batch.get(boards, row).is_some());
-        let mut field = Field::new(name, scope, role, Trust::Named);
-        match role {
-            _ if is_barred
-                || scope == Scope::File
-                || scope == Scope::Game && schema.key.turns > 0 =>
-            {
-                return false;
-            }
-            Role::FinalScore => field.role = Role::Score,
-            Role::Move | Role::MoveCount if !is_beside_board => field.role = Role::MoveCount,
-            Role::Over
-            | Role::Done
-            | Role::Truncated
-            | Role::Score
-            | Role::MaxTile
-            | Role::Won
-            | Role::Reward
-                if is_beside_board =>
-            {
-                field.shift = Some(self.move_shift);
-            }
-            Role::Over | Role::Done | Role::Truncated => {
-                field.shift = (scope == Scope::Step).then_some(0)
-            }
-            Role::Score | Role::MaxTile | Role::Won | Role::Player | Role::Seed => {}
-            Role::FinalBoard if schema.coding.read(value).is_some() => {}
-            _ => return false,
-        }
-        let is_usable = !field.has_numbers()
-            || field.role == Role::Score && !schema.is_prose
-            || field.number(field.role, value).is_ok();
-        schema.fields.extend(is_usable.then_some(field));
-        is_usable
     }
 }

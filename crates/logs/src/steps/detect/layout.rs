@@ -11,7 +11,7 @@ use tileproof_record::{ReadError, is_nearly_all};
 use super::boards::{Candidate, KINDS};
 use super::refusal::{self, Refusal};
 use super::sample::Sample;
-use crate::parse::{Scope, Value};
+use crate::parse::Scope;
 use crate::steps::decode::{NO_LANE, lanes};
 use crate::steps::link::Links;
 use crate::steps::schema::{Field, GameKey, Schema, Trust};
@@ -147,9 +147,10 @@ impl Layout {
     fn new(sample: &Sample, board: Candidate, lanes: &Lanes) -> Self {
         let steps = lanes.steps(sample, &board);
         let forwards = Links::of(steps.iter().map(|(from, to)| (from, to)));
-        let backwards = (!forwards.fits_well())
-            .then(|| Links::of(steps.iter().map(|(from, to)| (to, from))))
-            .unwrap_or_default();
+        let backwards = match forwards.fits_well() {
+            true => Links::default(),
+            false => Links::of(steps.iter().map(|(from, to)| (to, from))),
+        };
         let is_newest_first = match sample.options.reading.order {
             Some(order) => order == Order::NewestFirst,
             None => {
@@ -199,7 +200,12 @@ impl Layout {
                 )
             };
             // In `game: Score is 4`, the word after the label is no id.
-            let is_word = sample.is_prose && sample.batch.values(column).take(1).any(|(_, id)| matches!(id, Value::Text(word) if word.chars().all(char::is_alphabetic)));
+            let is_word = sample.is_prose
+                && sample
+                    .batch
+                    .values(column)
+                    .take(1)
+                    .any(|(_, id)| !id.to_string().contains(|c: char| !c.is_alphabetic()));
             if let Some(finer) =
                 self.with_key(sample, key).filter(|finer| keeps_steps(finer) && !is_word)
             {

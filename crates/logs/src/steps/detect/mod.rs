@@ -1,8 +1,10 @@
 //! Finds the layout of a log. It lists the candidates, scores each on a sample by the steps that the
 //! kernel accepts, and takes the likeliest that scores nearly as well as the best.
 
+mod agreement;
 mod boards;
 mod claims;
+mod late_fields;
 mod layout;
 mod moves;
 mod pins;
@@ -18,7 +20,7 @@ use tileproof_core::{RuleSet, Rules};
 use tileproof_record::names::Role;
 use tileproof_record::{Note, ReadError, ReadErrorKind};
 
-pub(super) use self::claims::LateFields;
+pub(super) use self::late_fields::LateFields;
 use self::layout::Layout;
 use self::probe::Probe;
 pub(crate) use self::refusal::Refusal;

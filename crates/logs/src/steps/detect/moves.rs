@@ -245,7 +245,8 @@ pub(super) fn find(probe: &Probe) -> Vec<Moves> {
             shifts(probe, column).into_iter().map(|shift| Moves::new(probe, &steps, index, shift));
         let Some(mut moves) = readings.next() else { continue };
         for other in readings {
-            // Two moves may be one fault, and not a habit of printing each on the far side of its board.
+            // Two moves may be one fault, and not a habit of printing each on the far side of its
+            // board.
             let is_usual = column.field.is_beside_boards && !probe.has_pairs;
             let is_plain = other.fits() && (changes > 2 || other.fit == other.attainable);
             if other.fit_in_any_layout() > moves.fit_in_any_layout() && (is_usual || is_plain) {
@@ -303,7 +304,8 @@ fn trust(probe: &Probe, column: &ProbedColumn) -> Option<Trust> {
     if let Some(role) = pins.role_of(column.index) {
         return (role == Role::Move).then_some(Trust::Given);
     }
-    let is_event = |value: &Value| matches!(value, Value::Text(word) if EVENTS.split(' ').any(|event| word.eq_ignore_ascii_case(event)));
+    let is_event =
+        |value: &Value| EVENTS.split(' ').any(|event| value.text().eq_ignore_ascii_case(event));
     let is_list = |value: &&Value| match value {
         Value::Array(list) => list.numbers.len() != 2 && symbol(**value).is_none(),
         Value::Text(text) => {

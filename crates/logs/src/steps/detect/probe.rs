@@ -232,7 +232,10 @@ impl ProbedGame {
             .next_back()
             .filter(|last| Link::between(&boards[boards.len() - 1], last) == Link::Legal);
         boards.extend(last);
-        let is_uncopied = |(entry, remark): &&(usize, Remark)| matches!(&remark.says, Remarked::Board(start) if remark.field == 0 && boards.get(*entry) == Some(start));
+        let is_uncopied = |(entry, remark): &&(usize, Remark)| match &remark.says {
+            Remarked::Board(start) => remark.field == 0 && boards.get(*entry) == Some(start),
+            _ => false,
+        };
         let uncopied_rows = game.remarks.iter().filter(is_uncopied).count();
         Self { torn_rows: apart(Role::Board).count(), uncopied_rows, game, boards }
     }

@@ -55,8 +55,7 @@ fn no_game(why: &str) -> ReadError {
 /// The refusal of a sample with no boards.
 pub(super) fn lack_of_boards(mut sample: Sample) -> Refusal {
     let is_move = |value: Value| {
-        matches!(value, Value::Number(0.0..4.0))
-            || matches!(value, Value::Text(word) if direction_in(word).is_some())
+        matches!(value, Value::Number(0.0..4.0)) || direction_in(value.text()).is_some()
     };
     let has_moves = |column: usize| {
         sample.names[column].is(Role::Move, Certainty::Sure)
@@ -66,7 +65,9 @@ pub(super) fn lack_of_boards(mut sample: Sample) -> Refusal {
         ReadError::over_limit("the JSON is nested more than 32 levels deep, which is the limit")
             .into()
     } else if sample.free_columns().any(has_moves) {
-        ReadError::unsupported("found moves, but no sequence of boards as lists of whole numbers; a flat board that is not square needs --size").into()
+        let message = "found moves, but no sequence of boards as lists of whole numbers; a flat \
+            board that is not square needs --size";
+        ReadError::unsupported(message).into()
     } else {
         let is_no_damage_to_text =
             |error: &ReadError| error.kind() != ReadErrorKind::Malformed || error.field().is_some();
@@ -160,7 +161,8 @@ fn other_kind_of_log(
         && moves.is_none_or(|moves| are_most_moves_possible(probe, moves));
     if is_still || uncopied > 2 && is_nearly_all(uncopied, changes) {
         return Some(no_game(
-            "no move changes the board; was it logged without a copy, so that each record shows it as it was later?",
+            "no move changes the board; was it logged without a copy, so that each record shows \
+             it as it was later?",
         ));
     }
     if links.near + links.broken <= links.legal.max(FEWEST_FOR_PATTERN) {
@@ -168,15 +170,18 @@ fn other_kind_of_log(
     }
     let frames = count(|from, to| from.tile_sum() == to.tile_sum());
     let cause = if are_rows_alone && is_nearly_all(links.bare_slides, changes) {
-        "the rows are unrelated boards and their slides, with no new tiles, as test vectors are; test-engine --slides-only checks an engine's slides"
+        "the rows are unrelated boards and their slides, with no new tiles, as test vectors are; \
+         test-engine --slides-only checks an engine's slides"
     } else if is_nearly_all(count(is_spawn_then_slide), changes) {
-        "in each step a tile appears before the slide, not after it: either the log shows boards before their spawns, or the engine spawns too early"
+        "in each step a tile appears before the slide, not after it: either the log shows boards \
+         before their spawns, or the engine spawns too early"
     } else if frames > links.spawns
         && links.spawns * 10 > changes
         && is_nearly_all(frames + links.spawns + links.legal, changes)
         && !links.shows_slides()
     {
-        "the log shows tiles part of the way through their slides, as an animation does; log one board for each move"
+        "the log shows tiles part of the way through their slides, as an animation does; log one \
+         board for each move"
     } else {
         return None;
     };
@@ -224,7 +229,8 @@ fn unjoined_details(probe: &Probe) -> String {
         boards()
             .any(|other| other != from && check_step(Rules::default(), from, None, other).is_some())
     }) {
-        "; the boards that follow them are in other rows, so the rows are shuffled, or are of parallel games that --game-field or --environments tells apart"
+        "; the boards that follow them are in other rows, so the rows are shuffled, or are of \
+         parallel games that --game-field or --environments tells apart"
     } else if is_most(&|from, to| to.tile_sum() > from.tile_sum() + 4) {
         "; the tiles grow by more than one new tile from each to the next, so steps are left out"
     } else if is_most(&|from, _| boards().any(|other| is_bare_slide(from, other))) {

@@ -3,7 +3,7 @@
 use tileproof_record::{Action, Spawns, quote};
 
 use super::{Findings, logged};
-use crate::problem::Faults;
+
 use crate::replayer::Replayer;
 use crate::score_bug::WrongScore;
 use crate::{Boards, Claim, Code, Note};
@@ -169,7 +169,7 @@ impl Replayer<'_> {
         if differing.is_empty() || is_bug {
             return Some(Claim::Reward);
         }
-        let shaped = std::mem::replace(&mut found.faults, Faults::default()).into_problems();
+        let shaped = std::mem::take(&mut found.faults).into_problems();
         found.notes.extend(shaped.into_iter().map(|problem| Note::ShapedReward(problem.into())));
         None
     }

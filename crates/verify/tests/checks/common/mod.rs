@@ -22,7 +22,8 @@ pub struct Turn {
     pub over: bool,
 }
 
-/// A game, of at most 20,000 moves, of down, left, right and up, whose order of preference turns now and then.
+/// A game, of at most 20,000 moves, of down, left, right and up, whose order of preference turns
+/// now and then.
 pub fn game_under(rules: Rules, seed: u64) -> (Game, Vec<Turn>) {
     let (mut game, mut turns) = (Game::new(rules, Seed::from(seed)), Vec::new());
     while !game.is_over() && turns.len() < 20_000 {

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use half::f16;
+use num_bigint::BigInt;
 use parquet::basic::{ConvertedType, LogicalType};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
-use parquet::data_type::DataType;
+use parquet::data_type::{AsBytes, DataType};
 use parquet::errors::Result as Parsed;
 use parquet::schema::types::ColumnDescPtr;
 
@@ -14,6 +15,10 @@ use crate::parse::Shape;
 use crate::parse::arrays::budget::Budget;
 use crate::parse::arrays::data::Data;
 use crate::parse::arrays::element::Element;
+use crate::parse::value::OPAQUE;
+
+/// The bytes of the widest decimal, and of a SHA-256 hash.
+const LONGEST_NUMBER: usize = 32;
 
 pub(super) struct Entries {
     column: ColumnDescPtr,
@@ -57,7 +62,7 @@ impl Entries {
                 self.read_each(own, rows, |all, &number| all.keep_whole(number))
             }
             Int96ColumnReader(own) => {
-                self.read_each(own, rows, |all, time| all.texts.push(time.to_string()))
+                self.read_each(own, rows, |all, time| all.keep_opaque(time.as_bytes()))
             }
             FloatColumnReader(own) => {
                 self.read_each(own, rows, |all, &number| all.keep_float(number.into()))
@@ -102,14 +107,33 @@ impl Entries {
 
     fn keep_whole(&mut self, number: i64) {
         if self.is_decimal() {
-            self.keep_decimal(number as f64)
+            self.keep_decimal(&number.into())
         } else {
             self.numbers.extend(number.to_le_bytes())
         }
     }
 
-    fn keep_decimal(&mut self, unscaled: f64) {
-        self.keep_float(unscaled / 10_f64.powi(self.column.type_scale()));
+    fn keep_decimal(&mut self, unscaled: &BigInt) {
+        // Parsing rounds once, where a division would round twice. An id keeps all its digits as text.
+        let text = match self.column.type_scale() {
+            0 => unscaled.to_string(),
+            scale => format!("{unscaled}.e-{scale}"),
+        };
+        match text.parse() {
+            Ok(number) if self.column.max_rep_level() > 0 => self.keep_float(number),
+            _ => self.texts.push(text),
+        }
+    }
+
+    /// Keeps enough of some bytes to tell ids apart.
+    fn keep_opaque(&mut self, bytes: &[u8]) {
+        self.texts.push(bytes.iter().take(LONGEST_NUMBER).fold(
+            OPAQUE.into(),
+            |mut text: String, byte| {
+                let _ = write!(text, "{byte:02x}");
+                text
+            },
+        ));
     }
 
     fn keep_float(&mut self, number: f64) {
@@ -125,20 +149,10 @@ impl Entries {
             [low, high] if self.column.logical_type_ref() == Some(&LogicalType::Float16) => {
                 self.keep_float(f16::from_le_bytes([low, high]).into())
             }
-            [first, ref rest @ ..] if self.is_decimal() => {
-                let unscaled =
-                    rest.iter().take(15).fold(i128::from(first.cast_signed()), |number, &byte| {
-                        number << 8 | i128::from(byte)
-                    });
-                self.keep_decimal(unscaled as f64);
+            _ if self.is_decimal() && bytes.len() <= LONGEST_NUMBER => {
+                self.keep_decimal(&BigInt::from_signed_bytes_be(bytes))
             }
-            // A UUID or a hash is an id.
-            _ if is_fixed_length => {
-                self.texts.push(start.iter().fold("#".into(), |mut text: String, byte| {
-                    let _ = write!(text, "{byte:02x}");
-                    text
-                }))
-            }
+            _ if is_fixed_length || str::from_utf8(bytes).is_err() => self.keep_opaque(bytes),
             _ => self.texts.push(String::from_utf8_lossy(start).into()),
         }
     }

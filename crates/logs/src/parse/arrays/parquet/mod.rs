@@ -27,11 +27,16 @@ const MOST_COLUMNS: usize = 1024;
 /// A column that takes more for each row is no part of a step.
 const LONGEST_ROW: i64 = 1 << 16;
 
+/// Nor is a large one that holds next to nothing, such as a buffer of zeros.
+const FEW_VALUES: i64 = 1 << 20;
+const MOST_VALUES_IN_A_BYTE: i64 = 64;
+
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The library asserts some of what a damaged file gets wrong. That is an error here, and prints nothing.
+/// The library asserts some of what a damaged file gets wrong. That is an error here, and prints
+/// nothing.
 fn guarded<T>(read: impl FnOnce() -> Parsed<T>) -> Result<T, ReadError> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -69,6 +74,9 @@ pub(super) fn open(file: &Window<'static>, budget: Budget) -> Result<Table<'stat
             let is_wide = |chunk: &ColumnChunkMetaData| {
                 chunk.num_values() / rows > Shape::MOST_NUMBERS as i64
                     || chunk.uncompressed_size() / rows > LONGEST_ROW
+                    || chunk.num_values()
+                        > FEW_VALUES
+                            .max(chunk.compressed_size().saturating_mul(MOST_VALUES_IN_A_BYTE))
             };
             group.columns().get(index).is_none_or(is_wide)
         });
