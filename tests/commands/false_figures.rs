@@ -80,3 +80,18 @@ fn a_damaged_parquet_file_prints_no_panic() {
     let run = sandbox.run(&["verify", "--quiet", "."]);
     assert!(run.status == 2 && !run.stderr.contains("panicked"), "{run:?}");
 }
+
+#[test]
+fn convert_needs_lossy_to_drop_the_meta_of_a_wrapper() {
+    let wrapped = r#"{"meta": {"event": "cup"}, "games": [{"seed": "42", "moves": "DL"}]}"#;
+    let refused = Sandbox::new().pipe(&["convert", "--to", "json", "-"], wrapped);
+    assert!(refused.status == 2 && refused.stderr.contains("\"meta\""), "{refused:?}");
+}
+
+#[test]
+fn stats_names_a_false_claim_that_has_no_moves() {
+    let games = r#"{"seed": "42", "moves": "DL"}
+{"board": [[2, 4, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]], "score": 99996}"#;
+    let run = Sandbox::new().pipe(&["stats", "-"], games);
+    assert!(run.status == 1 && run.stderr.contains("99996"), "{run:?}");
+}

@@ -44,3 +44,21 @@ impl FieldFile {
             || name.has("acts rews y label labels target targets")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_a_log_and_a_field() {
+        for (name, parts) in [
+            ("boards.npy", ["", "boards", "*.npy"]),
+            ("next_obs3.npy", ["3", "next_obs", "*3.npy"]),
+            ("train_actions.npy", ["train", "actions", "train_*.npy"]),
+            ("ep12_boards.npy", ["ep12", "boards", "ep12_*.npy"]),
+        ] {
+            let FieldFile { log, field, pattern } = FieldFile::of(Path::new(name)).unwrap();
+            assert_eq!([log, field, pattern], parts);
+        }
+    }
+}

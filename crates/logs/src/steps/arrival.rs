@@ -100,15 +100,18 @@ impl Arrival<'_> {
     }
 
     /// Whether a logged move leads to the new board, under the same game id and with the end flag
-    /// false.
+    /// false or some points scored.
     fn is_said_to_go_on(&self) -> bool {
         let is_false = |(flag, field): (usize, &Field)| {
             field.role != Role::Truncated && self.value(flag) == 0.0
         };
+        let has_scored =
+            |(score, field): (usize, &Field)| field.role == Role::Score && self.value(score) > 0.0;
         self.schema.key.names_games
             && self.place == Place::OwnRow
             && self.played().is_some()
-            && self.schema.flags().any(is_false)
+            && (self.schema.flags().any(is_false)
+                || self.schema.fields.iter().enumerate().any(has_scored))
             && !self.is_flagged()
             && !self.has_late_flag()
     }

@@ -35,6 +35,8 @@ pub(super) enum Remarked {
     Unusable(ReadError),
     /// The board has this number, which is no tile.
     InvalidCell(i64),
+    /// Nothing shows which game the value is about.
+    Unplaced,
     /// A board that stands apart from the steps.
     Board(Box<Board>),
     Text(String),

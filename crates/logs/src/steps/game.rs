@@ -7,7 +7,7 @@ use tileproof_core::kernel::BoardColumn;
 use tileproof_record::Action;
 use tileproof_record::names::Role;
 
-use super::decode::{Decoded, Remark};
+use super::decode::{Decoded, Remark, Remarked};
 use super::schema::{Field, Schema, action};
 
 /// The values that go with one board.
@@ -43,6 +43,12 @@ impl Record {
     /// The numbers that it has, each with its field.
     pub(super) fn stated(&self) -> impl Iterator<Item = (usize, f64)> {
         self.numbers.iter().copied().enumerate().filter(|(_, number)| !number.is_nan())
+    }
+
+    /// Leaves a field's number unchecked.
+    pub(super) fn set_aside(&mut self, field: usize) {
+        self.numbers[field] = f64::NAN;
+        self.remarks.push(Remark { field, line: self.line, says: Remarked::Unplaced });
     }
 
     /// Takes out the values of the fields that `is_taken` picks.

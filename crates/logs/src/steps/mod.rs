@@ -21,6 +21,7 @@ mod schema;
 mod spellings;
 mod split;
 mod stream;
+mod summaries;
 
 pub(crate) use self::detect::{Detected, Refusal};
 #[cfg(feature = "numpy")]

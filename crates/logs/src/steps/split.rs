@@ -13,6 +13,7 @@ use super::arrival::{Arrival, Place};
 use super::decode::{Decoded, NO_LANE, Remark, Remarked};
 use super::game::{Game, Record};
 use super::schema::Schema;
+use super::summaries::Summaries;
 use crate::parse::Scope;
 
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub(super) struct GameSplitter {
     pending: HashMap<u64, Record>,
     /// What the heading of a list says of each row in it, where rows stand alone.
     of_list: Vec<Remark>,
+    summaries: Summaries,
     /// The most boards that one game may have.
     most_boards: usize,
     /// The bits of the unchecked fields that head the next board.
@@ -119,7 +121,19 @@ impl GameSplitter {
         let is_lost =
             record.remarks.iter().any(|remark| schema.fields[remark.field].role == Role::Board);
         if start.is_none() && board.is_none() && !is_lost {
-            let is_keyed = !schema.key.ids.is_empty() && self.lanes.contains_key(&rows.lanes[row]);
+            let has_id = !schema.key.ids.is_empty() && rows.lanes[row] != NO_LANE;
+            let is_keyed = has_id && self.lanes.contains_key(&lane);
+            if !has_id {
+                self.summaries.take_from(&mut record, self.boards, self.begun, schema);
+            } else if !is_keyed {
+                // Its id is that of no game in play, so it heads one or counts them in another way.
+                let is_claim = |&(field, _): &(usize, f64)| {
+                    schema.fields[field].role != Role::Move && !schema.fields[field].is_leading
+                };
+                for (field, _) in Vec::from_iter(record.stated().filter(is_claim)) {
+                    record.set_aside(field);
+                }
+            }
             return self.take_boardless(record, if is_keyed { lane } else { NO_LANE }, schema);
         }
         self.boards += 1;

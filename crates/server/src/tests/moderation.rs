@@ -227,7 +227,7 @@ fn an_erasure_waits_for_a_reader_and_holds_up_nobody() {
 }
 
 #[test]
-fn a_key_in_a_reason_is_not_kept() {
+fn a_key_that_an_operator_pastes_is_not_kept() {
     let site = Site::new();
     let (id, key) =
         (site.enter("ada", 3)["id"].as_str().unwrap().to_owned(), site.keys.reveal_newest());
@@ -239,4 +239,12 @@ fn a_key_in_a_reason_is_not_kept() {
     let actions = site.operator("GET /v1/actions", Value::Null).ok();
     assert_eq!(column(&actions["actions"], "reason"), json!([kept, kept]));
     assert!(!site.operator("GET /v1/entries/1", Value::Null).text().contains(digits));
+
+    for (route, body) in [
+        (format!("PUT /v1/reserved-names/{digits}"), Value::Null),
+        ("POST /v1/tokens".into(), json!({ "name": digits })),
+        ("GET /v1/actions".into(), Value::Null),
+    ] {
+        assert!(!site.operator(&route, body).text().contains(digits), "{route}");
+    }
 }

@@ -17,6 +17,7 @@ mod four_rate;
 #[cfg(feature = "tickets")]
 mod gate;
 mod generated;
+mod headings;
 mod history;
 #[cfg(feature = "numpy")]
 mod monitor;

@@ -51,6 +51,8 @@ pub(super) struct Line {
     starts_with_value: bool,
     /// Whether the rest of the line is under a label such as `Reasoning:`.
     is_under_prose_label: bool,
+    /// Whether the last word was a log level.
+    is_after_level: bool,
     /// Where the run under way starts among the numbers, and the words of a list under way.
     run_start: usize,
     listed_words: String,
@@ -85,6 +87,7 @@ impl Line {
         self.depth = 0;
         self.is_assigned = false;
         self.is_under_prose_label = false;
+        self.is_after_level = false;
         let beside = drawing.read(line, &mut self.numbers);
         match beside {
             Some(_) => self.end_run(false),
@@ -187,6 +190,10 @@ impl Line {
     }
 
     fn take_word(&mut self, word: &str, after: &str) {
+        // Python's logging puts the logger's name before a message, as in `INFO:root:{...}`.
+        if std::mem::take(&mut self.is_after_level) && after.starts_with(":{") {
+            return;
+        }
         let is_direction = direction_in(word).is_some();
         let is_in_list = self.opened > 0 && self.numbers.len() == self.run_start;
         if is_in_list && (is_direction || word.len() == 1 && after.starts_with(['\'', '"'])) {
@@ -236,6 +243,7 @@ impl Line {
             && is_log_level(&self.label[start..])
         {
             self.clear_label();
+            self.is_after_level = after.starts_with(':');
         }
         self.opened = 0;
     }

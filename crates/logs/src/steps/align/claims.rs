@@ -16,6 +16,9 @@ impl Aligned<'_> {
             let has_moved =
                 (1..self.game.boards.len()).contains(&index) && !self.game.boards.repeats(index);
             let is_after_move = index > 0 && field == usize::from(self.schema.has_next_board);
+            // Prose may use a label again for something else, as in `Best move: up (score: 15.2)`.
+            let is_aside = self.schema.is_prose
+                && self.game.numbers[field].get(index).is_some_and(|own| !own.is_nan());
             let says = match says {
                 // A value that is no move is no fault where no move is needed.
                 Remarked::Unusable(_)
@@ -24,11 +27,14 @@ impl Aligned<'_> {
                 {
                     continue;
                 }
-                Remarked::Unusable(_) if trust == Trust::Guessed => {
+                Remarked::Unusable(error) if trust > Trust::Guessed && !is_aside => {
+                    Says::Unusable(error)
+                }
+                Remarked::Unusable(_) | Remarked::Unplaced => {
                     self.game.doubtful.push(field);
                     continue;
                 }
-                Remarked::Unusable(error) => Says::Unusable(error),
+
                 Remarked::InvalidCell(number) if is_after_move => Says::InvalidCell(number),
                 Remarked::InvalidCell(number) => {
                     Says::Unusable(ReadError::found(number.to_string(), "a tile"))
@@ -112,6 +118,10 @@ impl Aligned<'_> {
             let is_past_shown =
                 place == 0 && field.shift == Some(1) && self.played(last + 1).is_none();
             match role {
+                // No step of the log has earned it.
+                Role::Reward if value > 0.0 && !self.has_unmade_move => {
+                    self.game.doubtful.push(index)
+                }
                 Role::Reward | Role::LegalMoves => {}
                 _ if value == values[last] => {}
                 _ if is_past_shown && self.may_follow_a_move(role, values[last], value) => {
@@ -126,6 +136,10 @@ impl Aligned<'_> {
                     }
                 }
                 _ if is_reset(value) => {}
+                // It heads the next game, if there is one.
+                Role::Score if value == 0.0 && field.shift.is_some() && !values[last].is_nan() => {
+                    self.game.doubtful.extend((!self.game.is_followed).then_some(index))
+                }
                 // A final score that is on every row is 0 until it is known.
                 Role::Score
                     if field.shift.is_none()

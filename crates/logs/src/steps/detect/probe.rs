@@ -129,7 +129,11 @@ impl<'a> Probe<'a> {
         let games = Vec::from_iter(games.map(|game| ProbedGame::new(game, &schema)));
         for column in &mut columns {
             let is_in_play = |game: &ProbedGame| {
-                game.values(column).any(|(record, _)| 0 < record && record + 2 < game.boards.len())
+                // Two values may be a heading and a closing line.
+                game.values(column).nth(2).is_some()
+                    || game
+                        .values(column)
+                        .any(|(record, _)| 0 < record && record + 2 < game.boards.len())
             };
             column.field.is_in_play = games.iter().any(is_in_play);
         }
