@@ -5,6 +5,7 @@ mod tests;
 
 use std::time::Instant;
 
+use tileproof_logs::{ReadOptions, Reader};
 use tileproof_verify::{History, Run, Verifier};
 use twothousand_forty_eight::direction::Direction as PeerMove;
 use twothousand_forty_eight::unified;
@@ -53,7 +54,10 @@ fn time(moves: u64, run: impl Fn()) -> f64 {
 fn main() {
     let records =
         Vec::from_iter((1..=100).map(|seed| String::from(&peer_game(seed, 4, 4, 9999).0)));
-    let steps = |text: &String| History::of(&text.parse().unwrap()).unwrap().steps().len() as u64;
+    let steps = |text: &String| {
+        let replay = Reader::new(text.as_bytes(), "", &ReadOptions::default()).single().unwrap();
+        History::of(&replay).unwrap().steps().len() as u64
+    };
     let (moves, file) = (records.iter().map(steps).sum(), records.join("\n"));
     let theirs =
         time(moves, || assert!(records.iter().all(|text| unified::validate(text).is_ok())));
