@@ -23,7 +23,7 @@ const MODULES = [
     level: "'z'",
     fast: [],
     small: [],
-    rustflag: '--cfg=sha2_backend_soft="compact"',
+    rustflags: ['--cfg=sha2_backend_soft="compact"'],
   },
   {
     name: "verifier",
@@ -32,8 +32,19 @@ const MODULES = [
     // Only the crates that replay moves are worth their size at full speed.
     level: "'s'",
     fast: ["tileproof-core", "tileproof-verify", "sha2", "rand_chacha", "ppv-lite86"],
-    small: ["tileproof-render", "num-bigint", "quick-xml", "toml", "toml_parser"],
-    rustflag: "-Ctarget-feature=+simd128",
+    small: [
+      "tileproof-logs",
+      "miniz_oxide",
+      "flate2",
+      "tileproof-wasm",
+      "tileproof-render",
+      "num-bigint",
+      "quick-xml",
+      "toml",
+      "toml_parser",
+    ],
+    // The hot loops ask to be inlined, and other inlining mostly adds bytes.
+    rustflags: ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=5"],
   },
 ];
 
@@ -132,14 +143,14 @@ const bindgen = wasmBindgen(path.join(metadata.target_directory, "tools"));
 fs.rmSync("dist", { recursive: true, force: true });
 
 for (const module of MODULES) {
-  const { name, flags, level, fast, small, rustflag } = module;
+  const { name, flags, level, fast, small, rustflags } = module;
   const folder = path.join(metadata.target_directory, "js", name);
   const settings = Object.entries({ ...PROFILE, "opt-level": level })
     .map(([key, value]) => `--config=profile.release.${key}=${value}`)
     .concat(
       fast.map((crate) => `--config=profile.release.package.${crate}.opt-level=3`),
       small.map((crate) => `--config=profile.release.package.${crate}.opt-level='z'`),
-      `--config=target.${TARGET}.rustflags=['${rustflag}', '--remap-path-prefix=${os.homedir()}=']`,
+      `--config=target.${TARGET}.rustflags=['${rustflags.join("', '")}', '--remap-path-prefix=${os.homedir()}=']`,
     );
   const where = ["--target", TARGET, "--target-dir", folder];
   run(

@@ -44,7 +44,9 @@ impl Verdict {
             check(self, &claims);
         }
         self.problems.splice(..0, unusable.into_problems());
-        self.problems.sort_by_key(|problem| problem.move_number().unwrap_or(u64::MAX));
+        tiny_sort::stable::sort_by_key(&mut self.problems, |problem| {
+            problem.move_number().unwrap_or(u64::MAX)
+        });
     }
 
     /// Checks the claims of a game that was replayed.

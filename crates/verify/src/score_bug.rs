@@ -46,7 +46,7 @@ impl WrongScore {
     fn leaves_out_a_merge(&self, short: f64) -> bool {
         // Among powers of two, taking the largest that fits finds a sum if there is one.
         let mut merges = self.merges.clone();
-        merges.sort_unstable();
+        tiny_sort::stable::sort(&mut merges);
         let take =
             |left: f64, &merge: &u64| if merge as f64 <= left { left - merge as f64 } else { left };
         short > 0.0 && merges.iter().rev().fold(short, take) == 0.0

@@ -214,7 +214,7 @@ impl RunSpawns {
             all.clone_from(&self.short);
             self.sampled.values().for_each(|(_, counts)| add_by_rules(&mut all, counts));
         }
-        all.sort_by_key(|counts| counts.cells.rules());
+        tiny_sort::stable::sort_by_key(&mut all, |counts| counts.cells.rules());
         all.iter()
             .flat_map(|counts| counts.problems("over all games, ", RUN_LEVEL, is_legal))
             .collect()

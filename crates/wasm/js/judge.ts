@@ -146,7 +146,9 @@ function requireSignature(judge: Judge, options: VerifyOptions): void {
   const referees = [referee_key].flat().map((each) => text("referee_key", each));
   if ((key === undefined) === (referees.length === 0)) {
     const given = SIGNATURE_OPTIONS.filter((name) => name in options).join(" and ");
-    throw new Error(`options: found ${given}, expected either key or referee_key to check signatures with`);
+    throw new Error(
+      `options: found ${given}, expected either key or referee_key to check signatures with`,
+    );
   }
   if (!(kindOf(received_at) === "Date" && received_at.getTime() >= 0)) {
     throw unexpected("received_at", received_at, "a valid Date");

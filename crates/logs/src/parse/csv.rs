@@ -261,7 +261,7 @@ impl<'a> RowParser<'a> {
                 joins.push((first..first + parts.len(), shape, batch.column(name, Scope::Step)));
             }
         }
-        joins.sort_by_key(|(places, ..)| places.start);
+        tiny_sort::stable::sort_by_key(&mut joins, |(places, ..)| places.start);
         Self {
             dialect,
             columns,

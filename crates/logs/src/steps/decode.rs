@@ -153,7 +153,7 @@ impl Decoded {
                 self.read_remarks(batch, column, index, schema);
             }
         }
-        self.remarks.sort_by_key(|&(row, _)| row);
+        tiny_sort::stable::sort_by_key(&mut self.remarks, |&(row, _)| row);
         for &(row, _) in &self.remarks {
             self.is_ordinary[row] = false;
         }

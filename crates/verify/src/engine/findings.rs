@@ -73,7 +73,9 @@ impl Findings {
                 None => groups.push(Group { requests: vec![fault.request], example: fault }),
             }
         }
-        groups.sort_by_key(|group| std::cmp::Reverse(group.requests.len()));
+        tiny_sort::stable::sort_by_key(&mut groups, |group| {
+            std::cmp::Reverse(group.requests.len())
+        });
         groups
     }
 }

@@ -94,7 +94,7 @@ fn named(sample: &Sample) -> Vec<Candidate> {
         whole.retain(|column| !is_of_a_game(column));
     }
     // Where a prompt quotes a board, the field that holds it is the better source.
-    whole.sort_by_key(|&column| {
+    tiny_sort::stable::sort_by_key(&mut whole, |&column| {
         (sample.names[column].is_prose(), !sample.names[column].is(Role::Board, Certainty::Likely))
     });
 
@@ -208,7 +208,7 @@ fn candidates(sample: &Sample, columns: Vec<usize>) -> Vec<Candidate> {
         let has_tiles = boards.iter().any(|logged| tile_count(&logged.board) > 0);
         found.extend((boards.len() * 2 > arrays.len() && has_tiles).then_some(candidate));
     }
-    found.sort_by_key(|candidate| candidate.strays);
+    tiny_sort::stable::sort_by_key(&mut found, |candidate| candidate.strays);
     found
 }
 
@@ -241,7 +241,7 @@ fn codings(arrays: &[(Shape, Vec<f32>)], sample: &Sample) -> Vec<Coding> {
         Vec::from_iter(fractions.filter_map(|numbers| {
             numbers.iter().copied().filter(|&cell| cell > 0.0).reduce(f32::min)
         }));
-    smallest.sort_by_key(|positive| positive.to_bits());
+    tiny_sort::stable::sort_by_key(&mut smallest, |positive| positive.to_bits());
     let two = smallest.get(smallest.len() / 4).filter(|_| smallest.len() * 2 > arrays.len());
     let mut codings = Vec::new();
     for (cells, unscaled) in

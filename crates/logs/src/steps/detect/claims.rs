@@ -51,7 +51,7 @@ pub(super) fn bind(probe: &Probe, moves: &mut [Moves], schema: &mut Schema) -> L
         binder.meanings(column).into_iter().map(move |meaning| (column, meaning))
     }));
     // A score goes first, since it shows which board the other fields of its row are about.
-    meanings.sort_by_key(|(column, (role, trust))| {
+    tiny_sort::stable::sort_by_key(&mut meanings, |(column, (role, trust))| {
         (std::cmp::Reverse(*trust), column.name.role().is_none(), *role != Role::Score)
     });
     for (column, (role, trust)) in meanings {
@@ -59,7 +59,7 @@ pub(super) fn bind(probe: &Probe, moves: &mut [Moves], schema: &mut Schema) -> L
     }
 
     let Binder { mut claims, move_shift, .. } = binder;
-    claims.sort_by_key(|&(index, _)| index);
+    tiny_sort::stable::sort_by_key(&mut claims, |&(index, _)| index);
     schema.fields.extend(moves.iter().map(|moves| moves.field(probe)));
     schema.fields.extend(claims.into_iter().map(|(_, field)| field));
     schema.leading = probe

@@ -107,7 +107,7 @@ impl Layout {
         let mut alone =
             Vec::from_iter(candidates.into_iter().map(|board| Self::new(sample, board, &usual)));
         if alone.len() > MOST_PAIRED {
-            alone.sort_by_key(|layout| {
+            tiny_sort::stable::sort_by_key(&mut alone, |layout| {
                 (
                     layout.board.needed_steps > 0 && !layout.fits_well(),
                     Reverse(layout.score()),
@@ -140,7 +140,7 @@ impl Layout {
             needed == 0 || links.iter().any(|links| links.fits_well() && links.legal >= needed)
         });
         // A pair has one more step than either of its boards alone.
-        alone.sort_by_key(|layout| layout.next_board.is_none());
+        tiny_sort::stable::sort_by_key(&mut alone, |layout| layout.next_board.is_none());
         likeliest(alone, Self::score)
     }
 

@@ -47,7 +47,7 @@ impl Alphabet {
     pub(super) fn of<'a>(counts: impl Iterator<Item = (&'a str, usize)>) -> Self {
         let (words, mut others): (Vec<_>, Vec<_>) =
             counts.partition(|(symbol, _)| direction_in(symbol).is_some());
-        others.sort_by_key(|&(symbol, count)| (Reverse(count), symbol));
+        tiny_sort::stable::sort_by_key(&mut others, |&(symbol, count)| (Reverse(count), symbol));
         let total = |counts: &[(&str, usize)]| counts.iter().map(|(_, count)| count).sum::<usize>();
         let covered = |four: &[&str; 4]| {
             others
@@ -76,7 +76,7 @@ impl Alphabet {
         if is_own && covered(best) * 4 < total(commonest) * 3 {
             let mut symbols =
                 Vec::from_iter(commonest.iter().map(|&(symbol, _)| String::from(symbol)));
-            symbols.sort_by_key(|symbol| (symbol.len(), symbol.clone()));
+            tiny_sort::stable::sort_by_key(&mut symbols, |symbol| (symbol.len(), symbol.clone()));
             return Self { symbols, is_fixed: false };
         }
         Self { symbols: best.map(String::from).into(), is_fixed }
@@ -275,7 +275,7 @@ pub(super) fn find(probe: &Probe) -> Vec<Moves> {
             found.push(moves);
         }
     }
-    found.sort_by_key(|moves| {
+    tiny_sort::stable::sort_by_key(&mut found, |moves| {
         let is_usable = moves.covered > 0 || moves.trust == Trust::Given;
         Reverse((
             is_usable,

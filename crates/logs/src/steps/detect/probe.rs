@@ -74,11 +74,11 @@ impl<'a> Probe<'a> {
                 && batch.values(index).next().is_some()
         };
         let mut others = Vec::from_iter((0..sample.names.len()).filter(is_other));
-        others.sort_by_key(|&index| {
+        tiny_sort::stable::sort_by_key(&mut others, |&index| {
             sample.pins.role_of(index).is_none() && sample.names[index].role().is_none()
         });
         others.truncate((MOST_VALUES / batch.rows.len().max(1)).clamp(16, 256));
-        others.sort_by_key(|&index| index);
+        tiny_sort::stable::sort_by_key(&mut others, |&index| index);
         let mut columns = Vec::new();
         for index in others {
             let (path, values) = (sample.name(index), batch.values(index));
@@ -113,7 +113,7 @@ impl<'a> Probe<'a> {
         rows.fill(batch, &schema);
         splitter.push(&rows, 0..batch.rows.len(), &schema);
         splitter.close_all(&schema);
-        splitter.ended.sort_by_key(|&(number, _)| number);
+        tiny_sort::stable::sort_by_key(&mut splitter.ended, |&(number, _)| number);
         let all_steps = splitter
             .ended
             .iter()

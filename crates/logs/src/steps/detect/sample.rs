@@ -83,11 +83,11 @@ pub(super) fn groups<P: Ord>(
         }
     }
     let in_order = |(key, mut parts): (String, Vec<(P, usize)>)| {
-        parts.sort();
+        tiny_sort::stable::sort(&mut parts);
         (key, Vec::from_iter(parts.into_iter().map(|(_, column)| column)))
     };
     let mut groups = Vec::from_iter(groups.into_iter().map(in_order));
-    groups.sort_by_key(|(_, columns)| columns[0]);
+    tiny_sort::stable::sort_by_key(&mut groups, |(_, columns)| columns[0]);
     groups
 }
 
