@@ -15,6 +15,7 @@ pub(super) struct FieldFile {
     pub(super) log: String,
     pub(super) field: String,
     /// Names all files of the log, as `train_*_3.npy` does.
+    #[cfg_attr(not(feature = "numpy"), expect(dead_code))]
     pub(super) pattern: String,
 }
 
