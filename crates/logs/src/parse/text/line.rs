@@ -51,6 +51,8 @@ pub(super) struct Line {
     starts_with_value: bool,
     /// Whether the rest of the line is under a label such as `Reasoning:`.
     is_under_prose_label: bool,
+    /// Whether that ends with the next value, as in `prompt=off score=4`.
+    is_prose_one_value: bool,
     /// Whether the last word was a log level.
     is_after_level: bool,
     /// Where the run under way starts among the numbers, and the words of a list under way.
@@ -137,8 +139,14 @@ impl Line {
                 ':' | '=' | '?' | '>' => {
                     self.end_run(false);
                     self.is_assigned = true;
-                    self.is_under_prose_label |=
-                        may_be_unusual(&self.label) && Name::of(&self.label).is_prose();
+                    if !self.is_under_prose_label
+                        && may_be_unusual(&self.label)
+                        && Name::of(&self.label).is_prose()
+                    {
+                        self.is_under_prose_label = true;
+                        self.is_prose_one_value =
+                            first == '=' && !rest[1..].starts_with([' ', '\'']);
+                    }
                 }
                 '/' | ';' | '|' | '│' => self.end_run(false),
                 '!' => self.end_phrase(),
@@ -274,6 +282,7 @@ impl Line {
         }
         let label = start..self.text.len();
         self.items.push(Item { label, is_prose, token });
+        self.is_under_prose_label &= !self.is_prose_one_value;
         self.clear_label();
     }
 

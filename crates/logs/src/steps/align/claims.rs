@@ -151,6 +151,15 @@ impl Aligned<'_> {
             }
         }
 
+        // With no moves, a flag that is printed under each board may be about the move after it.
+        let may_be_unseen = field.is_flag()
+            && field.is_in_play
+            && !field.is_beside_boards
+            && self.schema.moves().is_none();
+        if may_be_unseen && values[last] == 1.0 && self.may_follow_a_move(role, 0.0, 1.0) {
+            values[last] = f64::NAN;
+            self.game.doubtful.push(index);
+        }
         match role {
             Role::Reward => values[0] = f64::NAN,
             // Environments put anything on a game's last board, so that a sampler has a move to pick.

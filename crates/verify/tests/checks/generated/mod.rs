@@ -136,27 +136,24 @@ fn check(seed: u64) -> Result<bool, String> {
     }
 }
 
-fn check_all(logs: u64) {
-    let results = Vec::from_iter((0..logs).map(check));
-    let failures = Vec::from_iter(results.iter().filter_map(|result| result.clone().err()));
-    let refused = results.iter().filter(|result| **result == Ok(false)).count() as u64;
+fn check_all(seeds: impl Iterator<Item = u64>) {
+    let results =
+        Vec::from_iter(seeds.map(|seed| check(seed).map_err(|failure| println!("{failure}\n"))));
+    let count = |wanted| results.iter().filter(|&&result| result == wanted).count();
+    let (logs, refused) = (results.len(), count(Ok(false)));
     println!("{} of {logs} logs were read", logs - refused);
-    assert!(
-        failures.is_empty(),
-        "{} failed\n{}",
-        failures.len(),
-        failures[..failures.len().min(12)].join("\n\n")
-    );
+    assert_eq!(count(Err(())), 0, "some logs got a wrong verdict");
     assert!(refused * 100 <= 2 * logs, "{refused} of {logs} were refused");
 }
 
 #[test]
 fn generated_logs_get_their_true_verdicts() {
-    check_all(300);
+    // The last two have a flag after a move that is not shown, and `prompt=off` before the board.
+    check_all((0..300).chain([1465, 1614]));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn twenty_thousand_generated_logs_get_their_true_verdicts() {
-    check_all(20_000);
+    check_all(0..20_000);
 }
