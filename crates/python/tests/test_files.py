@@ -146,13 +146,13 @@ def test_parquet(tmp_path, columns, compression):
     assert tileproof.verify(path).status == "invalid"
 
 
-def test_a_short_list_or_a_null_in_parquet_is_not_valid(tmp_path):
-    for name, value in [("obs", [2] * 15), ("action", None)]:
+def test_a_short_list_in_parquet_is_a_bad_value_and_a_null_claims_nothing(tmp_path):
+    for name, value, is_bad in [("obs", [2] * 15, True), ("action", None, False)]:
         columns = frame(COLUMNS["lists"])
         moved = 50 + int(np.argmax(STEPS["reward"][50:] > 0))
         columns[name] = [*columns[name][:moved], value, *columns[name][moved + 1 :]]
         pd.DataFrame(columns).to_parquet(tmp_path / "log.parquet")
-        assert "bad_value" in codes(tileproof.verify(tmp_path / "log.parquet"))
+        assert ("bad_value" in codes(tileproof.verify(tmp_path / "log.parquet"))) == is_bad
 
 
 def test_a_shuffled_buffer_has_one_verdict(tmp_path):
@@ -196,10 +196,12 @@ def test_damage_is_refused_or_changes_nothing_that_matters(tmp_path, name):
 
 def test_what_training_loops_store(tmp_path):
     steps = {name: STEPS[name] for name in ["obs", "action", "done"]}
-    late = {**steps, "done": np.roll(STEPS["done"], 1)}
+    late = judged(tmp_path, {**steps, "done": np.roll(STEPS["done"], 1)})
+    late.raise_for_problems()
+    assert all("over" in verdict.checked for verdict in late.verdicts)
     logits = {**steps, "action_mask": np.tile([0, -np.inf, 0, -1e8], (400, 1))}
     cut = {**steps, "truncated": np.arange(400) == 9}
-    for arrays, name in [(late, "done"), (logits, "action_mask"), (cut, "truncated")]:
+    for arrays, name in [(logits, "action_mask"), (cut, "truncated")]:
         report = judged(tmp_path, arrays)
         report.raise_for_problems()
         assert [name] in [verdict.unchecked for verdict in report.verdicts]

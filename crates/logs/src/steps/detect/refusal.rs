@@ -230,7 +230,8 @@ fn unjoined_details(probe: &Probe) -> String {
             .any(|other| other != from && check_step(Rules::default(), from, None, other).is_some())
     }) {
         "; the boards that follow them are in other rows, so the rows are shuffled, or are of \
-         parallel games that --game-field or --environments tells apart"
+         parallel games that --game-field or --environments tells apart; --transitions judges \
+         shuffled rows that have both boards"
     } else if is_most(&|from, to| to.tile_sum() > from.tile_sum() + 4) {
         "; the tiles grow by more than one new tile from each to the next, so steps are left out"
     } else if is_most(&|from, _| boards().any(|other| is_bare_slide(from, other))) {
