@@ -146,8 +146,8 @@ impl Game {
     pub(super) fn push(&mut self, board: &Board, record: Record, schema: &Schema) {
         // A value that is about neither board around it may be anything, such as a remark in prose.
         for (field, extra) in std::mem::take(&mut self.extras) {
-            if record.numbers.get(field) != Some(&extra) && !self.doubtful.contains(&field) {
-                self.doubtful.push(field);
+            if record.numbers.get(field) != Some(&extra) {
+                self.doubt(field);
             }
         }
         self.push_values(record, schema);
@@ -222,12 +222,19 @@ impl Game {
         self.overwrite(record);
     }
 
+    /// Lists a field as unchecked, since one of its values could not be placed.
+    pub(super) fn doubt(&mut self, field: usize) {
+        if !self.doubtful.contains(&field) {
+            self.doubtful.push(field);
+        }
+    }
+
     pub(super) fn add_extra(&mut self, field: usize, number: f64) {
         const MOST_EXTRAS: usize = 32;
         let is_known =
             self.numbers[field].last() == Some(&number) || self.extras.contains(&(field, number));
         if self.extras.len() == MOST_EXTRAS {
-            self.doubtful.extend((!self.doubtful.contains(&field)).then_some(field));
+            self.doubt(field);
         } else if !is_known {
             self.extras.push((field, number));
         }
@@ -242,7 +249,9 @@ impl Game {
         let is_no_op =
             matches!(action(number), Action::Move(key) if !self.last_board().slide(key).changed);
         let is_entry = !self.is_waiting() && (is_no_op || !schema.is_prose);
-        self.doubtful.extend((!is_entry && !self.doubtful.contains(&field)).then_some(field));
+        if !is_entry {
+            self.doubt(field);
+        }
         is_entry
     }
 }

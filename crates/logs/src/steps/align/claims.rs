@@ -31,7 +31,7 @@ impl Aligned<'_> {
                     Says::Unusable(error)
                 }
                 Remarked::Unusable(_) | Remarked::Unplaced => {
-                    self.game.doubtful.push(field);
+                    self.game.doubt(field);
                     continue;
                 }
 
@@ -62,7 +62,7 @@ impl Aligned<'_> {
             return;
         }
         self.replay.notes.extend(is_seed.then_some(Note::ForeignSeed(text)));
-        self.game.doubtful.push(field);
+        self.game.doubt(field);
     }
 
     fn claim_at_end(&mut self, field: usize, says: Says) {
@@ -75,7 +75,7 @@ impl Aligned<'_> {
         let says = match self.schema.fields[field].role {
             _ if number.is_nan() => return,
             _ if self.schema.fields[field].trust == Trust::Guessed => {
-                return self.game.doubtful.push(field);
+                return self.game.doubt(field);
             }
             Role::Score => Says::Score(number as u64),
             Role::MaxTile => Says::MaxTile(number as u64),
@@ -119,13 +119,11 @@ impl Aligned<'_> {
                 place == 0 && field.shift == Some(1) && self.played(last + 1).is_none();
             match role {
                 // No step of the log has earned it.
-                Role::Reward if value > 0.0 && !self.has_unmade_move => {
-                    self.game.doubtful.push(index)
-                }
+                Role::Reward if value > 0.0 && !self.has_unmade_move => self.game.doubt(index),
                 Role::Reward | Role::LegalMoves => {}
                 _ if value == values[last] => {}
                 _ if is_past_shown && self.may_follow_a_move(role, values[last], value) => {
-                    self.game.doubtful.push(index)
+                    self.game.doubt(index)
                 }
                 _ if field.is_flag() => {
                     let may_be_late = field.trust != Trust::Given || field.shift != Some(1);
@@ -138,7 +136,9 @@ impl Aligned<'_> {
                 _ if is_reset(value) => {}
                 // It heads the next game, if there is one.
                 Role::Score if value == 0.0 && field.shift.is_some() && !values[last].is_nan() => {
-                    self.game.doubtful.extend((!self.game.is_followed).then_some(index))
+                    if !self.game.is_followed {
+                        self.game.doubt(index);
+                    }
                 }
                 // A final score that is on every row is 0 until it is known.
                 Role::Score
@@ -158,14 +158,14 @@ impl Aligned<'_> {
             && self.schema.moves().is_none();
         if may_be_unseen && values[last] == 1.0 && self.may_follow_a_move(role, 0.0, 1.0) {
             values[last] = f64::NAN;
-            self.game.doubtful.push(index);
+            self.game.doubt(index);
         }
         match role {
             Role::Reward => values[0] = f64::NAN,
             // Environments put anything on a game's last board, so that a sampler has a move to pick.
             Role::LegalMoves => values[last] = f64::NAN,
             // No rule says when an episode is cut off, and this one went on.
-            Role::Truncated if values[..last].contains(&1.0) => self.game.doubtful.push(index),
+            Role::Truncated if values[..last].contains(&1.0) => self.game.doubt(index),
             Role::Score | Role::MaxTile | Role::Won
                 if field.trust > Trust::Guessed && !self.game.is_cut_short =>
             {
