@@ -81,28 +81,16 @@ fn arguments(given: Vec<OsString>) -> anyhow::Result<Cli> {
         "found a secret key among the arguments; a key goes in TILEPROOF_KEY, or in the file that \
          --key-file names"
     );
+    let has_line_break = words.iter().any(|word| word.contains(['\r', '\n']));
+    let bare_key = words.iter().flat_map(|word| word.split('=')).find(|word| may_be_bare_key(word));
     match Cli::try_parse_from(&given) {
         Ok(cli) => Ok(cli),
-        Err(error)
-            if error.use_stderr() && words.iter().any(|word| word.contains(['\r', '\n'])) =>
-        {
-            bail!("{}", error.to_string().trim_start_matches("error: ").trim_end())
-        }
-        Err(error)
-            if error.use_stderr()
-                && let Some(digits) = words
-                    .iter()
-                    .flat_map(|word| word.split('='))
-                    .find(|word| may_be_bare_key(word)) =>
-        {
-            bail!(
-                "{}",
-                error
-                    .to_string()
-                    .replace(digits, "[secret]")
-                    .trim_start_matches("error: ")
-                    .trim_end()
-            )
+        Err(error) if error.use_stderr() && (has_line_break || bare_key.is_some()) => {
+            let mut message = error.to_string();
+            if let Some(digits) = bare_key {
+                message = message.replace(digits, "[secret]");
+            }
+            bail!("{}", message.trim_start_matches("error: ").trim_end())
         }
         Err(error) => error.exit(),
     }
