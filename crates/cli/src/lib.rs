@@ -38,7 +38,6 @@ use crate::report::TROUBLE;
 const CLOSED_PIPE: u8 = 141;
 
 /// Runs the command with these arguments, the first of which is its name.
-#[doc(hidden)]
 pub fn run(words: Vec<OsString>) -> ExitCode {
     // Once glibc has freed a block this large, it stops handing each batch's memory back to the
     // kernel, only to fault it in again. The block is never touched, so it costs nothing.
@@ -58,7 +57,6 @@ pub fn run(words: Vec<OsString>) -> ExitCode {
 }
 
 /// Adds the games at and under `paths` to `run`, as `tileproof verify` does.
-#[doc(hidden)]
 pub fn verify(paths: &[PathBuf], run: &mut Run) -> anyhow::Result<Vec<Verdict>> {
     let (blank, mut verdicts) = (run.clone(), Vec::new());
     let mut options = run.verifier().policy().read_options();

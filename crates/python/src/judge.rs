@@ -28,7 +28,7 @@ pub(crate) fn verify_paths(
         )));
     }
     let mut run = policy.run();
-    let verdicts = py.detach(|| tileproof::verify(&paths, &mut run)).map_err(bad_value)?;
+    let verdicts = py.detach(|| tileproof_cli::verify(&paths, &mut run)).map_err(bad_value)?;
     Ok(Report::new(policy, run, verdicts))
 }
 

@@ -19,7 +19,7 @@ use pyo3::prelude::*;
 /// Runs the `tileproof` command, and gives its exit status.
 #[pyfunction]
 fn run(py: Python<'_>, words: Vec<OsString>) -> u8 {
-    let status = py.detach(|| tileproof::run(words));
+    let status = py.detach(|| tileproof_cli::run(words));
     let _ = std::io::stdout().flush();
     // An `ExitCode` does not tell its number.
     (0..u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(u8::MAX)

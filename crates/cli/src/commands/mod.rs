@@ -28,7 +28,7 @@ use crate::atomic_file;
 
 /// Replays and verifies 2048 games, audits their logs and draws their boards.
 #[derive(clap::Parser)]
-#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "tileproof", version, max_term_width = 100, after_help = EXAMPLES)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,

@@ -1,5 +1,5 @@
 //! The `tileproof` command.
 
 fn main() -> std::process::ExitCode {
-    tileproof::run(std::env::args_os().collect())
+    tileproof_cli::run(std::env::args_os().collect())
 }
