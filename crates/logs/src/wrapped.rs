@@ -5,7 +5,7 @@ use memchr::memchr_iter;
 use crate::ReadOptions;
 use crate::decoder::Imported;
 use crate::stream::input::Input;
-use tileproof_record::field::Field;
+use tileproof_record::fields::Field;
 use tileproof_record::fields::Fields;
 use tileproof_record::value::{Value, each_element, each_member};
 use tileproof_record::{Events, ReadError, Replay, json};
@@ -84,7 +84,7 @@ impl Wrapper {
         for (key, text, is_string) in &self.0 {
             let value = if *is_string { Value::Text(text.into()) } else { Value::Json(text) };
             match Field::named(key) {
-                Some(Field::Meta) => game.unchecked.push(key.clone()),
+                Some(Field::Meta) => game.leave_unchecked(key),
                 field @ Some(Field::Player | Field::Rules | Field::Size | Field::FourPercent) => {
                     fields.set(key, field, value)?
                 }
@@ -94,7 +94,7 @@ impl Wrapper {
             }
         }
         let mut game = fields.added_to(game)?;
-        game.unknown_keys.extend(of_no_one_game);
+        of_no_one_game.into_iter().for_each(|key| game.add_unknown_key(key));
         Ok(game)
     }
 }

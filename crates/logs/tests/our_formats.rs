@@ -209,12 +209,10 @@ fn a_seed_that_a_spreadsheet_reformatted_is_refused() {
 fn a_claim_beside_a_token_is_not_dropped() {
     let token = GAME.parse::<Replay>().unwrap().to_token().unwrap();
     let both = read(format!("token,score\n{token},80")).remove(0).unwrap();
-    assert_eq!(
-        (both.claims.score, &both.statements[0].says),
-        (Some(8), &tileproof_record::Says::Score(80))
-    );
+    assert_eq!((both.claims.score, both.differing_claims[0].score), (Some(8), Some(80)));
     assert!(both.to_json().is_err() && both.to_token().is_err());
-    assert_eq!(read(format!("Score: 80\n{token}")).remove(0).unwrap().unknown_keys, ["Score: 80"]);
+    let titled = read(format!("Score: 80\n{token}")).remove(0).unwrap();
+    assert!(titled.unknown_keys().map(|key| &key.name).eq(["Score: 80"]));
 }
 
 #[test]

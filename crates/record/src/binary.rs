@@ -47,9 +47,7 @@ impl Replay {
         if self.seed().is_none() && self.spawns.list().is_none() {
             return Err(WriteError("a game without a seed or a list of spawns"));
         }
-        if !self.statements.is_empty() || self.steps.is_some() {
-            return Err(WriteError("values that contradict each other, or are about single moves"));
-        }
+        self.check_writable()?;
         let moves = self.events.packed().ok_or(WriteError("entries other than plain moves"))?;
         let (rules, claims) = (self.rules, &self.claims);
         let set = RULE_SETS.iter().position(|&set| set == rules.set());

@@ -4,10 +4,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tileproof_core::{Rules, Size};
 
-use crate::field::Field;
-use crate::fields::Fields;
-use crate::replay::UnknownMembers;
-use crate::value::{Value, each_member};
+use crate::fields::{Field, Fields};
+
+use crate::value::each_member;
 use crate::{Action, ReadError, Replay, Spawns, WriteError, bytes, token, usual_json};
 
 pub fn decode(object: &[u8]) -> Result<Replay, ReadError> {
@@ -15,44 +14,24 @@ pub fn decode(object: &[u8]) -> Result<Replay, ReadError> {
 }
 
 pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
-    let mut fields = Fields::default();
-    let (mut unknown, mut inner) = (String::new(), None);
+    let mut fields = Fields::keeping_unknown_values();
+    let mut inner = None;
     each_member(bytes::text(object)?, |key, value| {
         let text = value.as_str().as_bytes();
         if inner.is_none() && matches!(key, "token" | "replay") && token::recognises(text) {
             inner = Some(token::decode(text).map_err(|error| error.in_field(key))?);
             return Ok(());
         }
-        let field = Field::named(key);
-        if field.is_none() && !Fields::is_claim(key, &value) {
-            let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
-            let json = match &value {
-                Value::Text(text) => quoted(text),
-                Value::Json(source) => source.replace(['\r', '\n'], " "),
-            };
-            unknown.extend([",", &quoted(key), ":", &json]);
-        }
-        fields.set(key, field, value)
+        fields.set(key, Field::named(key), value)
     })?;
-    let mut replay = match inner {
-        Some(replay) => fields.added_to(replay)?,
-        None => fields.finish()?,
-    };
-    if let named @ 1.. = replay.unknown_keys.len() {
-        replay.unknown_members = Some(Box::new(UnknownMembers { named, text: unknown }));
+    match inner {
+        Some(replay) => fields.added_to(replay),
+        None => fields.finish(),
     }
-    Ok(replay)
 }
 
 impl Replay {
-    /// Whether [`to_json`](Self::to_json) writes every one of `unknown_keys` with its value.
-    #[doc(hidden)]
-    pub fn has_unknown_values(&self) -> bool {
-        self.unknown_members.as_ref().map_or(0, |members| members.named) == self.unknown_keys.len()
-    }
-
-    /// The same game, of which a JSON object says more.
-    #[doc(hidden)]
+    /// Adds the claims in a JSON object, such as `{"score": 8}`, to the game.
     pub fn with_claims(self, object: &str) -> Result<Self, ReadError> {
         let mut fields = Fields::default();
         each_member(object, |key, value| fields.set(key, Field::named(key), value))?;
@@ -67,9 +46,7 @@ impl Replay {
         if is_played && self.seed().is_none() && self.spawns.list().is_none() {
             return Err(WriteError("a game without a seed or a list of spawns"));
         }
-        if !self.statements.is_empty() || self.steps.is_some() {
-            return Err(WriteError("values that contradict each other, or are about single moves"));
-        }
+        self.check_writable()?;
         let letters = self.events.iter().map(|event| match event.action {
             Action::Move(direction) => Ok(direction.letter()),
             Action::Undo => Ok('Z'),
@@ -113,8 +90,10 @@ impl Replay {
         object.put("ticket", self.ticket.as_ref());
         object.put("receipt", self.receipt.as_ref());
         object.put("meta", meta);
-        let unknown = self.unknown_members.as_ref().filter(|_| !self.unknown_keys.is_empty());
-        Ok(object.0 + unknown.map_or("", |members| &members.text) + "}")
+        for member in self.unchecked.iter().filter_map(|field| field.json.as_deref()) {
+            object.0.extend([",", member]);
+        }
+        Ok(object.0 + "}")
     }
 }
 

@@ -14,7 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod beside;
+mod anomaly;
+mod claims;
 mod error;
 mod events;
 mod format;
@@ -23,7 +24,7 @@ mod note;
 mod paid_break;
 mod replay;
 mod secret;
-mod statement;
+
 mod step_log;
 mod usual_json;
 
@@ -32,8 +33,7 @@ mod usual_json;
 pub mod binary;
 #[doc(hidden)]
 pub mod bytes;
-#[doc(hidden)]
-pub mod field;
+
 #[doc(hidden)]
 pub mod fields;
 #[doc(hidden)]
@@ -51,11 +51,13 @@ pub mod token;
 #[doc(hidden)]
 pub mod value;
 
+pub use anomaly::{Anomaly, AnomalyKind};
+pub use claims::Claims;
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use events::{Action, Event, Events};
 pub use format::Format;
 pub use note::Note;
-pub use replay::{Claims, Replay, Spawns};
+pub use replay::{Replay, Spawns, UncheckedField};
 pub use secret::{holds_key, may_be_bare_key, without_keys};
 pub use site::{Site, SiteDealer, SiteGame, Undealt};
 #[doc(hidden)]
@@ -63,6 +65,5 @@ pub use {
     error::quote,
     events::Entries,
     paid_break::PaidBreak,
-    statement::{Says, Statement},
     step_log::{ClaimColumn, StepLog, is_nearly_all},
 };

@@ -1,8 +1,8 @@
 use std::str::FromStr;
 
-use tileproof_core::{Board, Game, Position, Rules, Seed, Spawn};
+use tileproof_core::{Board, Game, Rules, Seed, Spawn};
 
-use crate::{Events, Note, ReadError, Says, SiteGame, Statement, StepLog, json, token};
+use crate::{Anomaly, Claims, Events, Note, ReadError, SiteGame, StepLog, WriteError, json, token};
 
 /// Where a game's tiles come from.
 ///
@@ -74,38 +74,6 @@ impl Spawns {
     }
 }
 
-/// What a log says about the end of its game. None of it has been checked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Claims {
-    /// The score.
-    pub score: Option<u64>,
-    /// The value of the largest tile.
-    pub max_tile: Option<u64>,
-    /// Whether the game is over.
-    pub over: Option<bool>,
-    /// Whether a 2048 tile was made.
-    pub won: Option<bool>,
-    /// The last board.
-    pub board: Option<Board>,
-    /// The number of moves.
-    pub moves: Option<u64>,
-}
-
-impl Claims {
-    /// The true score, max tile, end state and board of a position.
-    pub fn of(position: &Position) -> Self {
-        Self {
-            score: Some(position.score()),
-            max_tile: position.board().max_tile().map(|tile| tile.value()),
-            over: Some(position.is_over()),
-            won: Some(position.is_won()),
-            board: Some(*position.board()),
-            moves: None,
-        }
-    }
-}
-
 /// One game as a log tells it, legal or not.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -118,9 +86,10 @@ pub struct Replay {
     pub events: Events,
     /// What the log says about the end.
     pub claims: Claims,
-    /// What else it says, in order of play.
-    #[doc(hidden)]
-    pub statements: Vec<Statement>,
+    /// Further claims that differ from `claims`. At least one of the two is false.
+    pub differing_claims: Vec<Claims>,
+    /// The values that could not be taken as they stand, in order of play.
+    pub anomalies: Vec<Anomaly>,
     /// The boards and claims that it logs at each step.
     #[doc(hidden)]
     pub steps: Option<Box<StepLog>>,
@@ -134,22 +103,21 @@ pub struct Replay {
     pub ticket: Option<String>,
     /// What an operator attests about this game.
     pub receipt: Option<String>,
-    /// Keys of the log that mean nothing to us.
-    pub unknown_keys: Vec<String>,
-    /// Other fields that it states and that cannot be checked.
-    pub unchecked: Vec<String>,
+    /// The fields that the log states, and that cannot be checked.
+    pub unchecked: Vec<UncheckedField>,
     /// Remarks on how the log was read.
     pub notes: Vec<Note>,
-    pub(crate) unknown_members: Option<Box<UnknownMembers>>,
 }
 
-/// The unknown keys of a JSON object with their values, to be written again.
+/// A field that a log states, and that cannot be checked.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct UnknownMembers {
-    /// How many of the replay's `unknown_keys` these account for.
-    pub named: usize,
-    /// As JSON, each after a comma.
-    pub text: String,
+pub struct UncheckedField {
+    /// Its key or column.
+    pub name: String,
+    /// Whether the name means nothing to tileproof. A strict policy refuses such a key.
+    pub is_unknown: bool,
+    /// The key and its value as JSON, if they can be written again.
+    pub json: Option<String>,
 }
 
 impl Replay {
@@ -163,17 +131,17 @@ impl Replay {
             spawns: spawns.into(),
             events: Events::default(),
             claims: Claims::default(),
-            statements: Vec::new(),
+            differing_claims: Vec::new(),
+            anomalies: Vec::new(),
             steps: None,
             undos: 0,
             player: None,
             meta: None,
             ticket: None,
             receipt: None,
-            unknown_keys: Vec::new(),
+
             unchecked: Vec::new(),
             notes: Vec::new(),
-            unknown_members: None,
         }
     }
 
@@ -185,23 +153,32 @@ impl Replay {
         }
     }
 
-    /// Takes a statement about the end of the game. The first of its kind becomes a claim, and one
-    /// that differs stays a statement, so that both are checked.
-    #[doc(hidden)]
-    pub fn claim(&mut self, statement: Statement) {
-        let claims = &mut self.claims;
-        let is_claimed = match statement.says {
-            Says::Score(score) => *claims.score.get_or_insert(score) == score,
-            Says::MaxTile(tile) => *claims.max_tile.get_or_insert(tile) == tile,
-            Says::Over(over) => *claims.over.get_or_insert(over) == over,
-            Says::Won(won) => *claims.won.get_or_insert(won) == won,
-            Says::Board(ref board) => *claims.board.get_or_insert(**board) == **board,
-            Says::MoveCount(moves) => *claims.moves.get_or_insert(moves) == moves,
-            _ => false,
-        };
-        if !is_claimed {
-            self.statements.push(statement);
+    /// Adds claims about the end of the game. If one differs from an earlier one, both are kept.
+    pub fn add_claims(&mut self, more: Claims) {
+        self.differing_claims.extend(self.claims.merge(more));
+    }
+
+    /// Lists a field whose meaning is known, and that cannot be checked.
+    pub fn leave_unchecked(&mut self, name: impl Into<String>) {
+        self.unchecked.push(UncheckedField { name: name.into(), is_unknown: false, json: None });
+    }
+
+    /// Lists a field whose name means nothing to tileproof.
+    pub fn add_unknown_key(&mut self, name: String) {
+        self.unchecked.push(UncheckedField { name, is_unknown: true, json: None });
+    }
+
+    /// The unchecked fields whose names mean nothing to tileproof.
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &UncheckedField> + Clone {
+        self.unchecked.iter().filter(|field| field.is_unknown)
+    }
+
+    /// Fails for what none of tileproof's formats can hold.
+    pub(crate) fn check_writable(&self) -> Result<(), WriteError> {
+        if self.differing_claims.is_empty() && self.anomalies.is_empty() && self.steps.is_none() {
+            return Ok(());
         }
+        Err(WriteError("values that contradict each other, or are about single moves"))
     }
 
     /// What a site's file says about how the game was dealt.
@@ -213,8 +190,8 @@ impl Replay {
         }
     }
 
+    /// Fails if the name, the ticket or the receipt is too long.
     #[inline]
-    #[doc(hidden)]
     pub fn check_lengths(&self) -> Result<(), ReadError> {
         const MOST_SIGNED_BYTES: usize = 4096;
         let texts = [

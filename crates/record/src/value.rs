@@ -27,6 +27,15 @@ impl Value<'_> {
         }
     }
 
+    /// The value as JSON on one line.
+    pub(crate) fn to_json(&self) -> String {
+        match self {
+            Self::Text(text) => serde_json::to_string(text).unwrap_or_default(),
+            // JSON has no raw line breaks within its strings, so these are all spacing.
+            Self::Json(source) => source.replace(['\r', '\n'], " "),
+        }
+    }
+
     /// The source of a list, also when a table's cell or a string holds it.
     #[inline]
     pub(crate) fn list(&self) -> Option<&str> {

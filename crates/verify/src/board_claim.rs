@@ -6,7 +6,7 @@ use tileproof_record::{Claims, Replay};
 
 use crate::four_rate::FourCount;
 use crate::problem::Quantity;
-use crate::{Boards, Claim, Code, Note, Problem, Verdict};
+use crate::{Boards, ClaimKind, Code, Note, Problem, Verdict};
 
 /// A claim gets a note if its share of 4s has less than this chance.
 const UNLIKELY: f64 = 1e-4;
@@ -107,8 +107,8 @@ impl Verdict {
     /// Holds a second claim against the board and score that were checked.
     pub(crate) fn check_further_claim(&mut self, replay: &Replay, claims: &Claims) {
         let number = |number: Option<u64>| number.map(Quantity::Number);
-        self.compare(Claim::Score, number(claims.score), number(replay.claims.score));
-        self.compare(Claim::Moves, number(claims.moves), number(self.moves));
+        self.compare(ClaimKind::Score, number(claims.score), number(replay.claims.score));
+        self.compare(ClaimKind::Moves, number(claims.moves), number(self.moves));
         self.check_board_facts(claims);
         if claims.board.is_some() {
             self.refuse(Code::BoardMismatch, "two different boards are claimed");
@@ -130,7 +130,7 @@ impl Verdict {
         (self.board, self.max_tile, self.over) =
             (Some(board), board.max_tile(), Some(board.is_stuck()));
         self.won = Some(self.max_tile >= Some(Tile::WINNING));
-        self.checked.insert(Claim::Score);
+        self.checked.insert(ClaimKind::Score);
 
         let implied = Implied::by(&board, score, rules);
         let (fours, moves) =
@@ -165,7 +165,7 @@ impl Verdict {
                 });
             }
             self.compare(
-                Claim::Moves,
+                ClaimKind::Moves,
                 claims.moves.map(Quantity::Number),
                 Some(Quantity::Number(moves)),
             );

@@ -1,47 +1,34 @@
-//! Holds a log's claims against what its replay found.
+//! Compares a log's claims with what its replay found.
 
 use tileproof_core::Tile;
-use tileproof_record::{Claims, ReadErrorKind, Replay, Says, quote};
+use tileproof_record::{AnomalyKind, Claims, ReadErrorKind, Replay, quote};
 
 use crate::outcome::{Ending, Outcome};
 use crate::problem::{Faults, Quantity};
-use crate::{Boards, Claim, Code, Note, Problem, Verdict};
+use crate::{Boards, ClaimKind, Code, Note, Problem, Verdict};
 
 impl Verdict {
-    /// Reports the values that cannot be used, and holds each further claim about the end to `check`.
+    /// Reports the values that cannot be used, and those that contradict the replay.
     #[cold]
-    pub(crate) fn check_statements(&mut self, replay: &Replay, check: impl Fn(&mut Self, &Claims)) {
+    pub(crate) fn report_anomalies(&mut self, replay: &Replay) {
         let mut unusable = Faults::default();
-        for statement in &replay.statements {
-            let mut claims = Claims::default();
-            match statement.says {
-                Says::Unusable(ref error) => {
-                    let message = || format!("{}: {error}", quote(&*statement.field));
-                    let code = if error.kind() == ReadErrorKind::OverLimit {
-                        Code::OverLimit
-                    } else {
-                        Code::BadValue
-                    };
-                    unusable.at(statement).add(code, || (message(), Boards::default()));
-                    continue;
+        for anomaly in &replay.anomalies {
+            match &anomaly.kind {
+                AnomalyKind::Unusable(error) => {
+                    let message = || format!("{}: {error}", quote(&*anomaly.field));
+                    let is_too_large = error.kind() == ReadErrorKind::OverLimit;
+                    let code = if is_too_large { Code::OverLimit } else { Code::BadValue };
+                    unusable.at(anomaly).add(code, || (message(), Boards::default()));
                 }
-                Says::Contradicts(ref error) => {
+                AnomalyKind::Contradicts(error) => {
                     self.refuse(
                         Code::ConflictingClaims,
-                        format_args!("{}: {error}", statement.field),
+                        format_args!("{}: {error}", anomaly.field),
                     );
-                    continue;
                 }
-                _ if statement.entry.is_some() => continue,
-                Says::Score(score) => claims.score = Some(score),
-                Says::MaxTile(tile) => claims.max_tile = Some(tile),
-                Says::Over(over) => claims.over = Some(over),
-                Says::Won(won) => claims.won = Some(won),
-                Says::Board(ref board) => claims.board = Some(**board),
-                Says::MoveCount(moves) => claims.moves = Some(moves),
-                Says::InvalidCell(_) => continue,
+                // The replayer has met these at their entries.
+                AnomalyKind::StartsFrom(_) | AnomalyKind::InvalidCell(_) => {}
             }
-            check(self, &claims);
         }
         self.problems.splice(..0, unusable.into_problems());
         tiny_sort::stable::sort_by_key(&mut self.problems, |problem| {
@@ -49,19 +36,25 @@ impl Verdict {
         });
     }
 
-    /// Checks the claims of a game that was replayed.
+    /// Checks all claims of a game that was replayed.
     #[inline(always)]
-    pub(crate) fn check_claims(&mut self, claims: &Claims, outcome: &Outcome) {
-        if outcome.ending == Ending::Lost {
-            return;
+    pub(crate) fn check_claims(&mut self, replay: &Replay, outcome: &Outcome) {
+        if outcome.ending != Ending::Lost {
+            for claims in std::iter::once(&replay.claims).chain(&replay.differing_claims) {
+                self.compare_claims(claims, outcome);
+            }
         }
+    }
+
+    #[inline(always)]
+    fn compare_claims(&mut self, claims: &Claims, outcome: &Outcome) {
         if let Some(claimed) = claims.score {
             self.check_score(claimed, outcome);
         }
         self.check_board_facts(claims);
         match (claims.board, self.board) {
             (Some(claimed), Some(computed)) => {
-                self.checked.insert(Claim::Board);
+                self.checked.insert(ClaimKind::Board);
                 if claimed != computed {
                     let message = format_args!("board: claimed {claimed}, computed {computed}");
                     let boards =
@@ -70,14 +63,18 @@ impl Verdict {
                         .push(Problem::new(Code::BoardMismatch, message).with_boards(boards));
                 }
             }
-            (Some(_), None) => self.note_unchecked(Claim::Board),
+            (Some(_), None) => self.note_unchecked(ClaimKind::Board),
             (None, _) => {}
         }
         // Programs differ on whether a skipped move or a break counts as a move.
         let all_entries = outcome.moves + outcome.skipped + outcome.breaks;
         let moves = if claims.moves == Some(all_entries) { all_entries } else { outcome.moves };
         let moves = (!outcome.partial).then_some(moves);
-        self.compare(Claim::Moves, claims.moves.map(Quantity::Number), moves.map(Quantity::Number));
+        self.compare(
+            ClaimKind::Moves,
+            claims.moves.map(Quantity::Number),
+            moves.map(Quantity::Number),
+        );
     }
 
     /// Checks the claims that the last board settles.
@@ -86,9 +83,13 @@ impl Verdict {
         let max_tile = self.max_tile.map_or(0, Tile::value);
         let may_be_last_spawn = self.board.is_none() && (max_tile, claims.max_tile) == (2, Some(4));
         let max_tile = (!may_be_last_spawn).then_some(Quantity::Number(max_tile));
-        self.compare(Claim::MaxTile, claims.max_tile.map(Quantity::Number), max_tile);
-        self.compare(Claim::Over, claims.over.map(Quantity::Flag), self.over.map(Quantity::Flag));
-        self.compare(Claim::Won, claims.won.map(Quantity::Flag), self.won.map(Quantity::Flag));
+        self.compare(ClaimKind::MaxTile, claims.max_tile.map(Quantity::Number), max_tile);
+        self.compare(
+            ClaimKind::Over,
+            claims.over.map(Quantity::Flag),
+            self.over.map(Quantity::Flag),
+        );
+        self.compare(ClaimKind::Won, claims.won.map(Quantity::Flag), self.won.map(Quantity::Flag));
     }
 
     #[inline]
@@ -98,19 +99,19 @@ impl Verdict {
             .checked_sub(computed)
             .filter(|&gap| gap <= outcome.unlogged_points && gap % 4 == 0);
         if outcome.unlogged_points > 0 && unlogged.is_some() {
-            return self.note_unchecked(Claim::Score);
+            return self.note_unchecked(ClaimKind::Score);
         }
-        self.checked.insert(Claim::Score);
+        self.checked.insert(ClaimKind::Score);
         // OispaHalla reports the highest score ever held, which a paid break can put above the last.
         if claimed != computed && !(claimed == outcome.peak && claimed > computed) {
-            self.mismatch(Claim::Score, Quantity::Number(claimed), Quantity::Number(computed));
+            self.mismatch(ClaimKind::Score, Quantity::Number(claimed), Quantity::Number(computed));
         }
     }
 
     #[inline]
     pub(crate) fn compare(
         &mut self,
-        claim: Claim,
+        claim: ClaimKind,
         claimed: Option<Quantity>,
         computed: Option<Quantity>,
     ) {
@@ -127,13 +128,13 @@ impl Verdict {
     }
 
     #[cold]
-    fn mismatch(&mut self, claim: Claim, claimed: Quantity, computed: Quantity) {
+    fn mismatch(&mut self, claim: ClaimKind, claimed: Quantity, computed: Quantity) {
         let message = format_args!("{}: claimed {claimed}, computed {computed}", claim.name());
         self.problems.push(Problem::new(claim.code(), message).with_claim(claimed, computed));
     }
 
     #[cold]
-    fn note_unchecked(&mut self, claim: Claim) {
+    fn note_unchecked(&mut self, claim: ClaimKind) {
         if !self.notes.contains(&Note::NotShown(claim)) {
             self.unchecked.push(claim.name().into());
             self.notes.push(Note::NotShown(claim));

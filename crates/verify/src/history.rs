@@ -1,6 +1,6 @@
 use tileproof_core::kernel::LegalStep;
 use tileproof_core::{Board, Direction, Position, Rules, Spawn};
-use tileproof_record::{Action, Events, Replay, Says, Spawns};
+use tileproof_record::{Action, AnomalyKind, Events, Replay, Spawns};
 use tileproof_render::{Diagram, Frame, Span, SpanError};
 
 use crate::Problem;
@@ -49,7 +49,7 @@ pub struct History {
     pub(crate) undos: u64,
     pub(crate) first_fault: Option<(usize, Problem)>,
     /// A score, flag or mask along the way that is false.
-    pub(crate) false_statement: Option<Problem>,
+    pub(crate) false_claim: Option<Problem>,
 }
 
 /// One effective move.
@@ -109,7 +109,7 @@ impl History {
     pub fn compact(replay: &Replay) -> Result<Replay, CompactError> {
         let history = Self::of(replay).ok_or(CompactError::NoPlay)?;
         let fault = history.first_fault().map(|(_, fault)| fault);
-        match fault.or(history.false_statement.as_ref()) {
+        match fault.or(history.false_claim.as_ref()) {
             Some(fault) => return Err(CompactError::Fault(fault.clone())),
             None if history.partial => return Err(CompactError::Partial),
             None if !history.has_last_spawn() => return Err(CompactError::LastSpawnUnknown),
@@ -120,9 +120,9 @@ impl History {
         (compact.events, compact.undos) = (Events::default(), history.undos);
         // What is said of single moves is true, and follows from them.
         compact.steps = None;
-        compact
-            .statements
-            .retain(|found| found.entry.is_none() || matches!(found.says, Says::Unusable(_)));
+        compact.anomalies.retain(|found| {
+            found.entry.is_none() || matches!(found.kind, AnomalyKind::Unusable(_))
+        });
         for played in &history.played {
             compact.events.push(Action::Move(played.direction), played.millis);
         }

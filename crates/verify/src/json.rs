@@ -9,7 +9,7 @@ use tileproof_logs::Source;
 
 use crate::problem::{BoardRows, List};
 use crate::words::make_json_printable;
-use crate::{Claim, Evidence, Verdict};
+use crate::{ClaimKind, Evidence, Verdict};
 
 struct Text<T>(T);
 
@@ -71,7 +71,7 @@ impl Verdict {
         object.serialize_field("fours", &self.fours)?;
         object.serialize_field("id", &self.id)?;
         object.serialize_field("ticket_id", &self.ticket_id)?;
-        object.serialize_field("checked", &List(self.checked().map(Claim::name)))?;
+        object.serialize_field("checked", &List(self.checked().map(ClaimKind::name)))?;
         object.serialize_field("unchecked", &self.unchecked)?;
         object.serialize_field("problems", &self.problems)?;
         object.serialize_field("notes", &List(self.notes.iter().map(Text)))?;

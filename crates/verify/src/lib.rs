@@ -24,7 +24,7 @@
 //! | step through or draw a game | [`History`] and [`Diagram`] |
 
 mod board_claim;
-mod claim;
+mod claim_kind;
 mod claims;
 mod code;
 mod diagnosis;
@@ -63,7 +63,7 @@ mod verifier;
 #[doc(hidden)]
 pub mod words;
 
-pub use claim::Claim;
+pub use claim_kind::ClaimKind;
 pub use code::Code;
 #[cfg(feature = "engine-test")]
 pub use engine::{Engine, EngineTest};

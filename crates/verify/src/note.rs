@@ -3,7 +3,7 @@ use std::fmt;
 use tileproof_record::{PaidBreak, Site, Undealt};
 
 use crate::four_rate::FourCount;
-use crate::{Claim, Problem};
+use crate::{ClaimKind, Problem};
 
 /// A remark that changes no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Note {
     /// The rewards are not the merge gains, and the policy does not say that they are.
     ShapedReward(Box<Problem>),
     /// The log does not show enough to check this claim.
-    NotShown(Claim),
+    NotShown(ClaimKind),
     /// The log does not begin at an opening.
     Partial,
     /// A partial log's score counts on from the `first` one logged, which a whole game may not have.

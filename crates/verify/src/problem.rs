@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use tileproof_core::Board;
-use tileproof_record::{ReadError, Statement};
+use tileproof_record::{Anomaly, ReadError};
 
 use crate::Code;
 
@@ -208,11 +208,11 @@ impl Faults {
         }
     }
 
-    /// Makes a statement's place that of the faults to come.
-    pub(crate) fn at(&mut self, statement: &Statement) -> &mut Self {
-        self.entry = statement.entry.map_or(self.entry, u64::from);
-        self.line = statement.line;
-        self.field = Some(statement.field.clone());
+    /// Gives the next faults the place of an anomaly.
+    pub(crate) fn at(&mut self, anomaly: &Anomaly) -> &mut Self {
+        self.entry = anomaly.entry.map_or(self.entry, u64::from);
+        self.line = anomaly.line;
+        self.field = Some(anomaly.field.clone());
         self
     }
 

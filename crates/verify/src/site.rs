@@ -113,7 +113,6 @@ impl Verdict {
                 self.unchecked.push("seed".into());
             }
         }
-        self.unchecked.extend_from_slice(&game.unchecked);
     }
 }
 

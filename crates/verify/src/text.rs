@@ -6,7 +6,7 @@ use tileproof_record::quote;
 use tileproof_render::{Diagram, Panel};
 
 use crate::words::{Printable, counted};
-use crate::{Boards, Claim, Evidence, Status, Verdict};
+use crate::{Boards, ClaimKind, Evidence, Status, Verdict};
 
 /// Several lines, the last without its break. `{:#}` colours the status for a terminal.
 impl Display for Verdict {
@@ -57,7 +57,7 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
             Evidence::Live => "a live engine".into(),
             _ => format!("{evidence} spawns"),
         };
-        let checked = Vec::from_iter(verdict.checked().map(Claim::name)).join(", ");
+        let checked = Vec::from_iter(verdict.checked().map(ClaimKind::name)).join(", ");
         let checked = if checked.is_empty() { "none" } else { &checked };
         lines.push(format!("{rules}; {spawns}; claims checked: {checked}"));
     }

@@ -4,9 +4,9 @@ use std::time::Duration;
 use tileproof_core::{Board, Rules, Seed, Tile};
 use tileproof_logs::Source;
 
-use crate::claim::Checked;
+use crate::claim_kind::ClaimKinds;
 use crate::spawn_counts::GameSpawns;
-use crate::{Claim, Code, GameId, Note, Problem};
+use crate::{ClaimKind, Code, GameId, Note, Problem};
 
 /// The answer for one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Verdict {
     pub(crate) ticket: Option<Box<str>>,
     pub(crate) is_disowned: bool,
     pub(crate) millis: Option<u64>,
-    pub(crate) checked: Checked,
+    pub(crate) checked: ClaimKinds,
     pub(crate) unchecked: Vec<String>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) notes: Vec<Note>,
@@ -209,7 +209,7 @@ impl Verdict {
     }
 
     /// The claims that were compared with the game, true or not.
-    pub fn checked(&self) -> impl Iterator<Item = Claim> + Clone + use<> {
+    pub fn checked(&self) -> impl Iterator<Item = ClaimKind> + Clone + use<> {
         self.checked.iter()
     }
 

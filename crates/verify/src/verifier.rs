@@ -131,16 +131,14 @@ impl Verifier {
             verdict.millis =
                 Some(replay.events.iter().filter_map(|event| event.millis).map(u64::from).sum());
         }
-        verdict.unchecked.extend(replay.unknown_keys.iter().chain(&replay.unchecked).cloned());
+        verdict.unchecked.extend(replay.unchecked.iter().map(|field| field.name.clone()));
         verdict.notes.extend(replay.notes.iter().cloned().map(Note::Reading));
         let fast = end.and_then(|end| fast::outcome(replay, end));
         if let Some((outcome, seed)) = fast.as_ref().zip(replay.seed()) {
             verdict.state(outcome);
-            verdict.check_claims(&replay.claims, outcome);
-            if !replay.statements.is_empty() {
-                verdict.check_statements(replay, |verdict, claims| {
-                    verdict.check_claims(claims, outcome)
-                });
+            verdict.check_claims(replay, outcome);
+            if !replay.anomalies.is_empty() {
+                verdict.report_anomalies(replay);
             }
             verdict.id =
                 self.needs_ids().then(|| GameId::of_seeded(replay.rules, seed, &replay.events));
@@ -148,9 +146,10 @@ impl Verifier {
         } else if replay.spawns == Spawns::Unknown {
             verdict.undos = replay.undos;
             verdict.check_board_claim(replay);
-            verdict.check_statements(replay, |verdict, claims| {
-                verdict.check_further_claim(replay, claims)
-            });
+            for claims in &replay.differing_claims {
+                verdict.check_further_claim(replay, claims);
+            }
+            verdict.report_anomalies(replay);
             self.policy.enforce(replay, None, verdict);
         } else {
             self.judge_plainly(replay, verdict);
@@ -181,8 +180,8 @@ impl Verifier {
         verdict.state(outcome);
         verdict.checked = replayed.checked;
         verdict.unchecked.append(&mut replayed.unchecked);
-        verdict.check_claims(&replay.claims, outcome);
-        verdict.check_statements(replay, |verdict, claims| verdict.check_claims(claims, outcome));
+        verdict.check_claims(replay, outcome);
+        verdict.report_anomalies(replay);
         if verdict.evidence == Some(Evidence::Logged) {
             let spawns = GameSpawns::of(&replayed.history, outcome, replay.spawns.list().is_some());
             let problems = spawns.problems(verdict.problems.is_empty());

@@ -141,9 +141,9 @@ fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
     ensure!(replay.receipt.is_none(), "{refusal}: a referee has signed it as it is");
     let is_compact = replay.meta.is_none() && replay.to_binary().is_ok();
     // What unknown keys say may not hold after further moves, so they stay behind in the file.
-    let unknown_keys = std::mem::take(&mut replay.unknown_keys);
-    let fits_back = unknown_keys.is_empty()
-        && names_binary(file).is_ok_and(|is_binary| !is_binary || is_compact);
+    let unknown_keys = replay.unchecked.extract_if(.., |field| field.is_unknown).count();
+    let fits_back =
+        unknown_keys == 0 && names_binary(file).is_ok_and(|is_binary| !is_binary || is_compact);
     let session = Session::resume(replay)
         .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
     Ok((session, fits_back))

@@ -98,16 +98,16 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
 
     let claims =
         Map::from_iter(["score", "max_tile"].iter().filter_map(|key| header.remove_entry(*key)));
-    let mut unchecked = Vec::from_iter(header.into_iter().map(|(key, _)| key));
-    let is_known =
-        reason.is_null() || ["game_over", "restarted", "abandoned"].iter().any(|r| reason == *r);
-    if !is_known {
-        unchecked.push("reason".into());
-    }
     let spawns = dealer.clone().open(size).tiles().collect();
     let seed = digits.map(str::to_ascii_lowercase);
-    let game = SiteGame { seed, dealer: Ok(dealer), forbids_undo: true, unchecked }.into();
+    let game = SiteGame { seed, dealer: Ok(dealer), forbids_undo: true }.into();
     let mut replay = Replay::new(classic(size.rows(), size.cols())?, Spawns::Site { spawns, game });
     replay.claims.over = (reason == "game_over").then_some(true);
+    header.into_iter().for_each(|(key, _)| replay.leave_unchecked(key));
+    if !reason.is_null()
+        && !["game_over", "restarted", "abandoned"].iter().any(|known| reason == *known)
+    {
+        replay.leave_unchecked("reason");
+    }
     replay.with_claims(&Value::from(claims).to_string())
 }

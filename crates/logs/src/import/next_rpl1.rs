@@ -66,12 +66,12 @@ pub(super) fn decode_bytes(record: &[u8]) -> Result<Replay, ReadError> {
     while !bytes.0.is_empty() {
         read_record(&mut bytes, &mut replay, &mut log)?;
     }
-    let mut game = log.extensions.into_game(&mut replay, &log.spawns, log.records_before)?;
+    let game = log.extensions.into_game(&mut replay, &log.spawns, log.records_before)?;
     if start_time.is_some() {
-        game.unchecked.push("start_time".into());
+        replay.leave_unchecked("start_time");
     }
     if log.has_checkpoint {
-        game.unchecked.push("checkpoints".into());
+        replay.leave_unchecked("checkpoints");
     }
     replay.spawns = Spawns::Site { spawns: log.spawns, game: game.into() };
     replay.check_lengths()?;

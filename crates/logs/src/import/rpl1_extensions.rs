@@ -146,15 +146,16 @@ impl<'a> Extensions<'a> {
                 (Some(format!("{seed:032x}")), generator)
             }
         };
-        let others = self.first.into_keys().filter(|kind| ![RULE_SET, DIFFICULTY].contains(kind));
-        let unchecked = others.map(|kind| match kind {
-            3 => "challenge_id".into(),
-            5 => "timer_settings".into(),
-            6 => "user_id".into(),
-            _ => format!("extension {kind}"),
-        });
-        let (dealer, unchecked) = (generator.map(SiteDealer), unchecked.collect());
-        Ok(SiteGame { seed, dealer, forbids_undo, unchecked })
+        for kind in self.first.into_keys() {
+            match kind {
+                RULE_SET | DIFFICULTY => {}
+                3 => replay.leave_unchecked("challenge_id"),
+                5 => replay.leave_unchecked("timer_settings"),
+                6 => replay.leave_unchecked("user_id"),
+                _ => replay.leave_unchecked(format!("extension {kind}")),
+            }
+        }
+        Ok(SiteGame { seed, dealer: generator.map(SiteDealer), forbids_undo })
     }
 }
 

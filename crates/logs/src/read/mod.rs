@@ -17,7 +17,7 @@ use crate::decoders;
 #[cfg(feature = "numpy")]
 use crate::parse::arrays;
 use crate::stream::input::Input;
-use tileproof_record::field::Field;
+use tileproof_record::fields::Field;
 use tileproof_record::{Format, Note, ReadError, Replay};
 
 /// One game of an input, or the reason why it cannot be read.
@@ -309,7 +309,7 @@ impl Batch {
             for title in self.titles {
                 // A line such as `Score: 99999` is a claim that was not checked.
                 match title.split_once([':', '=']).and_then(|(key, _)| Field::named(key)) {
-                    Some(_) => first.unknown_keys.push(title),
+                    Some(_) => first.add_unknown_key(title),
                     None => first.notes.push(Note::Title(title)),
                 }
             }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use tileproof_record::names::{Name, Role};
-use tileproof_record::{Action, Replay, Says, quote};
+use tileproof_record::{Action, AnomalyKind, Replay, quote};
 
 use super::schema::Schema;
 use crate::parse::{ColumnBatch, Scope};
@@ -73,10 +73,12 @@ impl Tally {
                 + usize::from(is_closing);
             self.of(&column.field).into_iter().for_each(|counts| counts.checked += checked);
         }
-        for statement in
-            replay.statements.iter().filter(|statement| matches!(statement.says, Says::Unusable(_)))
+        for anomaly in replay
+            .anomalies
+            .iter()
+            .filter(|anomaly| matches!(anomaly.kind, AnomalyKind::Unusable(_)))
         {
-            self.of(&statement.field).into_iter().for_each(|counts| counts.bad += 1);
+            self.of(&anomaly.field).into_iter().for_each(|counts| counts.bad += 1);
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::parse::csv::{Dialect, stem};
 use crate::{ReadOptions, Reading, decoders};
-use tileproof_record::field::Field;
+use tileproof_record::fields::Field;
 use tileproof_record::names::{Certainty, Name, Role};
 use tileproof_record::quote;
 use tileproof_record::scalar::{plain_name, whole_number};

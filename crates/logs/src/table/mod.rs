@@ -10,7 +10,7 @@ use crate::parse::csv::{self, filled};
 use crate::stream::input::Input;
 use crate::stream::split::{Framing, Splitter};
 use crate::{ReadOptions, decoders};
-use tileproof_record::field::Field;
+use tileproof_record::fields::Field;
 use tileproof_record::fields::Fields;
 use tileproof_record::quote;
 use tileproof_record::value::Value;
@@ -67,7 +67,7 @@ impl Header {
                 self.game(filled(&cells), &name, &options)
             });
             if let Ok(game) = &mut game {
-                game.unchecked.append(&mut totals);
+                totals.drain(..).for_each(|name| game.leave_unchecked(name));
             }
             Some((Some(line), game))
         }))

@@ -27,8 +27,6 @@ pub struct SiteGame {
     pub dealer: Result<SiteDealer, Undealt>,
     /// Whether the game's mode has no undo.
     pub forbids_undo: bool,
-    /// What else the file states, and nothing can check.
-    pub unchecked: Vec<String>,
 }
 
 /// Why a game's spawns do not follow from a seed.

@@ -10,7 +10,7 @@ use super::judge::Judge;
 use super::protocol::{Answer, Request, Trial};
 use super::setup::{Engine, EngineTest};
 use super::trials::{PARTS, Trials};
-use crate::{Claim, Code, Evidence, Note, Problem, Verdict};
+use crate::{ClaimKind, Code, Evidence, Note, Problem, Verdict};
 
 const OPENINGS: usize = 2000;
 /// Games are played until they have this many moves together, and each stops at half as many.
@@ -204,12 +204,12 @@ impl<'a> Session<'a> {
         let (evidence, rules) = (Some(Evidence::Live), Some(self.test.rules));
         let mut verdict = Verdict { evidence, rules, ..Verdict::default() };
         let mut untested = Vec::new();
-        let claims = [Claim::Score, Claim::Over, Claim::Won, Claim::Legal];
+        let claims = [ClaimKind::Score, ClaimKind::Over, ClaimKind::Won, ClaimKind::Legal];
         for (claim, stated) in claims.into_iter().zip(self.stated) {
             if stated > 0 {
                 verdict.checked.insert(claim);
             }
-            let is_usual = matches!(claim, Claim::Score | Claim::Over);
+            let is_usual = matches!(claim, ClaimKind::Score | ClaimKind::Over);
             if stated == 0 && is_usual {
                 untested.push(claim.name().to_owned());
             } else if 0 < stated && stated < self.moves {

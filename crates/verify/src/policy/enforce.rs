@@ -6,7 +6,7 @@ use tileproof_record::{ClaimColumn, Replay, quote};
 
 use crate::replayer::Replayed;
 use crate::site::fits_rate;
-use crate::{Claim, Code, Evidence, Note, Policy, Verdict};
+use crate::{ClaimKind, Code, Evidence, Note, Policy, Verdict};
 
 impl Policy {
     /// Makes a note of each problem that the policy allows, and a problem of a shaped reward if the
@@ -20,7 +20,7 @@ impl Policy {
                     other.move_number().is_some() && other.move_number() <= problem.move_number()
                 });
                 verdict.problems.insert(place, *problem);
-                verdict.checked.insert(Claim::Reward);
+                verdict.checked.insert(ClaimKind::Reward);
             }
         }
         for note in &verdict.notes {
@@ -43,7 +43,7 @@ impl Policy {
         self.enforce_rules(replay, replayed.map_or(0, |found| found.outcome.breaks), verdict);
         self.enforce_site(replay, verdict);
         let has_no_step = replay.steps.is_some() && replay.events.is_empty();
-        if self.check_rewards && !verdict.checked.contains(Claim::Reward) && !has_no_step {
+        if self.check_rewards && !verdict.checked.contains(ClaimKind::Reward) && !has_no_step {
             verdict.refuse(Code::RewardMismatch, "the policy checks rewards, and the log has none");
         }
         let is_mask = |column: &ClaimColumn| column.role == Role::LegalMoves;
@@ -59,7 +59,7 @@ impl Policy {
                 "the policy requires spawns that tileproof derives from a seed",
             );
         }
-        if (self.ranked || self.require_score) && !verdict.checked.contains(Claim::Score) {
+        if (self.ranked || self.require_score) && !verdict.checked.contains(ClaimKind::Score) {
             verdict.refuse(
                 Code::NoScoreClaim,
                 "the policy requires a score claim that can be checked",
@@ -90,8 +90,8 @@ impl Policy {
                 "the policy requires exactly one game, and the input has more",
             );
         }
-        if (self.ranked || self.strict) && !replay.unknown_keys.is_empty() {
-            let keys = Vec::from_iter(replay.unknown_keys.iter().map(quote)).join(", ");
+        if (self.ranked || self.strict) && replay.unknown_keys().next().is_some() {
+            let keys = Vec::from_iter(replay.unknown_keys().map(|key| quote(&key.name))).join(", ");
             let message = format_args!(
                 "unknown keys were not checked: {keys}; other data belongs under meta"
             );

@@ -2,7 +2,7 @@
 
 use tileproof_core::{Board, Direction, MoveError, Spawn, Tile};
 use tileproof_record::names::Role;
-use tileproof_record::{Action, Says, StepLog};
+use tileproof_record::{Action, AnomalyKind, StepLog};
 
 use super::Replayer;
 use super::columns::can_be_goal;
@@ -15,13 +15,13 @@ impl Replayer<'_> {
         let entry = self.faults.entry as u32;
         self.faults.line = log.line(entry as usize);
         let mut invalid_cell = None;
-        while let Some((statement, later)) = self.statements.split_first()
-            && let Some(about) = statement.entry.filter(|&about| about <= entry)
+        while let Some((anomaly, later)) = self.anomalies.split_first()
+            && let Some(about) = anomaly.entry.filter(|&about| about <= entry)
         {
-            self.statements = later;
-            match &statement.says {
-                Says::InvalidCell(number) if about == entry => invalid_cell = Some(*number),
-                Says::Board(start) => self.expect_board(
+            self.anomalies = later;
+            match &anomaly.kind {
+                AnomalyKind::InvalidCell(number) if about == entry => invalid_cell = Some(*number),
+                AnomalyKind::StartsFrom(start) => self.expect_board(
                     start,
                     "the step does not start from the board that the one before it left",
                 ),

@@ -28,8 +28,8 @@ impl Replayer<'_> {
             return Vec::new();
         };
         let mut steps = check_steps(replay.rules, &log.boards, &replay.events.directions());
-        // A statement about an entry says that its boards are not all that they seem.
-        for entry in replay.statements.iter().filter_map(|statement| statement.entry) {
+        // An anomaly at an entry means that its boards are not all that they seem.
+        for entry in replay.anomalies.iter().filter_map(|anomaly| anomaly.entry) {
             if let Some(step) = steps.get_mut((entry as usize).wrapping_sub(1)) {
                 *step = None;
             }

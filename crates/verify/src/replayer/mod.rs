@@ -14,10 +14,10 @@ use std::slice;
 
 use tileproof_core::kernel::BoardColumn;
 use tileproof_core::{Board, Dealer, Position, Spawn};
-use tileproof_record::{Action, Event, Replay, Spawns, Statement};
+use tileproof_record::{Action, Anomaly, Event, Replay, Spawns};
 
 use self::trail::Trail;
-use crate::claim::Checked;
+use crate::claim_kind::ClaimKinds;
 use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
@@ -32,7 +32,7 @@ pub(crate) struct Replayed {
     pub problems: Vec<Problem>,
     pub notes: Vec<Note>,
     /// The claims that the log's columns made.
-    pub checked: Checked,
+    pub checked: ClaimKinds,
     pub site: Option<Box<SiteCheck>>,
     /// The columns that only resemble a claim, and do not fit it.
     pub unchecked: Vec<String>,
@@ -49,7 +49,7 @@ impl History {
     #[doc(hidden)]
     pub fn to_show(replay: &Replay) -> Option<Self> {
         let history = Self::of(replay)?;
-        let has_fault = history.first_fault.is_some() || history.false_statement.is_some();
+        let has_fault = history.first_fault.is_some() || history.false_claim.is_some();
         let is_renumbered = has_fault
             && history.undos == replay.undos
             && history.played.len() < replay.events.len();
@@ -74,12 +74,12 @@ pub(crate) struct Replayer<'a> {
     millis: Option<u32>,
     faults: Faults,
     steps_before_fault: Option<usize>,
-    /// The statements about the entries that are still to come.
-    statements: &'a [Statement],
+    /// The anomalies of the entries that are still to come.
+    anomalies: &'a [Anomaly],
     trail: Trail,
     /// What is wrong beside the play, whose moves may all be legal.
     false_claims: Vec<Problem>,
-    checked: Checked,
+    checked: ClaimKinds,
     unchecked: Vec<String>,
     notes: Vec<Note>,
     /// Whether the history gets the moves that change nothing.
@@ -119,10 +119,10 @@ impl<'a> Replayer<'a> {
             millis: None,
             faults: Faults::default(),
             steps_before_fault: None,
-            statements: &replay.statements,
+            anomalies: &replay.anomalies,
             trail: Trail { boards: BoardColumn::new(replay.rules.size()), ..Trail::default() },
             false_claims: Vec::new(),
-            checked: Checked::default(),
+            checked: ClaimKinds::default(),
             unchecked: Vec::new(),
             notes: Vec::new(),
             lists_no_ops,
@@ -210,7 +210,7 @@ impl<'a> Replayer<'a> {
         let mut problems = self.faults.into_problems();
         let first_fault = self.steps_before_fault.zip(problems.first().cloned());
         let first_fault = first_fault.map(|(steps, fault)| (steps.min(self.played.len()), fault));
-        let false_statement = self
+        let false_claim = self
             .false_claims
             .iter()
             .find(|problem| problem.code() != Code::RewardMismatch)
@@ -246,7 +246,7 @@ impl<'a> Replayer<'a> {
             partial,
             undos,
             first_fault,
-            false_statement,
+            false_claim,
         };
         Replayed {
             outcome: self.now,

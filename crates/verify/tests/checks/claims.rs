@@ -1,13 +1,13 @@
 //! Claims about the end of a game that was replayed.
 
 use serde_json::json;
-use tileproof_verify::{Claim, Verdict};
+use tileproof_verify::{ClaimKind, Verdict};
 
 use crate::common::{board, codes, judge, notes};
 use crate::{assert_valid, listed, problems, resumed, seeded, verify};
 
 fn checked(verdict: &Verdict) -> Vec<&'static str> {
-    verdict.checked().map(Claim::name).collect()
+    verdict.checked().map(ClaimKind::name).collect()
 }
 
 #[test]

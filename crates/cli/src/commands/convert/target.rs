@@ -44,8 +44,9 @@ impl Target {
         if let undone @ 1.. = written.undos - replay.undos {
             losses.push(counted(undone, "undone move"));
         }
-        if !replay.unknown_keys.is_empty() && (!is_json || !replay.has_unknown_values()) {
-            losses.push(format!("the unknown keys {}", listed(replay.unknown_keys.iter())));
+        let unknown_keys = replay.unknown_keys().map(|key| &key.name);
+        if replay.unknown_keys().any(|key| !is_json || key.json.is_none()) {
+            losses.push(format!("the unknown keys {}", listed(unknown_keys.clone())));
         }
         if !is_json && replay.meta.is_some() {
             losses.push("meta".into());
@@ -73,7 +74,7 @@ impl Target {
         let mut unread = verdict
             .unchecked()
             .iter()
-            .filter(|name| !replay.unknown_keys.contains(name))
+            .filter(|name| unknown_keys.clone().all(|key| key != *name))
             .filter(|name| *name != "seed" || foreign_seed(replay).is_none())
             .peekable();
         if unread.peek().is_some() {

@@ -5,7 +5,7 @@ mod series;
 mod tape;
 
 use tileproof_core::Size;
-use tileproof_record::field::Field;
+use tileproof_record::fields::Field;
 use tileproof_record::{ReadError, bytes};
 
 use self::rows::RowWriter;

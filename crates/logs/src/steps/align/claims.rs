@@ -2,7 +2,7 @@
 
 use tileproof_core::Direction;
 use tileproof_record::names::Role;
-use tileproof_record::{ClaimColumn, Note, ReadError, Says};
+use tileproof_record::{AnomalyKind, ClaimColumn, Claims, Note, ReadError};
 
 use super::{Aligned, MOST_NAMED};
 use crate::steps::decode::{Remark, Remarked};
@@ -19,7 +19,7 @@ impl Aligned<'_> {
             // Prose may use a label again for something else, as in `Best move: up (score: 15.2)`.
             let is_aside = self.schema.is_prose
                 && self.game.numbers[field].get(index).is_some_and(|own| !own.is_nan());
-            let says = match says {
+            let kind = match says {
                 // A value that is no move is no fault where no move is needed.
                 Remarked::Unusable(_)
                     if role == Role::Move
@@ -28,20 +28,20 @@ impl Aligned<'_> {
                     continue;
                 }
                 Remarked::Unusable(error) if trust > Trust::Guessed && !is_aside => {
-                    Says::Unusable(error)
+                    AnomalyKind::Unusable(error)
                 }
                 Remarked::Unusable(_) | Remarked::Unplaced => {
                     self.game.doubt(field);
                     continue;
                 }
 
-                Remarked::InvalidCell(number) if is_after_move => Says::InvalidCell(number),
+                Remarked::InvalidCell(number) if is_after_move => AnomalyKind::InvalidCell(number),
                 Remarked::InvalidCell(number) => {
-                    Says::Unusable(ReadError::found(number.to_string(), "a tile"))
+                    AnomalyKind::Unusable(ReadError::found(number.to_string(), "a tile"))
                 }
-                Remarked::Board(board) if role == Role::Board => Says::Board(board),
+                Remarked::Board(board) if role == Role::Board => AnomalyKind::StartsFrom(board),
                 Remarked::Board(board) => {
-                    self.claim_at_end(field, Says::Board(board));
+                    self.claim_at_end(field, Claims { board: Some(*board), ..Claims::default() });
                     continue;
                 }
                 Remarked::Text(text) => {
@@ -49,7 +49,7 @@ impl Aligned<'_> {
                     continue;
                 }
             };
-            self.state(field, index, Some(line), says);
+            self.add_anomaly(field, index, Some(line), kind);
         }
     }
 
@@ -65,25 +65,27 @@ impl Aligned<'_> {
         self.game.doubt(field);
     }
 
-    fn claim_at_end(&mut self, field: usize, says: Says) {
-        if self.closing.len() < MOST_NAMED && self.closing.iter().all(|(_, other)| *other != says) {
-            self.closing.push((field, says));
+    fn claim_at_end(&mut self, field: usize, claims: Claims) {
+        if self.closing.len() < MOST_NAMED && self.closing.iter().all(|(_, other)| *other != claims)
+        {
+            self.closing.push((field, claims));
         }
     }
 
     fn claim_number_at_end(&mut self, field: usize, number: f64) {
-        let says = match self.schema.fields[field].role {
+        let mut claims = Claims::default();
+        match self.schema.fields[field].role {
             _ if number.is_nan() => return,
             _ if self.schema.fields[field].trust == Trust::Guessed => {
                 return self.game.doubt(field);
             }
-            Role::Score => Says::Score(number as u64),
-            Role::MaxTile => Says::MaxTile(number as u64),
-            Role::Won => Says::Won(number == 1.0),
-            Role::MoveCount => Says::MoveCount(number as u64),
+            Role::Score => claims.score = Some(number as u64),
+            Role::MaxTile => claims.max_tile = Some(number as u64),
+            Role::Won => claims.won = Some(number == 1.0),
+            Role::MoveCount => claims.moves = Some(number as u64),
             _ => return,
-        };
-        self.claim_at_end(field, says);
+        }
+        self.claim_at_end(field, claims);
     }
 
     /// The column of one field, if it claims anything along the way. Its claims about the end are kept.

@@ -6,7 +6,8 @@ use tileproof_core::kernel::BoardColumn;
 use tileproof_core::{Board, Direction};
 use tileproof_record::names::Role;
 use tileproof_record::{
-    Action, ClaimColumn, Events, Note, ReadError, Replay, Says, Spawns, Statement, StepLog,
+    Action, Anomaly, AnomalyKind, ClaimColumn, Claims, Events, Note, ReadError, Replay, Spawns,
+    StepLog,
 };
 
 use super::decode::{Remark, Remarked, UncheckedNames};
@@ -34,7 +35,7 @@ pub(super) struct Aligned<'a> {
     /// Whether a move is logged after the end.
     has_unmade_move: bool,
     /// What is claimed about the end, each with its field.
-    closing: Vec<(usize, Says)>,
+    closing: Vec<(usize, Claims)>,
 }
 
 impl<'a> Aligned<'a> {
@@ -118,22 +119,22 @@ impl<'a> Aligned<'a> {
                 StepLog { boards: game.boards, lines: game.lines, claims, ..StepLog::default() };
             replay.steps = Some(log.into());
         }
-        for (field, says) in closing {
+        for (field, claims) in closing {
             // The end of a game that is cut short is not known, so nothing that is said of it is false.
             let is_of_many = game.is_followed && schema.fields[field].scope != Scope::Step;
             if game.is_cut_short || is_of_many {
                 game.doubtful.push(field);
             } else {
-                replay.claim(Statement::of_game(&schema.fields[field].name, says));
+                replay.add_claims(claims);
             }
         }
 
         let doubtful =
             schema.fields.iter().enumerate().filter(|(index, _)| game.doubtful.contains(index));
         let mut names = unchecked.of(game.unchecked).chain(doubtful.map(|(_, field)| &*field.name));
-        replay.unchecked.extend(names.by_ref().take(MOST_NAMED).map(String::from));
+        names.by_ref().take(MOST_NAMED).for_each(|name| replay.leave_unchecked(name));
         if let more @ 1.. = names.count() {
-            replay.unchecked.push(format!("{more} more"));
+            replay.leave_unchecked(format!("{more} more"));
         }
         replay
     }
@@ -290,12 +291,12 @@ impl<'a> Aligned<'a> {
 
     fn refuse(&mut self, field: usize, index: usize, error: ReadError) {
         let line = self.game.lines.get(index).copied();
-        self.state(field, index, line, Says::Unusable(error));
+        self.add_anomaly(field, index, line, AnomalyKind::Unusable(error));
     }
 
-    fn state(&mut self, field: usize, index: usize, line: Option<u32>, says: Says) {
+    fn add_anomaly(&mut self, field: usize, index: usize, line: Option<u32>, kind: AnomalyKind) {
         let (entry, field) = (index.min(self.last) as u32, self.schema.fields[field].name.clone());
-        let place = self.replay.statements.partition_point(|earlier| earlier.entry <= Some(entry));
-        self.replay.statements.insert(place, Statement { entry: Some(entry), line, field, says });
+        let place = self.replay.anomalies.partition_point(|earlier| earlier.entry <= Some(entry));
+        self.replay.anomalies.insert(place, Anomaly { entry: Some(entry), line, field, kind });
     }
 }

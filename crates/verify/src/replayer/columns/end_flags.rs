@@ -6,7 +6,7 @@ use tileproof_record::quote;
 
 use super::{Findings, logged};
 use crate::replayer::Replayer;
-use crate::{Claim, Code, Leniency, Note};
+use crate::{ClaimKind, Code, Leniency, Note};
 
 /// Whether a program may stop its games at this tile.
 pub(in crate::replayer) fn can_be_goal(tile: Tile) -> bool {
@@ -14,7 +14,7 @@ pub(in crate::replayer) fn can_be_goal(tile: Tile) -> bool {
 }
 
 impl Replayer<'_> {
-    pub(super) fn check_end_flags(&self, found: &mut Findings) -> Option<Claim> {
+    pub(super) fn check_end_flags(&self, found: &mut Findings) -> Option<ClaimKind> {
         let values = &found.column.values;
         let last = self.trail.scores.len() - 1;
         // A dead board is the last, or is followed by an entry that moves no tile.
@@ -43,7 +43,7 @@ impl Replayer<'_> {
                 found.wrong += 1;
             }
         }
-        found.notes.is_empty().then_some(Claim::Over)
+        found.notes.is_empty().then_some(ClaimKind::Over)
     }
 
     /// Whether the game is over after an entry. There is an answer for each way in which what the log

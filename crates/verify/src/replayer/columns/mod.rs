@@ -15,7 +15,7 @@ use crate::board_claim::may_follow_a_move;
 use crate::outcome::Ending;
 use crate::problem::Faults;
 use crate::score_bug::merges;
-use crate::{Boards, Claim, Code, Note};
+use crate::{Boards, ClaimKind, Code, Note};
 
 /// What is found in one column.
 struct Findings<'a> {
@@ -135,7 +135,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Checks a column of largest tiles, or of flags which say that one is 2048 or more.
-    fn check_max_tiles(&self, found: &mut Findings) -> Option<Claim> {
+    fn check_max_tiles(&self, found: &mut Findings) -> Option<ClaimKind> {
         let mut largest = self.boards().max_tiles();
         largest.resize(self.trail.scores.len(), self.now.position.board().max_tile()?.value());
         let is_win = found.column.role == Role::Won;
@@ -160,10 +160,10 @@ impl<'a> Replayer<'a> {
             };
             found.add(index, code, || (message, logged(self.board_at(index))));
         }
-        Some(if is_win { Claim::Won } else { Claim::MaxTile })
+        Some(if is_win { ClaimKind::Won } else { ClaimKind::MaxTile })
     }
 
-    fn check_legal_moves(&self, found: &mut Findings) -> Option<Claim> {
+    fn check_legal_moves(&self, found: &mut Findings) -> Option<ClaimKind> {
         let mut legal = self.boards().legal_moves();
         if self.replay.rules.spawns_after_any_move() {
             legal.fill(Direction::ALL.into_iter().collect());
@@ -179,6 +179,6 @@ impl<'a> Replayer<'a> {
                 });
             }
         }
-        Some(Claim::Legal)
+        Some(ClaimKind::Legal)
     }
 }

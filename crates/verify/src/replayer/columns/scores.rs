@@ -6,7 +6,7 @@ use super::{Findings, logged};
 
 use crate::replayer::Replayer;
 use crate::score_bug::WrongScore;
-use crate::{Boards, Claim, Code, Note};
+use crate::{Boards, ClaimKind, Code, Note};
 
 /// One or two values can fit a bug by chance.
 const FEWEST_FOR_PATTERN: usize = 3;
@@ -23,7 +23,7 @@ struct Slip {
 impl Replayer<'_> {
     /// Checks that each logged score has grown by the points since the last, so that one slip is one
     /// fault.
-    pub(super) fn check_scores(&mut self, found: &mut Findings) -> Option<Claim> {
+    pub(super) fn check_scores(&mut self, found: &mut Findings) -> Option<ClaimKind> {
         let stated = found.column.values.iter().copied().take(self.trail.scores.len()).enumerate();
         let stated = stated.filter(|(_, score)| !score.is_nan());
         if self.now.unlogged_points > 0 {
@@ -33,7 +33,7 @@ impl Replayer<'_> {
             }
         }
         if found.differing(&self.trail.scores, |&score| score as f64).is_empty() {
-            return Some(Claim::Score);
+            return Some(ClaimKind::Score);
         }
 
         let (mut slips, mut last) = (Vec::new(), None);
@@ -75,7 +75,7 @@ impl Replayer<'_> {
         for slip in &slips {
             self.add_slip(found, slip, pattern, slips.len() == 1);
         }
-        Some(Claim::Score)
+        Some(ClaimKind::Score)
     }
 
     fn add_slip(
@@ -139,7 +139,7 @@ impl Replayer<'_> {
 
     /// Rewards are often shaped, so one that is not the merge gain is a fault only if a named bug
     /// explains every difference.
-    pub(super) fn check_rewards(&mut self, found: &mut Findings) -> Option<Claim> {
+    pub(super) fn check_rewards(&mut self, found: &mut Findings) -> Option<ClaimKind> {
         let later = self.trail.scores.windows(2).map(|two| two[1].wrapping_sub(two[0]) as i64);
         let gains = Vec::from_iter([0].into_iter().chain(later));
         let mut differing = found.differing(&gains, |&gain| gain as f64);
@@ -167,7 +167,7 @@ impl Replayer<'_> {
             });
         }
         if differing.is_empty() || is_bug {
-            return Some(Claim::Reward);
+            return Some(ClaimKind::Reward);
         }
         let shaped = std::mem::take(&mut found.faults).into_problems();
         found.notes.extend(shaped.into_iter().map(|problem| Note::ShapedReward(problem.into())));

@@ -3,7 +3,7 @@ use crate::Code;
 /// Something that a log can claim about its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Claim {
+pub enum ClaimKind {
     /// The score.
     Score,
     /// The largest tile.
@@ -22,7 +22,7 @@ pub enum Claim {
     Reward,
 }
 
-impl Claim {
+impl ClaimKind {
     const ALL: [Self; 8] = [
         Self::Score,
         Self::MaxTile,
@@ -54,18 +54,18 @@ impl Claim {
 
 /// A set of claims.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Checked(u8);
+pub(crate) struct ClaimKinds(u8);
 
-impl Checked {
-    pub(crate) fn insert(&mut self, claim: Claim) {
+impl ClaimKinds {
+    pub(crate) fn insert(&mut self, claim: ClaimKind) {
         self.0 |= 1 << claim as u8;
     }
 
-    pub(crate) fn contains(self, claim: Claim) -> bool {
+    pub(crate) fn contains(self, claim: ClaimKind) -> bool {
         self.0 >> claim as u8 & 1 == 1
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = Claim> + Clone {
-        Claim::ALL.into_iter().filter(move |&claim| self.contains(claim))
+    pub(crate) fn iter(self) -> impl Iterator<Item = ClaimKind> + Clone {
+        ClaimKind::ALL.into_iter().filter(move |&claim| self.contains(claim))
     }
 }

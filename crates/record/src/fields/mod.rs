@@ -1,15 +1,18 @@
 //! A game as named fields, which JSON objects and the rows of a table share.
 
+mod key;
+mod merge;
+
 use tileproof_core::{Board, Cell, RuleSet, Rules, Seed, Size, Spawn, Tile};
 
-use crate::beside::Beside;
+pub use self::key::Field;
 use crate::error::quote;
-use crate::field::Field;
+
 use crate::names::{Certainty, Name, Role};
 use crate::scalar::whole_number;
 use crate::value::Value;
 
-use crate::{Events, ReadError, Replay, Says, Spawns, Statement};
+use crate::{Claims, Events, ReadError, Replay, Spawns, UncheckedField};
 
 /// The most other keys than ours that a game remembers, of each kind, and the characters of one.
 const MOST_OTHER_KEYS: usize = 64;
@@ -36,9 +39,10 @@ pub struct Fields {
     has_moves: bool,
     flat_board: Option<Vec<u64>>,
     /// Claims under other names than ours.
-    aliased: Vec<Statement>,
-    /// The unknown keys beyond those that are named.
-    unnamed: usize,
+    aliased: Vec<Claims>,
+    /// The number of unknown keys so far. The last one that is listed stands for all over the limit.
+    unknown_keys: usize,
+    keeps_unknown_values: bool,
 }
 
 impl Default for Fields {
@@ -58,12 +62,18 @@ impl Default for Fields {
             has_moves: false,
             flat_board: None,
             aliased: Vec::new(),
-            unnamed: 0,
+            unknown_keys: 0,
+            keeps_unknown_values: false,
         }
     }
 }
 
 impl Fields {
+    /// No fields yet. Unknown keys will be kept with their values, to be written again as JSON.
+    pub(crate) fn keeping_unknown_values() -> Self {
+        Self { keeps_unknown_values: true, ..Self::default() }
+    }
+
     /// Takes the value of `key`, which means `field`, or nothing to us.
     #[inline]
     pub fn set(&mut self, key: &str, field: Option<Field>, value: Value) -> Result<(), ReadError> {
@@ -80,32 +90,32 @@ impl Fields {
 
     /// Takes a key that is none of ours: a claim under another name, or else an unknown one.
     fn set_other(&mut self, key: &str, value: &Value) -> Result<(), ReadError> {
-        if let Some(says) = aliased(key, value) {
+        if let Some(claims) = aliased(key, value) {
             if self.aliased.len() == MOST_OTHER_KEYS {
                 return Err(ReadError::over_limit(format_args!(
                     "the game has more than {MOST_OTHER_KEYS} claims"
                 )));
             }
-            self.aliased.push(Statement::of_game(key, says));
+            self.aliased.push(claims);
             return Ok(());
         }
-        let unknown = &mut self.replay.unknown_keys;
-        if unknown.iter().any(|known| known == key) {
+        if self.replay.unknown_keys().any(|known| known.name == key) {
             return Err(stated_twice(key));
         }
-        if unknown.len() < MOST_OTHER_KEYS {
-            unknown.push(shortened(key));
-        } else {
-            self.unnamed += 1;
+        self.unknown_keys += 1;
+        let mut json = self
+            .keeps_unknown_values
+            .then(|| format!("{}:{}", Value::Text(key.into()).to_json(), value.to_json()));
+        let unchecked = &mut self.replay.unchecked;
+        let over_limit = self.unknown_keys.saturating_sub(MOST_OTHER_KEYS);
+        if over_limit > 1
+            && let Some(last) = unchecked.iter().rposition(|field| field.is_unknown)
+        {
+            json = unchecked.remove(last).json.zip(json).map(|(rest, own)| rest + "," + &own);
         }
+        let name = if over_limit == 0 { shortened(key) } else { format!("{over_limit} more") };
+        unchecked.push(UncheckedField { name, is_unknown: true, json });
         Ok(())
-    }
-
-    /// Counts the unknown keys that had no room.
-    fn name_the_rest(&mut self) {
-        if self.unnamed > 0 {
-            self.replay.unknown_keys.push(format!("{} more", self.unnamed));
-        }
     }
 
     #[inline]
@@ -138,12 +148,7 @@ impl Fields {
             Field::Meta if value.as_str().len() > MOST_META_BYTES => {
                 return Err(ReadError::over_limit("it takes more than 8 MiB, the limit"));
             }
-            Field::Meta => {
-                replay.meta = Some(match value {
-                    Value::Text(text) => serde_json::to_string(text).unwrap_or_default(),
-                    Value::Json(source) => source.to_string(),
-                });
-            }
+            Field::Meta => replay.meta = Some(value.to_json()),
             Field::Ticket => replay.ticket = Some(value.name()?.into()),
             Field::Receipt => replay.receipt = Some(value.name()?.into()),
             Field::Score => replay.claims.score = Some(value.number()?),
@@ -228,42 +233,18 @@ impl Fields {
 
     /// Names a field that is not read.
     pub fn leave_unchecked(&mut self, key: &str) {
-        self.replay.unchecked.push(shortened(key));
+        self.replay.leave_unchecked(shortened(key));
     }
 
-    /// Adds the fields to a game that they stand beside.
-    pub fn added_to(mut self, game: Replay) -> Result<Replay, ReadError> {
-        let size = game.rules.size();
-        self.name_the_rest();
-        let mut replay = self.replay;
-        if let Some(cells) = &self.flat_board {
-            replay.claims.board =
-                Some(folded(cells, Some(size).filter(|size| size.area() == cells.len()))?);
-        }
-        replay.statements = self.aliased;
-        let beside = Beside {
-            set: self.set,
-            undos: self.undos,
-            events: self.has_moves.then(|| std::mem::take(&mut replay.events)),
-            has_times: self.times.is_some(),
-            seed: self.seed,
-            spawns: self.spawns,
-            size: self.size,
-            four_percent: self.four_percent,
-            rest: replay,
-        };
-        beside.added_to(game)
-    }
-
+    /// The game that the fields make.
     #[inline]
-    pub fn finish(mut self) -> Result<Replay, ReadError> {
-        self.name_the_rest();
+    pub fn finish(self) -> Result<Replay, ReadError> {
         let mut replay = self.replay;
         if let Some(cells) = &self.flat_board {
             replay.claims.board = Some(folded(cells, self.size)?);
         }
-        for statement in self.aliased {
-            replay.claim(statement);
+        for claims in self.aliased {
+            replay.add_claims(claims);
         }
         replay.undos = self.undos.unwrap_or(0);
         let is_dealt = self.seed.is_some() || self.spawns.is_some();
@@ -335,19 +316,22 @@ fn folded(cells: &[u64], size: Option<Size>) -> Result<Board, ReadError> {
 }
 
 /// What a value claims under one of the other names that claims go by. Anything else is an unknown key.
-fn aliased(key: &str, value: &Value) -> Option<Says> {
+fn aliased(key: &str, value: &Value) -> Option<Claims> {
     let name = Some(Name::of(key)).filter(|name| !name.is_earlier() && !name.has("before next"))?;
-    Some(match name.role().filter(|&(_, certainty)| certainty >= Certainty::Likely)?.0 {
-        Role::Score | Role::FinalScore => Says::Score(value.number().ok()?),
-        Role::MaxTile => Says::MaxTile(
-            value.number().ok().filter(|tile| tile.is_power_of_two() || name.has("tile"))?,
-        ),
-        Role::Over => Says::Over(value.flag().ok()?),
-        Role::Won => Says::Won(value.flag().ok()?),
-        Role::MoveCount => Says::MoveCount(value.number().ok()?),
-        Role::Move if name.has("moves") => Says::MoveCount(value.number().ok()?),
-        _ => return None,
-    })
+    let mut claims = Claims::default();
+    let number = value.number().ok();
+    match name.role().filter(|&(_, certainty)| certainty >= Certainty::Likely)?.0 {
+        Role::Score | Role::FinalScore => claims.score = number,
+        Role::MaxTile => {
+            claims.max_tile = number.filter(|tile| tile.is_power_of_two() || name.has("tile"));
+        }
+        Role::Over => claims.over = value.flag().ok(),
+        Role::Won => claims.won = value.flag().ok(),
+        Role::MoveCount => claims.moves = number,
+        Role::Move if name.has("moves") => claims.moves = number,
+        _ => {}
+    }
+    (claims != Claims::default()).then_some(claims)
 }
 
 fn size(value: &Value) -> Result<Size, ReadError> {
