@@ -1,8 +1,8 @@
-//! Boards to search with: any [`Board`], and a 4x4 one packed into 64 bits, many times faster.
+//! Boards to search with: any [`Board`], and the [`Bitboard`] of a 4x4 one, which is many times faster.
 
 use std::sync::LazyLock;
 
-use tileproof_core::{Board, Direction, Size, Tile};
+use tileproof_core::{Bitboard, Board, Direction, Size, Tile};
 
 /// What a search needs of a board. Cells are numbered in reading order.
 pub(crate) trait Grid: Copy + PartialEq {
@@ -16,22 +16,16 @@ pub(crate) trait Grid: Copy + PartialEq {
     /// The board with `tile` in the empty `cell`.
     fn with(self, cell: usize, tile: Tile) -> Self;
 
-    /// The lines judge: [`line_value`] summed over rows and columns.
+    /// The lines heuristic: [`line_value`] summed over rows and columns.
     fn lines_value(self) -> f32;
 
-    /// The corner judge: the sum of the tiles, each halved for every step from the best corner.
+    /// The corner heuristic: the sum of the tiles, each halved for every step from the best corner.
     fn corner_value(self) -> f32;
 
     /// The slides that change the board.
     fn moves(self) -> impl Iterator<Item = (Direction, Self)> {
         Direction::ALL.into_iter().zip(self.slides()).filter(move |&(_, slid)| slid != self)
     }
-}
-
-/// The tiles that can spawn when `four_chance` of them are 4s, each with its chance.
-pub(crate) fn tile_chances(four_chance: f64) -> impl Iterator<Item = (Tile, f64)> + Clone {
-    let tiles = [(Tile::TWO, 1.0 - four_chance), (Tile::FOUR, four_chance)];
-    tiles.into_iter().filter(|&(_, chance)| chance > 0.0)
 }
 
 /// Rewards gaps, pairs and tiles in order, and charges for large tiles that are not yet merged.
@@ -107,139 +101,64 @@ impl Grid for Board {
     }
 }
 
-/// All that is asked about one packed row.
+/// What the two heuristics make of one row of a bitboard.
 #[derive(Clone, Copy)]
-struct SlidRow {
-    left: u16,
-    right: u16,
+struct RowValues {
     line_value: f32,
     end_sums: [f32; 2],
 }
 
-static ROWS: LazyLock<Vec<SlidRow>> = LazyLock::new(|| (0..=u16::MAX).map(SlidRow::new).collect());
-
-impl SlidRow {
-    fn new(packed: u16) -> Self {
-        let mut cells = [0; 16];
-        cells[..4].copy_from_slice(&[0, 4, 8, 12].map(|shift| (packed >> shift & 15) as u8));
-        let board = Board::from_exponents(Size::STANDARD, &cells).expect("16 tiles below 65536");
-        let slid = |direction| pack(&board.slide(direction).board) as u16;
-        Self {
-            left: slid(Direction::Left),
-            right: slid(Direction::Right),
-            line_value: line_value(cells[..4].iter().copied()),
-            end_sums: end_sums(&cells[..4]),
-        }
-    }
-}
-
-fn pack(board: &Board) -> u64 {
-    board.exponents().iter().rev().fold(0, |bits, &exponent| bits << 4 | u64::from(exponent))
-}
-
-/// Swaps the rows and columns of four rows of 16 bits.
-#[inline]
-pub(crate) fn transposed(bits: u64) -> u64 {
-    let swap = |bits: u64, mask: u64, distance: u32| {
-        let differences = (bits ^ bits >> distance) & mask;
-        bits ^ differences ^ differences << distance
+static ROW_VALUES: LazyLock<Vec<RowValues>> = LazyLock::new(|| {
+    let values = |row: [u8; 4]| RowValues {
+        line_value: line_value(row.into_iter()),
+        end_sums: end_sums(&row),
     };
-    swap(swap(bits, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24)
+    (0..=u16::MAX).map(Bitboard::exponents).map(values).collect()
+});
+
+/// The bitboard of a 4x4 board, unless a search could make a 65536 on it.
+pub(crate) fn packed(board: &Board) -> Option<Bitboard> {
+    const SAFE_TILE_SUM: u64 = 65_000;
+    (board.size() == Size::STANDARD && board.tile_sum() < SAFE_TILE_SUM)
+        .then(|| Bitboard::new(board))
 }
 
-/// A 4x4 board of four bits a cell, with the first cell lowest.
-#[derive(Clone, Copy)]
-pub(crate) struct Packed {
-    bits: u64,
-    /// Held here so that a search does not ask at each step whether the table is built.
-    table: &'static [SlidRow; 1 << 16],
+#[inline]
+fn row_values(board: Bitboard) -> [RowValues; 4] {
+    let table = &ROW_VALUES[..1 << 16];
+    board.rows().map(|row| table[usize::from(row)])
 }
 
-impl Packed {
-    /// Packs a 4x4 board, unless a search could make a 65536 on it, which four bits cannot hold.
-    pub(crate) fn new(board: &Board) -> Option<Self> {
-        if board.size() != Size::STANDARD || board.tile_sum() >= 65_000 {
-            return None;
-        }
-        Some(Self { bits: pack(board), table: ROWS.first_chunk()? })
-    }
-
-    #[inline]
-    pub(crate) fn rows(self) -> [u16; 4] {
-        [0, 16, 32, 48].map(|shift| (self.bits >> shift) as u16)
-    }
-
-    #[inline]
-    pub(crate) fn transposed(self) -> Self {
-        Self { bits: transposed(self.bits), ..self }
-    }
-
-    #[inline]
-    fn look_up<T>(self, field: impl Fn(&SlidRow) -> T) -> [T; 4] {
-        self.rows().map(|row| field(&self.table[usize::from(row)]))
-    }
-
-    #[inline]
-    fn slid(self, side: impl Fn(&SlidRow) -> u16) -> Self {
-        let rows = self.look_up(side);
-        Self { bits: rows.iter().rev().fold(0, |bits, &row| bits << 16 | u64::from(row)), ..self }
-    }
-
-    /// The lowest bit of each empty cell.
-    #[inline]
-    fn empty_bits(self) -> u64 {
-        let pairs = self.bits | self.bits >> 2;
-        !(pairs | pairs >> 1) & 0x1111_1111_1111_1111
-    }
-}
-
-impl PartialEq for Packed {
-    fn eq(&self, other: &Self) -> bool {
-        self.bits == other.bits
-    }
-}
-
-impl Grid for Packed {
+impl Grid for Bitboard {
     #[inline]
     fn slides(self) -> [Self; 4] {
-        let columns = self.transposed();
-        [
-            columns.slid(|row| row.left).transposed(),
-            self.slid(|row| row.right),
-            columns.slid(|row| row.right).transposed(),
-            self.slid(|row| row.left),
-        ]
+        self.slides()
     }
 
     #[inline]
     fn empty_cells(self) -> impl Iterator<Item = usize> {
-        let mut remaining = self.empty_bits();
-        std::iter::from_fn(move || {
-            let cell = (remaining != 0).then_some(remaining.trailing_zeros() as usize / 4)?;
-            remaining &= remaining - 1;
-            Some(cell)
-        })
+        self.empty_cells(Size::STANDARD)
     }
 
     #[inline]
     fn empties(self) -> usize {
-        self.empty_bits().count_ones() as usize
+        self.empty_cells(Size::STANDARD).len()
     }
 
     #[inline]
     fn with(self, cell: usize, tile: Tile) -> Self {
-        Self { bits: self.bits | u64::from(tile.exponent()) << (4 * cell), ..self }
+        self.with(cell, tile)
     }
 
     #[inline]
     fn lines_value(self) -> f32 {
-        let total = |grid: Self| grid.look_up(|row| row.line_value).iter().sum::<f32>();
+        let total = |board| row_values(board).iter().map(|row| row.line_value).sum::<f32>();
         total(self) + total(self.transposed())
     }
 
     #[inline]
     fn corner_value(self) -> f32 {
-        best_corner(&self.look_up(|row| row.end_sums))
+        best_corner(&row_values(self).map(|row| row.end_sums))
     }
 }
 
@@ -256,9 +175,9 @@ mod tests {
         for round in 0..5000 {
             let cells = [(); 16].map(|()| (random.next_u32() % (2 + round % 12)) as u8);
             let board = Board::from_exponents(Size::STANDARD, &cells).unwrap();
-            let packed = Packed::new(&board).unwrap();
-            assert_eq!(packed.slides().map(|slid| slid.bits), board.slides().map(|b| pack(&b)));
-            assert!(packed.empty_cells().eq(Grid::empty_cells(board)));
+            let packed = super::packed(&board).unwrap();
+            assert_eq!(packed.slides(), board.slides().map(|slid| Bitboard::new(&slid)));
+            assert!(Grid::empty_cells(packed).eq(Grid::empty_cells(board)));
             assert_eq!(packed.empties(), board.empties());
             assert_eq!(packed.lines_value(), board.lines_value());
             assert_eq!(packed.corner_value(), board.corner_value());
@@ -268,12 +187,12 @@ mod tests {
     #[test]
     fn a_board_that_could_make_65536_is_not_packed() {
         let board = |text: &str| format!("{text} / . . . . / . . . . / . . . .").parse().unwrap();
-        assert!(Packed::new(&board("32768 16384 . .")).is_some());
-        assert!(Packed::new(&board("32768 32768 . .")).is_none());
+        assert!(super::packed(&board("32768 16384 . .")).is_some());
+        assert!(super::packed(&board("32768 32768 . .")).is_none());
     }
 
     #[test]
-    fn the_judges_value_a_small_board() {
+    fn the_heuristics_value_a_small_board() {
         assert_eq!(line_value([1, 0, 1, 2].into_iter()), (20 + 40 - 2 - 10) as f32);
         assert_eq!("2 8 / . 4".parse::<Board>().unwrap().corner_value(), 8.0 + 1.0 + 2.0);
     }

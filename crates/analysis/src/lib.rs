@@ -38,4 +38,3 @@ pub use review::{BoardReview, GameReview, Measure, Mistake, Options, ReviewError
 pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount, Time};
 pub use strategy::Strategy;
 pub use tileproof_verify::fairness::{CellBias, Fairness, FourRate, SpawnTally};
-use tileproof_verify::odds;

@@ -1,16 +1,18 @@
 //! The chance of losing soon, which can be worked out exactly on a board of any size.
 
-use crate::grid::{Grid, tile_chances};
+use tileproof_core::Rules;
+
+use crate::grid::Grid;
 
 /// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
-pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, four_chance: f64) -> f64 {
+pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, rules: Rules) -> f64 {
     // A move fills at most one more cell.
     if grid.empties() > horizon || grid.moves().any(|(_, slid)| slid.empties() > horizon) {
         return 0.0;
     }
     let mut lowest = 1.0_f64;
     for (_, slid) in grid.moves() {
-        lowest = lowest.min(risk_of_slide(slid, horizon, four_chance));
+        lowest = lowest.min(risk_of_slide(slid, horizon, rules));
         if lowest == 0.0 {
             break;
         }
@@ -19,11 +21,11 @@ pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, four_chance: f64) -> f64 {
 }
 
 /// The same, once the first of the moves has slid the tiles to `slid`.
-pub(crate) fn risk_of_slide<G: Grid>(slid: G, horizon: usize, four_chance: f64) -> f64 {
+pub(crate) fn risk_of_slide<G: Grid>(slid: G, horizon: usize, rules: Rules) -> f64 {
     let mut total = 0.0;
     for cell in slid.empty_cells() {
-        for (tile, chance) in tile_chances(four_chance) {
-            total += chance * risk(slid.with(cell, tile), horizon - 1, four_chance);
+        for (tile, chance) in rules.tile_chances() {
+            total += chance * risk(slid.with(cell, tile), horizon - 1, rules);
         }
     }
     total / slid.empties() as f64

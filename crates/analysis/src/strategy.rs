@@ -5,8 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Board, Direction, Game, Rules, Seed};
 
 use crate::exact::Solution;
-use crate::grid::{Grid, Packed, tile_chances};
-use crate::odds::four_chance;
+use crate::grid::{self, Grid};
 
 /// How a simulated player chooses moves. It is shown the board, and never the coming spawns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +42,9 @@ impl Strategy {
                 legal.nth(pick as usize)
             }
             Self::Expectimax { depth } => {
-                let search = Search { four_chance: four_chance(rules) };
+                let search = Search { rules };
                 let depth = depth.min(Search::MOST_DEPTH);
-                let best = match Packed::new(board) {
+                let best = match grid::packed(board) {
                     Some(packed) => search.best_move(packed, depth),
                     None => search.best_move(*board, depth),
                 };
@@ -84,7 +83,7 @@ fn play(
 }
 
 struct Search {
-    four_chance: f64,
+    rules: Rules,
 }
 
 impl Search {
@@ -109,7 +108,7 @@ impl Search {
         };
         let mut total = 0.0;
         for cell in slid.empty_cells() {
-            for (tile, chance) in tile_chances(self.four_chance) {
+            for (tile, chance) in self.rules.tile_chances() {
                 let reply = self.best_move(slid.with(cell, tile), depth);
                 total += chance * reply.map_or(Self::LOST, |(_, value)| value);
             }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bitboard;
 mod board;
 mod dealer;
 mod direction;
@@ -21,6 +22,7 @@ mod error;
 mod game;
 #[doc(hidden)]
 pub mod kernel;
+mod odds;
 mod position;
 mod rules;
 mod seed;
@@ -28,11 +30,13 @@ mod size;
 mod slide;
 mod tile;
 
+pub use bitboard::Bitboard;
 pub use board::Board;
 pub use dealer::Dealer;
 pub use direction::{Direction, Directions};
 pub use error::ValueError;
 pub use game::{Game, Turn};
+pub use odds::SpawnCell;
 pub use position::{MoveError, Position, SpawnError};
 pub use rules::{RuleSet, Rules};
 pub use seed::Seed;

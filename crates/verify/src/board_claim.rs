@@ -4,7 +4,7 @@
 use tileproof_core::{Board, Direction, Rules, Tile};
 use tileproof_record::{Claims, Replay};
 
-use crate::four_rate::FourCount;
+use crate::fairness::FourCount;
 use crate::problem::Quantity;
 use crate::{Boards, ClaimKind, Code, Note, Problem, Verdict};
 
@@ -157,12 +157,8 @@ impl Verdict {
         if implied.is_ok() && flaw.is_none() {
             (self.score, self.moves, self.fours) = (Some(score), Some(moves), Some(fours));
             let count = FourCount { fours, spawns: moves + rules.opening_tiles() as u64 };
-            if count.p_value(rules.four_percent()) < UNLIKELY {
-                self.notes.push(Note::UnlikelyFours {
-                    fours,
-                    spawns: count.spawns,
-                    percent: rules.four_percent(),
-                });
+            if count.p_value(rules) < UNLIKELY {
+                self.notes.push(Note::UnlikelyFours(count, rules));
             }
             self.compare(
                 ClaimKind::Moves,

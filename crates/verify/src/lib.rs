@@ -33,7 +33,7 @@ mod engine;
 #[doc(hidden)]
 pub mod fairness;
 mod fast;
-mod four_rate;
+
 mod history;
 mod id;
 mod json;
@@ -41,8 +41,7 @@ mod json;
 #[doc(hidden)]
 pub mod monitor;
 mod note;
-#[doc(hidden)]
-pub mod odds;
+
 mod outcome;
 mod policy;
 mod problem;
@@ -53,7 +52,6 @@ mod run;
 mod score_bug;
 mod site;
 
-mod spawn_counts;
 mod text;
 #[cfg(feature = "tickets")]
 pub mod ticket;
@@ -67,8 +65,7 @@ pub use claim_kind::ClaimKind;
 pub use code::Code;
 #[cfg(feature = "engine-test")]
 pub use engine::{Engine, EngineTest};
-#[doc(hidden)]
-pub use four_rate::FOUR_ODDS;
+
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
 pub use note::{Leniency, Note};

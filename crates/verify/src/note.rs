@@ -1,8 +1,9 @@
 use std::fmt;
 
+use tileproof_core::Rules;
 use tileproof_record::{PaidBreak, Site, Undealt};
 
-use crate::four_rate::FourCount;
+use crate::fairness::FourCount;
 use crate::{ClaimKind, Problem};
 
 /// A remark that changes no verdict.
@@ -24,8 +25,8 @@ pub enum Note {
     ScoreCountsOn { first: u64, is_possible: bool },
     /// The game is flagged as ended with moves left, which this explains.
     EndExcused(Leniency),
-    /// A board and a score imply so many `fours` among their `spawns`, which `percent` seldom gives.
-    UnlikelyFours { fours: u64, spawns: u64, percent: u8 },
+    /// A board and a score imply a count of 4s that the rules seldom give.
+    UnlikelyFours(FourCount, Rules),
     /// The log lacks its last board.
     LastBoardMissing,
     /// Each row was judged by itself.
@@ -87,8 +88,7 @@ impl fmt::Display for Note {
                 };
                 write!(f, "the game ends with moves left, which was read as {meaning}")
             }
-            &Self::UnlikelyFours { fours, spawns, percent } => {
-let chance = FourCount { fours, spawns }.p_value(percent);
+            &Self::UnlikelyFours(count @ FourCount { fours, spawns }, rules) => { let chance = count.p_value(rules); let percent = rules.four_percent();
 write!(f, "the board and the score imply that {fours} of {spawns} spawns were 4s, ")?;
 write!(f, "which is unlikely at a rate of {percent}% (p = {chance:.0e})")
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tileproof_logs::{Entry, Reader, Source};
 use tileproof_record::Replay;
 
-use crate::spawn_counts::RunSpawns;
+use crate::fairness::run_spawns::RunSpawns;
 use crate::transitions::Transitions;
 use crate::words::{Printable, counted, passed_over};
 use crate::{Code, Problem, Status, Verdict, Verifier};

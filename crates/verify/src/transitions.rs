@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use tileproof_logs::Part;
 
-use crate::spawn_counts::GameSpawns;
+use crate::fairness::run_spawns::GameSpawns;
 use crate::{Evidence, Note, Problem, Verdict};
 
 /// A long buffer with damage all over would otherwise have a problem for each row.

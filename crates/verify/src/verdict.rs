@@ -5,7 +5,7 @@ use tileproof_core::{Board, Rules, Seed, Tile};
 use tileproof_logs::Source;
 
 use crate::claim_kind::ClaimKinds;
-use crate::spawn_counts::GameSpawns;
+use crate::fairness::run_spawns::GameSpawns;
 use crate::{ClaimKind, Code, GameId, Note, Problem};
 
 /// The answer for one game.

@@ -2,11 +2,11 @@ use tileproof_core::kernel::Cells;
 use tileproof_logs::{Entry, Reader};
 use tileproof_record::{Replay, Spawns};
 
+use crate::fairness::run_spawns::GameSpawns;
 use crate::fast;
 use crate::outcome::{Ending, Outcome};
 use crate::replayer::Replayer;
 use crate::site::is_dealt_by_site;
-use crate::spawn_counts::GameSpawns;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
 use crate::{Code, Evidence, GameId, Note, Policy, Verdict};

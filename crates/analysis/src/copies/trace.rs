@@ -6,7 +6,6 @@ use tileproof_core::{Board, Direction, RuleSet, Spawn};
 use tileproof_verify::History;
 
 use super::symmetry::Symmetry;
-use crate::odds::find_spots;
 
 /// The opening, moves and spawns of a game, without its seed, name, claims, times or format.
 pub(super) struct Trace {
@@ -25,11 +24,10 @@ const BIT: u64 = 256;
 
 impl Trace {
     pub(super) fn of(history: &History) -> Self {
-        let (rules, mut spots) = (history.rules(), Vec::new());
+        let rules = history.rules();
         let (mut steps, mut surprise) = (Vec::new(), vec![0]);
         for step in history.steps() {
-            find_spots(rules, &step.slid, &mut spots);
-            let likeliest = spots.iter().map(|spot| spot.chance).reduce(f64::max);
+            let likeliest = rules.spawn_cells(&step.slid).map(|cell| cell.chance).reduce(f64::max);
             let chance = likeliest.filter(|_| step.spawn.is_some()).unwrap_or(1.0);
             surprise.push(surprise[steps.len()] + (-chance.log2() * BIT as f64) as u64);
             steps.push((step.direction, step.spawn));

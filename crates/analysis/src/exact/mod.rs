@@ -1,6 +1,6 @@
 //! Exact values on boards of up to nine cells.
 
-mod shape;
+mod small_size;
 mod solver;
 mod table;
 mod worth;
@@ -9,14 +9,13 @@ use std::collections::BTreeSet;
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use tileproof_core::{Board, Direction, RuleSet, Rules};
+use tileproof_core::{Bitboard, Board, Direction, RuleSet, Rules};
 
-use self::shape::Shape;
+use self::small_size::SmallSize;
 use self::solver::Solver;
 use self::table::{Table, block_of};
 pub use self::worth::Worth;
-use crate::grid::{Grid, tile_chances};
-use crate::odds::four_chance;
+use crate::grid::Grid;
 
 /// Raised with any change to the file's layout or values, so that older files are solved anew.
 const FILE_VERSION: u32 = 1;
@@ -45,7 +44,7 @@ pub struct Puzzle(Rules);
 #[derive(Clone)]
 pub struct Solution {
     puzzle: Puzzle,
-    shape: Shape,
+    small: SmallSize,
     table: Arc<Table>,
 }
 
@@ -55,7 +54,7 @@ pub(crate) type PerMove<T> = [Option<T>; 4];
 impl Puzzle {
     /// None for other rules, or a larger board.
     pub fn of(rules: Rules) -> Option<Self> {
-        let size = Shape::new(rules.size()).filter(|_| rules.set() == RuleSet::Classic)?.size();
+        let size = SmallSize::new(rules.size()).filter(|_| rules.set() == RuleSet::Classic)?.size();
         Rules::new(rules.set(), size).with_four_percent(rules.four_percent().into()).ok().map(Self)
     }
 
@@ -64,8 +63,8 @@ impl Puzzle {
         self.0
     }
 
-    fn shape(self) -> Shape {
-        Shape::new(self.0.size()).expect("a puzzle is small")
+    fn small(self) -> SmallSize {
+        SmallSize::new(self.0.size()).expect("a puzzle is small")
     }
 
     fn title(self) -> String {
@@ -74,10 +73,10 @@ impl Puzzle {
 
     /// Values every board that a game can reach, and tells `progress` the share that is done.
     pub fn solve(self, mut progress: impl FnMut(f64)) -> Solution {
-        let shape = self.shape();
-        let (nothing, mut table) = (Table::new(shape), Table::new(shape));
-        let solver = Solver::new(shape, four_chance(self.0), &nothing);
-        let most_layers = f64::from(2 << shape.size().area());
+        let small = self.small();
+        let (nothing, mut table) = (Table::new(small), Table::new(small));
+        let solver = Solver::new(small, self.0, &nothing);
+        let most_layers = f64::from(2 << small.size().area());
         let layers = solver.list(solver.openings(), |layers| {
             progress(LISTING_SHARE * layers.slid.len() as f64 / most_layers);
             true
@@ -90,7 +89,7 @@ impl Puzzle {
             done += layer.boards.len();
             progress(LISTING_SHARE + (1.0 - LISTING_SHARE) * done as f64 / total as f64);
         });
-        Solution { puzzle: self, shape, table: Arc::new(table) }
+        Solution { puzzle: self, small, table: Arc::new(table) }
     }
 
     /// Reads what [`Solution::write`] wrote. None if any part of it is damaged, or if it is of
@@ -100,15 +99,15 @@ impl Puzzle {
     /// is several times as fast.
     pub fn read(self, file: impl Read, only: Option<&[Board]>) -> Option<Solution> {
         const LARGEST_OPENING: u32 = 8;
-        let shape = self.shape();
+        let small = self.small();
         let blocks: Option<BTreeSet<_>> = only.map(|boards| {
             let slides = boards.iter().flat_map(|board| board.slides());
-            slides.filter_map(|slid| shape.pack(&slid).map(block_of)).collect()
+            slides.filter_map(|slid| small.pack(&slid).map(block_of)).collect()
         });
-        let table = Table::read(shape, &self.title(), file, |block| {
+        let table = Table::read(small, &self.title(), file, |block| {
             block.0 <= LARGEST_OPENING || blocks.as_ref().is_none_or(|only| only.contains(&block))
         })?;
-        Some(Solution { puzzle: self, shape, table: Arc::new(table) })
+        Some(Solution { puzzle: self, small, table: Arc::new(table) })
     }
 }
 
@@ -136,7 +135,7 @@ impl Solution {
     /// What a game is worth before its opening tiles are dealt.
     pub fn new_game(&self) -> Option<Worth> {
         let after_one_tile = |board| self.mean_over_spawns(board, |opening| self.best(&opening));
-        self.mean_over_spawns(Board::empty(self.shape.size()), after_one_tile)
+        self.mean_over_spawns(Board::empty(self.small.size()), after_one_tile)
     }
 
     fn mean_over_spawns(
@@ -146,7 +145,7 @@ impl Solution {
     ) -> Option<Worth> {
         let mut mean = Worth::default();
         for cell in Grid::empty_cells(board) {
-            for (tile, chance) in tile_chances(four_chance(self.puzzle.0)) {
+            for (tile, chance) in self.puzzle.0.tile_chances() {
                 mean.add(chance / board.empties() as f64, &worth(board.with(cell, tile))?);
             }
         }
@@ -165,8 +164,8 @@ impl Solution {
         if let Some(moves) = self.moves(board) {
             return Some(moves);
         }
-        let solver = Solver::new(self.shape, four_chance(self.puzzle.0), &self.table);
-        let starts = [vec![self.shape.pack(board)?], Vec::new(), Vec::new()];
+        let solver = Solver::new(self.small, self.puzzle.0, &self.table);
+        let starts = [vec![self.small.pack(board)?], Vec::new(), Vec::new()];
         let layers = solver.list(starts, |layers| layers.states <= MOST_NEW_STATES);
         if layers.states > MOST_NEW_STATES {
             return None;
@@ -178,13 +177,13 @@ impl Solution {
     fn moves_by(
         &self,
         board: &Board,
-        worth: impl Fn(u64) -> Option<Worth>,
+        worth: impl Fn(Bitboard) -> Option<Worth>,
     ) -> Option<PerMove<Worth>> {
         let mut moves = [None; 4];
         for direction in Direction::ALL {
             let slide = board.slide(direction);
             if slide.changed {
-                let slid = self.shape.least_image(self.shape.pack(&slide.board)?);
+                let slid = self.small.least_image(self.small.pack(&slide.board)?);
                 moves[direction as usize] = Some(worth(slid)?.plus(slide.points as f64));
             }
         }

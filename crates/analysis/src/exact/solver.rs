@@ -5,18 +5,18 @@ use std::collections::VecDeque;
 use std::thread;
 
 use foldhash::HashMap;
+use tileproof_core::{Bitboard, Rules, Tile};
 
-use super::shape::{Shape, Slider, largest_exponent};
+use super::small_size::{SmallSize, largest_exponent};
 use super::table::Table;
 use super::worth::Worth;
-use crate::grid::tile_chances;
 
 /// Fewer boards than this are not worth another thread.
 const LEAST_SHARE: usize = 2000;
 
 /// The boards after a slide, as sorted least images. Each layer has 2 more on it than the last.
 pub(super) struct Layers {
-    pub(super) slid: Vec<Vec<u64>>,
+    pub(super) slid: Vec<Vec<Bitboard>>,
     /// The number of boards before a slide.
     pub(super) states: u64,
 }
@@ -24,44 +24,43 @@ pub(super) struct Layers {
 /// A layer's boards with their values.
 #[derive(Default)]
 pub(super) struct Valued {
-    pub(super) boards: Vec<u64>,
+    pub(super) boards: Vec<Bitboard>,
     pub(super) worths: Vec<Worth>,
-    places: HashMap<u64, usize>,
+    places: HashMap<Bitboard, usize>,
 }
 
 pub(super) struct Solver<'a> {
-    shape: Shape,
-    slider: Slider,
-    /// The exponents that can spawn, with their chances.
-    tiles: Vec<(usize, f64)>,
+    small: SmallSize,
+    /// The tiles that can spawn, with their chances.
+    tiles: Vec<(Tile, f64)>,
     /// Boards that are solved already, where the search stops.
     known: &'a Table,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(shape: Shape, four_chance: f64, known: &'a Table) -> Self {
-        let tiles = tile_chances(four_chance).map(|(tile, p)| (usize::from(tile.exponent()), p));
-        Self { shape, slider: Slider::new(shape), tiles: tiles.collect(), known }
+    pub(super) fn new(small: SmallSize, rules: Rules, known: &'a Table) -> Self {
+        Self { small, tiles: rules.tile_chances().collect(), known }
     }
 
     /// Each board that a spawn makes of `slid`, with the tile's exponent and the spawn's chance.
     #[inline]
-    fn spawns(&self, slid: u64) -> impl Iterator<Item = (u64, usize, f64)> {
-        let gaps = self.shape.gaps(slid);
-        let share = 1.0 / gaps.len() as f64;
-        gaps.flat_map(move |gap| {
-            let spawned =
-                move |&(tile, p): &(usize, f64)| (slid | (gap * tile as u64), tile, p * share);
+    fn spawns(&self, slid: Bitboard) -> impl Iterator<Item = (Bitboard, usize, f64)> {
+        let cells = slid.empty_cells(self.small.size());
+        let share = 1.0 / cells.len() as f64;
+        cells.flat_map(move |cell| {
+            let spawned = move |&(tile, chance): &(Tile, f64)| {
+                (slid.with(cell, tile), usize::from(tile.exponent()), chance * share)
+            };
             self.tiles.iter().map(spawned)
         })
     }
 
     /// The openings, in layers from a sum of 4.
-    pub(super) fn openings(&self) -> [Vec<u64>; 3] {
+    pub(super) fn openings(&self) -> [Vec<Bitboard>; 3] {
         let mut layers = [const { Vec::new() }; 3];
-        for (one_tile, first, _) in self.spawns(0) {
+        for (one_tile, first, _) in self.spawns(Bitboard::default()) {
             for (opening, second, _) in self.spawns(one_tile) {
-                layers[first + second - 2].push(self.shape.least_image(opening));
+                layers[first + second - 2].push(self.small.least_image(opening));
             }
         }
         layers
@@ -70,7 +69,7 @@ impl<'a> Solver<'a> {
     /// Lists all that can follow from three layers of boards, for as long as `goes_on` agrees.
     pub(super) fn list(
         &self,
-        starts: [Vec<u64>; 3],
+        starts: [Vec<Bitboard>; 3],
         mut goes_on: impl FnMut(&Layers) -> bool,
     ) -> Layers {
         let mut layers = Layers { slid: Vec::new(), states: 0 };
@@ -78,12 +77,12 @@ impl<'a> Solver<'a> {
         while coming.iter().any(|boards| !boards.is_empty()) && goes_on(&layers) {
             let boards = distinct(coming.pop_front().unwrap_or_default());
             coming.push_back(Vec::new());
-            let moves = boards.iter().flat_map(|&board| self.slider.moves(board));
+            let moves = boards.iter().flat_map(|&board| self.small.moves(board));
             let mut slid = distinct(moves.map(|(slid, _)| slid).collect());
             slid.retain(|&slid| self.known.get(slid).is_none());
             slid.shrink_to_fit();
             for (board, tile, _) in slid.iter().flat_map(|&slid| self.spawns(slid)) {
-                coming[tile - 1].push(self.shape.least_image(board));
+                coming[tile - 1].push(self.small.least_image(board));
             }
             layers.states += boards.len() as u64;
             layers.slid.push(slid);
@@ -108,7 +107,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Values a layer on all cores.
-    fn worths(&self, boards: &[u64], later: &[Valued; 2]) -> Vec<Worth> {
+    fn worths(&self, boards: &[Bitboard], later: &[Valued; 2]) -> Vec<Worth> {
         let mut worths = vec![Worth::default(); boards.len()];
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let share = boards.len().div_ceil(cores).max(LEAST_SHARE);
@@ -124,11 +123,11 @@ impl<'a> Solver<'a> {
         worths
     }
 
-    fn mean_over_spawns(&self, slid: u64, later: &[Valued; 2]) -> Worth {
+    fn mean_over_spawns(&self, slid: Bitboard, later: &[Valued; 2]) -> Worth {
         let mut mean = Worth::default();
         for (board, tile, chance) in self.spawns(slid) {
             let mut best = Worth::default();
-            for (next, points) in self.slider.moves(board) {
+            for (next, points) in self.small.moves(board) {
                 let worth = later[tile - 1].get(next).or_else(|| self.known.get(next));
                 best.raise_to(&worth.expect("every slide was listed").plus(points.into()));
             }
@@ -140,12 +139,12 @@ impl<'a> Solver<'a> {
 
 impl Valued {
     #[inline]
-    pub(super) fn get(&self, slid: u64) -> Option<Worth> {
+    pub(super) fn get(&self, slid: Bitboard) -> Option<Worth> {
         self.places.get(&slid).map(|&place| self.worths[place])
     }
 }
 
-fn distinct(mut boards: Vec<u64>) -> Vec<u64> {
+fn distinct(mut boards: Vec<Bitboard>) -> Vec<Bitboard> {
     boards.sort_unstable();
     boards.dedup();
     boards

@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read, Write};
 
 use flate2::{CrcReader, CrcWriter};
+use tileproof_core::Bitboard;
 
-use super::shape::{Shape, largest_exponent, tile_sum};
+use super::small_size::{SmallSize, largest_exponent, tile_sum};
 use super::worth::Worth;
 
 type Word = [u8; 4];
@@ -31,18 +32,18 @@ struct Block {
 }
 
 pub(super) struct Table {
-    shape: Shape,
+    small: SmallSize,
     pub(super) states: u64,
     blocks: BTreeMap<BlockId, Block>,
 }
 
-pub(super) fn block_of(bits: u64) -> BlockId {
-    (tile_sum(bits), largest_exponent(bits))
+pub(super) fn block_of(board: Bitboard) -> BlockId {
+    (tile_sum(board), largest_exponent(board))
 }
 
 impl Table {
-    pub(super) fn new(shape: Shape) -> Self {
-        Self { shape, states: 0, blocks: BTreeMap::new() }
+    pub(super) fn new(small: SmallSize) -> Self {
+        Self { small, states: 0, blocks: BTreeMap::new() }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -50,7 +51,7 @@ impl Table {
     }
 
     /// Adds a layer: sorted least images with one sum, and their values.
-    pub(super) fn add(&mut self, boards: &[u64], worths: &[Worth]) {
+    pub(super) fn add(&mut self, boards: &[Bitboard], worths: &[Worth]) {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (&board, worth) in boards.iter().zip(worths) {
             groups.entry(block_of(board)).or_default().push((board, worth));
@@ -60,7 +61,7 @@ impl Table {
             let in_reach = |worth: &Worth| worth.0[next..].iter().filter(|&&p| p > 0.0).count();
             let tiles = group.iter().map(|(_, worth)| in_reach(worth)).max().unwrap_or(0);
             let mut words = Vec::with_capacity(group.len() * (2 + tiles));
-            words.extend(group.iter().map(|&(board, _)| self.shape.key(board).to_le_bytes()));
+            words.extend(group.iter().map(|&(board, _)| self.small.key(board).to_le_bytes()));
             for (_, worth) in &group {
                 let chances = worth.0[next..next + tiles].iter().map(|p| p * CHANCE_PARTS);
                 let figures = [worth.score() * SCORE_PARTS].into_iter().chain(chances);
@@ -71,14 +72,14 @@ impl Table {
     }
 
     /// The value of a least image.
-    pub(super) fn get(&self, slid: u64) -> Option<Worth> {
+    pub(super) fn get(&self, slid: Bitboard) -> Option<Worth> {
         if self.blocks.is_empty() {
             return None;
         }
         let id = block_of(slid);
         let block = self.blocks.get(&id)?;
         let (keys, figures) = block.words.split_at(block.boards);
-        let key = self.shape.key(slid);
+        let key = self.small.key(slid);
         let place = keys.binary_search_by_key(&key, |&key| u32::from_le_bytes(key)).ok()?;
         let figures = figures.chunks(block.figures).nth(place)?;
         let mut parts = figures.iter().map(|&word| f64::from(u32::from_le_bytes(word)));
@@ -106,7 +107,7 @@ impl Table {
     /// Checks the whole of a file, and keeps the `wanted` blocks. None if it is not what `write`
     /// wrote under this title.
     pub(super) fn read(
-        shape: Shape,
+        small: SmallSize,
         title: &str,
         file: impl Read,
         wanted: impl Fn(BlockId) -> bool,
@@ -114,7 +115,7 @@ impl Table {
         let mut file = CrcReader::new(BufReader::new(file));
         let mut found = vec![0; title.len()];
         file.read_exact(&mut found).ok().filter(|()| found == title.as_bytes())?;
-        let mut table = Self { states: u64::from_le_bytes(next(&mut file)?), ..Self::new(shape) };
+        let mut table = Self { states: u64::from_le_bytes(next(&mut file)?), ..Self::new(small) };
         let (mut words, mut room) = (Vec::new(), MOST_WORDS);
         loop {
             let mut word = || next(&mut file).map(u32::from_le_bytes);

@@ -2,17 +2,16 @@
 //!
 //! Any such bet keeps the guarantee. The choice of bets only decides what is caught.
 
-use tileproof_core::{Board, Rules, Spawn, Tile};
+use tileproof_core::{Bitboard, Board, Rules, Spawn, SpawnCell, Tile};
+use tileproof_verify::fairness::FOUR_ODDS;
 
 use crate::exact::Solution;
-use tileproof_verify::FOUR_ODDS;
 
-use crate::grid::{Grid, Packed, tile_chances};
-use crate::odds::{Spot, find_spots, four_chance};
+use crate::grid::{self, Grid};
 use crate::risk::risk;
 
 /// The families, in order: fours, cells, risk, value, value on crowded boards, and rank by the
-/// lines and corner judges. Last come the bets on exact values, which need a solution.
+/// lines and corner heuristics. Last come the bets on exact values, which need a solution.
 pub(super) const FAMILIES: usize = 8;
 pub(super) const FOURS: usize = 0;
 pub(super) const CELLS: usize = 1;
@@ -39,30 +38,30 @@ const EXACT_FLOOR: f64 = 0.02;
 const RISK_HORIZON: usize = 3;
 /// The value bets count a spawn as at most this much worse than the best one.
 const VALUE_RANGE: f32 = 4000.0;
-/// The same for the corner judge, and what one of its points is worth in the lines judge's.
+/// The same for the corner heuristic, and what one of its points is worth in the lines heuristic's.
 const CORNER_RANGE: f32 = 8.0;
 const CORNER_POINT: f32 = 20.0;
 /// A move that looks this much worse than another doubles the value bets' sharpness.
 const TELLING_REGRET: f32 = 200.0;
 const CROWDED: usize = 3;
-/// What the lines judge makes of a lost game.
+/// What the lines heuristic makes of a lost game.
 const LOST: f32 = -100_000.0;
 /// With more places than this, which takes a board above 4x4, one spawn hardly matters and is
 /// costly to judge.
-const MOST_JUDGED_SPOTS: usize = 16;
+const MOST_JUDGED_PLACES: usize = 16;
 /// The classes of cell are 64 cells, then 16 combinations of edges, then 4 quarters.
 const FIRST_EDGES: usize = 64;
 const FIRST_QUARTER: usize = FIRST_EDGES + 16;
 const CLASSES: usize = FIRST_QUARTER + 4;
 
-/// A spawn that could come, and what the judges make of it.
+/// A spawn that could come, and what the heuristics make of it.
 #[derive(Clone, Copy, Debug)]
 struct Outcome {
-    spot: Spot,
+    place: SpawnCell,
     tile: Tile,
     chance: f64,
     risk: f64,
-    /// The best next slide's value to the lines judge and to the corner judge.
+    /// The best next slide's value to the lines heuristic and to the corner heuristic.
     values: [f32; 2],
     /// What the exact bets stake on it, in proportion.
     exact: Family,
@@ -73,7 +72,7 @@ struct Outcome {
 pub(super) struct Bets {
     rules: Rules,
     solution: Option<Solution>,
-    spots: Vec<Spot>,
+    places: Vec<SpawnCell>,
     outcomes: Vec<Outcome>,
     /// The board of the last bets, with its spawn once they are settled.
     board: Board,
@@ -91,7 +90,7 @@ impl Bets {
         Self {
             rules,
             solution,
-            spots: Vec::new(),
+            places: Vec::new(),
             outcomes: Vec::new(),
             board,
             regret: 0.0,
@@ -102,8 +101,9 @@ impl Bets {
 
     /// Places the bets on the spawn that follows a slide to `slid`. It is not told that spawn.
     pub(super) fn place(&mut self, slid: &Board) {
-        find_spots(self.rules, slid, &mut self.spots);
-        let (before, packed) = (Packed::new(&self.board), Packed::new(slid));
+        self.places.clear();
+        self.places.extend(self.rules.spawn_cells(slid));
+        let (before, packed) = (grid::packed(&self.board), grid::packed(slid));
         match packed {
             Some(packed) => self.list_outcomes(packed),
             None => self.list_outcomes(*slid),
@@ -118,7 +118,7 @@ impl Bets {
     fn weigh_exactly(&mut self) -> Option<()> {
         let solution = self.solution.as_ref()?;
         let value =
-            |o: &Outcome| Some(solution.best(&self.board.with(o.spot.cell, o.tile))?.score());
+            |o: &Outcome| Some(solution.best(&self.board.with(o.place.index, o.tile))?.score());
         let values: Vec<f64> = self.outcomes.iter().map(value).collect::<Option<_>>()?;
         let mean: f64 = self.outcomes.iter().zip(&values).map(|(o, value)| o.chance * value).sum();
         for (outcome, value) in self.outcomes.iter_mut().zip(values) {
@@ -129,17 +129,16 @@ impl Bets {
     }
 
     fn list_outcomes<G: Grid>(&mut self, slid: G) {
-        let four_chance = four_chance(self.rules);
-        let judged = self.spots.len() <= MOST_JUDGED_SPOTS;
+        let judged = self.places.len() <= MOST_JUDGED_PLACES;
         self.outcomes.clear();
-        for &spot in &self.spots {
-            for (tile, chance) in tile_chances(four_chance) {
-                let grid = slid.with(spot.cell, tile);
+        for &place in &self.places {
+            for (tile, chance) in self.rules.tile_chances() {
+                let grid = slid.with(place.index, tile);
                 self.outcomes.push(Outcome {
-                    spot,
+                    place,
                     tile,
-                    chance: chance * spot.chance,
-                    risk: risk(grid, RISK_HORIZON, four_chance),
+                    chance: chance * place.chance,
+                    risk: risk(grid, RISK_HORIZON, self.rules),
                     values: if judged { best_values(grid) } else { [0.0; 2] },
                     exact: NO_BET,
                 });
@@ -147,11 +146,11 @@ impl Bets {
         }
     }
 
-    /// How much more the lines judge expects of the best other move from `before`, if a 2 spawns.
-    fn regret_of(&self, before: Packed, slid: Packed) -> f32 {
+    /// How much more the lines heuristic expects of the best other move from `before`, if a 2 spawns.
+    fn regret_of(&self, before: Bitboard, slid: Bitboard) -> f32 {
         let twos = self.outcomes.iter().filter(|outcome| outcome.tile == Tile::TWO);
         let made =
-            twos.map(|outcome| outcome.values[0]).sum::<f32>() / self.spots.len().max(1) as f32;
+            twos.map(|outcome| outcome.values[0]).sum::<f32>() / self.places.len().max(1) as f32;
         let others = before.moves().filter(|&(_, other)| other != slid);
         others.map(|(_, other)| expected_value(other)).fold(LOST, f32::max) - made
     }
@@ -159,13 +158,14 @@ impl Bets {
     /// Pays the bets for `spawn`, and learns from it. None if the rules can't deal that spawn.
     pub(super) fn settle(&mut self, spawn: Spawn) -> Option<PerBet> {
         let cell = self.rules.size().index(spawn.cell)?;
-        let dealt = *self.outcomes.iter().find(|o| o.spot.cell == cell && o.tile == spawn.tile)?;
+        let dealt =
+            *self.outcomes.iter().find(|o| o.place.index == cell && o.tile == spawn.tile)?;
         let factors = self.factors(&dealt);
         self.board.set(spawn.cell, Some(spawn.tile));
-        for spot in &self.spots {
-            classes(spot).into_iter().for_each(|class| self.due[class] += spot.chance);
+        for place in &self.places {
+            classes(place).into_iter().for_each(|class| self.due[class] += place.chance);
         }
-        classes(&dealt.spot).into_iter().for_each(|class| self.seen[class] += 1.0);
+        classes(&dealt.place).into_iter().for_each(|class| self.seen[class] += 1.0);
         Some(factors)
     }
 
@@ -176,7 +176,7 @@ impl Bets {
         let cell = self.rules.size().index(spawn.cell)?;
         let safe = self.outcomes.iter().filter(|outcome| outcome.risk < LIKELY);
         let is_safe =
-            safe.clone().any(|outcome| outcome.spot.cell == cell && outcome.tile == spawn.tile);
+            safe.clone().any(|outcome| outcome.place.index == cell && outcome.tile == spawn.tile);
         let is_close_call = (1..self.outcomes.len()).contains(&safe.clone().count());
         is_close_call.then(|| (safe.map(|outcome| outcome.chance).sum(), is_safe))
     }
@@ -197,10 +197,10 @@ impl Bets {
         let value = self.value_factors(dealt);
         [
             four_factors(self.rules, dealt.tile),
-            self.cell_factors(&dealt.spot),
+            self.cell_factors(&dealt.place),
             self.risk_factors(dealt),
             value,
-            if self.spots.len() <= CROWDED { value } else { NO_BET },
+            if self.places.len() <= CROWDED { value } else { NO_BET },
             self.rank_factors(dealt, 0),
             self.rank_factors(dealt, 1),
             match self.solution {
@@ -211,15 +211,15 @@ impl Bets {
     }
 
     /// Bets that each class of cell goes on getting the share of spawns that it has had.
-    fn cell_factors(&self, dealt: &Spot) -> Family {
-        let weights = |spot: &Spot| {
-            let classes = classes(spot);
+    fn cell_factors(&self, dealt: &SpawnCell) -> Family {
+        let weights = |place: &SpawnCell| {
+            let classes = classes(place);
             std::array::from_fn(|bet| {
                 let (class, prior) = (classes[bet / 2], CELL_PRIORS[bet % 2]);
                 (self.seen[class] + prior) / (self.due[class] + prior)
             })
         };
-        normalised(weights(dealt), self.spots.iter().map(|spot| (spot.chance, weights(spot))))
+        normalised(weights(dealt), self.places.iter().map(|place| (place.chance, weights(place))))
     }
 
     /// Bets against spawns that bring the end near.
@@ -229,12 +229,13 @@ impl Bets {
 
     /// Bets on spawns by how near they come to the best one, each bet twice as sharp as the last.
     fn value_factors(&self, dealt: &Outcome) -> Family {
-        let best = [0, 1]
-            .map(|judge| self.outcomes.iter().fold(f32::MIN, |best, o| best.max(o.values[judge])));
+        let best = [0, 1].map(|heuristic| {
+            self.outcomes.iter().fold(f32::MIN, |best, o| best.max(o.values[heuristic]))
+        });
         // A player who sees the spawn makes a worse-looking move only when that spawn is good.
         let boldness = (1.0 + self.regret / TELLING_REGRET).clamp(0.5, 8.0);
         // Values spread less on a roomy board, so the same shortfall means more there.
-        let by_room = (self.spots.len() as f32 / 4.0).sqrt();
+        let by_room = (self.places.len() as f32 / 4.0).sqrt();
         self.in_proportion(dealt, |outcome| {
             let by_lines = (best[0] - outcome.values[0]).min(VALUE_RANGE) * by_room;
             let by_corner = (best[1] - outcome.values[1]).min(CORNER_RANGE) * CORNER_POINT;
@@ -245,11 +246,11 @@ impl Bets {
         })
     }
 
-    /// Bets on spawns that `judge` ranks above most others.
-    fn rank_factors(&self, dealt: &Outcome, judge: usize) -> Family {
-        let value = dealt.values[judge];
+    /// Bets on spawns that `heuristic` ranks above most others.
+    fn rank_factors(&self, dealt: &Outcome, heuristic: usize) -> Family {
+        let value = dealt.values[heuristic];
         let side = |other: f32| f64::from(i8::from(other < value) - i8::from(other > value));
-        let lead: f64 = self.outcomes.iter().map(|o| o.chance * side(o.values[judge])).sum();
+        let lead: f64 = self.outcomes.iter().map(|o| o.chance * side(o.values[heuristic])).sum();
         RANK_STAKES.map(|stake| 1.0 + stake * lead)
     }
 
@@ -259,9 +260,9 @@ impl Bets {
 }
 
 /// Bets on other rates of 4s than the rules state.
-pub(super) fn four_factors(rules: Rules, dealt: Tile) -> Family {
+fn four_factors(rules: Rules, dealt: Tile) -> Family {
     let weights = |tile| if tile == Tile::FOUR { FOUR_ODDS } else { NO_BET };
-    let tiles = tile_chances(four_chance(rules));
+    let tiles = rules.tile_chances();
     normalised(weights(dealt), tiles.map(|(tile, chance)| (chance, weights(tile))))
 }
 
@@ -275,22 +276,22 @@ fn normalised(dealt: Family, weights: impl Iterator<Item = (f64, Family)>) -> Fa
     std::array::from_fn(|bet| if means[bet] > 0.0 { dealt[bet] / means[bet] } else { 1.0 })
 }
 
-fn classes(spot: &Spot) -> [usize; 3] {
-    [spot.cell, FIRST_EDGES + spot.edges, FIRST_QUARTER + spot.quarter]
+fn classes(place: &SpawnCell) -> [usize; 3] {
+    [place.index, FIRST_EDGES + place.edges(), FIRST_QUARTER + place.quarter()]
 }
 
-/// Each judge's value of its favourite slide, or of a lost game if there is none.
+/// Each heuristic's value of its favourite slide, or of a lost game if there is none.
 fn best_values<G: Grid>(grid: G) -> [f32; 2] {
     let values = grid.moves().map(|(_, slid)| [slid.lines_value(), slid.corner_value()]);
     values.fold([LOST, 0.0], |best, next| [best[0].max(next[0]), best[1].max(next[1])])
 }
 
-/// The lines judge's mean value of its favourite slide after a 2 spawns on `slid`.
-fn expected_value(slid: Packed) -> f32 {
+/// The lines heuristic's mean value of its favourite slide after a 2 spawns on `slid`.
+fn expected_value(slid: Bitboard) -> f32 {
     let best_after = |cell| {
         slid.with(cell, Tile::TWO).moves().map(|(_, next)| next.lines_value()).fold(LOST, f32::max)
     };
-    slid.empty_cells().map(best_after).sum::<f32>() / slid.empties() as f32
+    Grid::empty_cells(slid).map(best_after).sum::<f32>() / slid.empties() as f32
 }
 
 #[cfg(test)]

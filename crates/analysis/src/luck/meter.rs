@@ -5,7 +5,7 @@ use tileproof_verify::{History, Step};
 
 use super::bets::{Bets, EXACT, FAMILIES, PerBet};
 use super::wealth::{Wealth, stakes};
-use super::{FourCount, KeyMove, Luck};
+use super::{KeyMove, Luck, RatedFours};
 use crate::exact::Solution;
 
 /// Outside this range the total is scaled back to 1.
@@ -32,7 +32,7 @@ pub struct LuckMeter {
     peak: (PerBet, f64, [BestMoves; FAMILIES]),
     best_moves: [BestMoves; FAMILIES],
     moves: usize,
-    count: FourCount,
+    count: RatedFours,
     lacks_spawn: bool,
 }
 
@@ -58,7 +58,7 @@ impl LuckMeter {
             peak: (wealth, 0.0, best_moves),
             best_moves,
             moves: 0,
-            count: FourCount::new(rules),
+            count: RatedFours::new(rules),
             lacks_spawn: false,
         }
     }
@@ -71,8 +71,8 @@ impl LuckMeter {
         self.bets.place(slid);
         let factors = match spawn.and_then(|spawn| Some((spawn, self.bets.settle(spawn)?))) {
             Some((spawn, factors)) => {
-                self.count.spawns += 1;
-                self.count.fours += u64::from(spawn.tile == Tile::FOUR);
+                self.count.seen.spawns += 1;
+                self.count.seen.fours += u64::from(spawn.tile == Tile::FOUR);
                 factors
             }
             None => {

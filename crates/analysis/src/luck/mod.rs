@@ -10,15 +10,15 @@ use std::fmt;
 
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
-use tileproof_core::{Rules, Tile};
-use tileproof_verify::{Evidence, FOUR_ODDS, Verdict};
+use tileproof_core::Rules;
+use tileproof_verify::{Evidence, Verdict};
 
-use self::bets::{CELLS, EXACT, FOURS, RISK, four_factors};
+use self::bets::{CELLS, EXACT, FOURS, RISK};
 pub use self::escapes::Escapes;
 pub use self::meter::LuckMeter;
 pub use self::pool::Pool;
 use self::wealth::{Wealth, richest};
-use crate::odds::{log_mean, p_value};
+use tileproof_verify::fairness::{FOUR_ODDS, FourCount, p_value};
 
 /// How lucky the spawns of a game, or of a [`Pool`] of games, were.
 ///
@@ -29,7 +29,7 @@ pub struct Luck {
     p: f64,
     signal: Option<Signal>,
     key_moves: Vec<KeyMove>,
-    count: FourCount,
+    count: RatedFours,
     peak: Wealth,
     end: Wealth,
     lacks_spawn: bool,
@@ -63,32 +63,31 @@ pub struct KeyMove {
     pub factor: f64,
 }
 
+/// A count of 4s, with the rate that it is compared with.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct FourCount {
-    spawns: u64,
-    fours: u64,
+struct RatedFours {
+    seen: FourCount,
     /// The rate that the rules state; none for a pool of games with several.
     percent: Option<u8>,
     /// Whether the counts follow from a claimed score, and not from moves.
     is_implied: bool,
 }
 
-impl FourCount {
+impl RatedFours {
     fn new(rules: Rules) -> Self {
         Self { percent: Some(rules.four_percent()), ..Self::default() }
     }
 
     fn add(&mut self, other: Self) {
-        let agree = self.spawns == 0 || self.percent == other.percent;
+        let agree = self.seen.spawns == 0 || self.percent == other.percent;
         self.percent = other.percent.filter(|_| agree);
-        self.spawns += other.spawns;
-        self.fours += other.fours;
+        self.seen.add(other.seen);
     }
 }
 
 impl Luck {
     /// The `p` at or below which a game is flagged for review.
-    pub const FLAG: f64 = crate::odds::FLAG;
+    pub const FLAG: f64 = tileproof_verify::fairness::FLAG;
     /// The `p` at or below which the evidence is strong.
     pub const STRONG: f64 = 1e-6;
 
@@ -97,24 +96,18 @@ impl Luck {
     pub fn of_claim(verdict: &Verdict) -> Option<Self> {
         verdict.evidence().filter(|&evidence| evidence == Evidence::Board)?;
         let (rules, fours) = (verdict.rules()?, verdict.fours()?);
-        let spawns = verdict.moves()? + rules.opening_tiles() as u64;
-        let mut wealth = Wealth::default();
-        for (tile, count) in [(Tile::TWO, spawns.saturating_sub(fours)), (Tile::FOUR, fours)] {
-            for (log, factor) in wealth.logs[FOURS].iter_mut().zip(four_factors(rules, tile)) {
-                *log += if count == 0 { 0.0 } else { count as f64 * factor.ln() };
-            }
-        }
-        // Only the fours bets can be placed, so they get the whole stake.
-        let p = p_value(log_mean(wealth.logs[FOURS].into_iter()));
-        let signal = (p < 1.0).then(|| four_signal(&wealth));
-        let count = FourCount { spawns, fours, is_implied: true, ..FourCount::new(rules) };
+        let seen = FourCount { fours, spawns: verdict.moves()? + rules.opening_tiles() as u64 };
+        // Only the bets on the rate of 4s can be placed, so they get the whole stake.
+        let p = seen.p_value(rules);
+        let signal = (p < 1.0).then(|| four_signal(seen.log_wealth(rules)));
+        let count = RatedFours { seen, is_implied: true, ..RatedFours::new(rules) };
         Some(Self { p, signal, ..Self::at_peak(Wealth::default(), count) })
     }
 
-    fn at_peak(peak: Wealth, count: FourCount) -> Self {
+    fn at_peak(peak: Wealth, count: RatedFours) -> Self {
         let p = p_value(peak.log_mean());
         let signal = (p < 1.0).then(|| match peak.leading_family() {
-            FOURS => four_signal(&peak),
+            FOURS => four_signal(peak.logs[FOURS]),
             CELLS => Signal::CellBias,
             RISK | EXACT => Signal::Escapes,
             _ => Signal::HelpfulSpawns,
@@ -145,8 +138,9 @@ impl Luck {
     }
 }
 
-fn four_signal(wealth: &Wealth) -> Signal {
-    if FOUR_ODDS[richest(wealth.logs[FOURS])] < 1.0 { Signal::FewFours } else { Signal::ManyFours }
+/// `log_wealth` has an entry for each of [`FOUR_ODDS`].
+fn four_signal(log_wealth: [f64; 6]) -> Signal {
+    if FOUR_ODDS[richest(log_wealth)] < 1.0 { Signal::FewFours } else { Signal::ManyFours }
 }
 
 impl fmt::Display for Luck {
@@ -159,7 +153,7 @@ impl fmt::Display for Luck {
             Some(Signal::FewFours) => "fewer",
             Some(Signal::ManyFours) => "more",
         };
-        let FourCount { spawns, fours, percent, is_implied } = self.count;
+        let RatedFours { seen: FourCount { spawns, fours }, percent, is_implied } = self.count;
         let share = 100.0 * fours as f64 / spawns.max(1) as f64;
         write!(f, "{amount} 4s than the rules deal ({share:.1}% of {spawns} spawns")?;
         if let Some(percent) = percent {
@@ -178,8 +172,8 @@ impl Serialize for Luck {
         luck.serialize_field("signal", &self.signal)?;
         luck.serialize_field("message", &format_args!("{self}"))?;
         luck.serialize_field("key_moves", &self.key_moves)?;
-        luck.serialize_field("spawns", &self.count.spawns)?;
-        luck.serialize_field("fours", &self.count.fours)?;
+        luck.serialize_field("spawns", &self.count.seen.spawns)?;
+        luck.serialize_field("fours", &self.count.seen.fours)?;
         luck.end()
     }
 }

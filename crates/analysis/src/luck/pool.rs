@@ -1,7 +1,7 @@
 //! One player's luck across games.
 
 use super::wealth::Wealth;
-use super::{FourCount, Luck};
+use super::{Luck, RatedFours};
 
 /// Carries each bet's wealth through a player's games, which finds help too slight to show in one.
 ///
@@ -11,7 +11,7 @@ use super::{FourCount, Luck};
 pub struct Pool {
     wealth: Wealth,
     peak: Wealth,
-    count: FourCount,
+    count: RatedFours,
 }
 
 impl Pool {

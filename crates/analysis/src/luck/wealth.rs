@@ -1,7 +1,7 @@
 //! What each bet has made of a stake of 1.
 
 use super::bets::{EXACT, FAMILIES, PerBet};
-use crate::odds::log_mean;
+use tileproof_verify::fairness::log_mean;
 
 /// The share of the whole stake that goes to the exact bets, where they are placed.
 const EXACT_SHARE: f64 = 0.75;

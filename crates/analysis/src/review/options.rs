@@ -4,8 +4,7 @@ use serde::ser::{Serialize, Serializer};
 use tileproof_core::{Board, Direction, Rules, Tile};
 
 use crate::exact::{PerMove, Worth};
-use crate::grid::Packed;
-use crate::odds::four_chance;
+use crate::grid;
 use crate::risk::risk_of_slide;
 
 /// What a move is judged by.
@@ -49,9 +48,9 @@ impl Options {
     pub(super) fn of_risks(rules: Rules, board: &Board) -> Self {
         let figures = Direction::ALL.map(|direction| {
             let slide = Some(board.slide(direction)).filter(|slide| slide.changed)?;
-            let risk = match Packed::new(&slide.board) {
-                Some(packed) => risk_of_slide(packed, Measure::HORIZON, four_chance(rules)),
-                None => risk_of_slide(slide.board, Measure::HORIZON, four_chance(rules)),
+            let risk = match grid::packed(&slide.board) {
+                Some(packed) => risk_of_slide(packed, Measure::HORIZON, rules),
+                None => risk_of_slide(slide.board, Measure::HORIZON, rules),
             };
             Some(rounded(risk, 12))
         });

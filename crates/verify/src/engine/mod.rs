@@ -1,11 +1,11 @@
 //! Tests a live engine on the positions where engines break, which play seldom reaches.
 
-mod fairness;
 mod findings;
 mod judge;
 mod protocol;
 mod session;
 mod setup;
+mod spawn_test;
 mod trials;
 
 use tileproof_logs::Entry;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use tileproof_core::{Direction, Game, Position, Tile};
 
-use super::fairness::Fairness;
 use super::findings::{Findings, Group, simpler};
 use super::judge::Judge;
 use super::protocol::{Answer, Request, Trial};
 use super::setup::{Engine, EngineTest};
+use super::spawn_test::SpawnTest;
 use super::trials::{PARTS, Trials};
 use crate::{ClaimKind, Code, Evidence, Note, Problem, Verdict};
 
@@ -27,7 +27,7 @@ pub(super) struct Session<'a> {
     judge: Judge,
     trials: Trials,
     findings: Findings,
-    fairness: Fairness,
+    spawn_test: SpawnTest,
     /// The answers for each of [`PARTS`], and then for openings and moves of games.
     answered: [usize; PARTS.len() + 2],
     moves: usize,
@@ -45,7 +45,7 @@ impl<'a> Session<'a> {
             judge: Judge { rules: test.rules, slides_only: test.slides_only },
             trials: Trials::new(test.rules.size(), test.max_tile),
             findings: Findings::default(),
-            fairness: Fairness::new(test.rules),
+            spawn_test: SpawnTest::new(test.rules),
             answered: [0; _],
             moves: 0,
             stated: [0; 4],
@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
         // Among wrong boards, the right ones are no fair sample.
         let has_fair_sample = is_whole && !self.has_wrong_board && !self.test.slides_only;
         if has_fair_sample {
-            problems.extend(self.fairness.problems());
+            problems.extend(self.spawn_test.problems());
         }
         let mut verdict = self.coverage(is_whole, has_fair_sample);
         let remarks = self.engine.remarks();
@@ -95,8 +95,10 @@ impl<'a> Session<'a> {
             self.engine.progress((round as f64 + number as f64 / total) / rounds as f64);
             match (request, self.check(part, request)?) {
                 (_, None) => {}
-                (Request::Opening, Some(right)) => self.fairness.add_opening(&right.board),
-                (Request::Move(trial), Some(right)) => self.fairness.add_move(&trial, &right.board),
+                (Request::Opening, Some(right)) => self.spawn_test.add_opening(&right.board),
+                (Request::Move(trial), Some(right)) => {
+                    self.spawn_test.add_move(&trial, &right.board)
+                }
             }
         }
         let mut moves = 0;

@@ -11,7 +11,7 @@ const COLUMN: u32 = 0x1111;
 
 /// The spawns that came onto boards with one number of empty cells.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Among {
+pub(super) struct WithEmpties {
     /// By the number of rows, and of columns, with an empty cell.
     pub by_rows: [u16; 8],
     pub by_columns: [u16; 8],
@@ -19,7 +19,7 @@ pub(super) struct Among {
     rows: [u64; 4],
 }
 
-impl Among {
+impl WithEmpties {
     /// In reading order on a 4x4 board.
     pub(super) fn times_empty(&self) -> [u16; 16] {
         std::array::from_fn(|cell| (self.rows[cell / 4] >> (cell % 4 * 16)) as u16)
@@ -28,9 +28,9 @@ impl Among {
 
 #[derive(Default)]
 pub(super) struct SmallCounts {
-    pub by_empties: [Among; 16],
-    /// The spawns in each of the four edges, the four quarters and the two ends of the empty cells.
-    pub in_groups: [u16; 10],
+    pub by_empties: [WithEmpties; 16],
+    /// The spawns in each of `SpawnCell::CLASSES`.
+    pub in_classes: [u16; 10],
     pub in_cells: [u16; 16],
     pub fours: u16,
 }
@@ -76,21 +76,21 @@ impl SmallCounts {
                 .rev()
                 .fold(0, |counts, &others| counts << 16 | u128::from(others == 0));
             let empties = count(empty) & 15;
-            counts.in_groups[4 + usize::from(QUARTERS[empties][count(earlier) & 15] & 3)] += 1;
+            counts.in_classes[4 + usize::from(QUARTERS[empties][count(earlier) & 15] & 3)] += 1;
             counts.in_cells[usize::from(4 * row + col)] += 1;
             counts.fours += u16::from(spawn.tile == Tile::FOUR);
 
-            let among = &mut counts.by_empties[empties];
+            let with_empties = &mut counts.by_empties[empties];
             let (pairs, halves) = (empty | empty >> 2, empty | empty >> 8);
-            among.by_rows[count((pairs | pairs >> 1) & COLUMN) & 7] += 1;
-            among.by_columns[count((halves | halves >> 4) & ROW) & 7] += 1;
-            for (row, times) in among.rows.iter_mut().enumerate() {
+            with_empties.by_rows[count((pairs | pairs >> 1) & COLUMN) & 7] += 1;
+            with_empties.by_columns[count((halves | halves >> 4) & ROW) & 7] += 1;
+            for (row, times) in with_empties.rows.iter_mut().enumerate() {
                 *times += widened(empty >> (4 * row) & ROW);
             }
         }
         let at_ends: [u16; 6] = std::array::from_fn(|group| (at_ends >> (16 * group)) as u16);
-        counts.in_groups[..4].copy_from_slice(&at_ends[..4]);
-        counts.in_groups[8..].copy_from_slice(&at_ends[4..]);
+        counts.in_classes[..4].copy_from_slice(&at_ends[..4]);
+        counts.in_classes[8..].copy_from_slice(&at_ends[4..]);
         counts
     }
 }

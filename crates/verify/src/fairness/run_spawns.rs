@@ -6,8 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use serde::{Deserialize, Serialize};
 use tileproof_core::Tile;
 
-use crate::fairness::SpawnTally;
-use crate::four_rate::FourCount;
+use super::{FourCount, SpawnTally};
 use crate::outcome::Outcome;
 use crate::{Code, History, Problem};
 
@@ -32,7 +31,7 @@ impl SpawnCounts {
     /// What chance does not give. Each message starts with `scope`. `is_legal` says that nothing
     /// else is wrong.
     fn problems(&self, scope: &str, level: f64, is_legal: bool) -> Vec<Problem> {
-        let rate = self.fours.contradiction(self.cells.rules().four_percent(), level);
+        let rate = self.fours.contradiction(self.cells.rules(), level);
         let bias = self.cells.cell_bias_below(level).map(|bias| {
             let (class, got, due) = (bias.class, bias.percent, bias.expected_percent);
             format!("{class} got {got:.1}% of the spawns, where chance gives {due:.1}%")
@@ -193,8 +192,7 @@ impl RunSpawns {
         let (mut of_opening, mut of_fours) = (0.0_f64, 0.0_f64);
         for rules in self.by_opening.values().map(|(_, counts)| counts.cells.rules()) {
             // Two openings are alike most often if the engine opens with 2s alone.
-            let (area, rate) =
-                (rules.size().area() as f64, f64::from(rules.four_percent()) / 100.0);
+            let (area, rate) = (rules.size().area() as f64, rules.four_chance());
             of_opening = of_opening.max(2.0 / (area * (area - 1.0)));
             of_fours = of_fours.max((1.0 - 2.0 * rate * (1.0 - rate)).powi(TELLING_MOVES as i32));
         }
