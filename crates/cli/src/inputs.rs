@@ -14,7 +14,8 @@ use std::sync::mpsc;
 
 use anyhow::ensure;
 use tileproof_logs::{Batch, Entry, ReadOptions};
-use tileproof_verify::{Run, words};
+use tileproof_record::text;
+use tileproof_verify::Run;
 
 use self::listing::{Input, Listing};
 pub(crate) use self::named::{name_of, read_whole};
@@ -160,7 +161,7 @@ impl Gaps {
     /// Prints them, and returns whether any was empty.
     pub(crate) fn report(self) -> bool {
         if !self.passed_over.is_empty() {
-            terminal::remark(words::passed_over(&self.passed_over));
+            terminal::remark(text::passed_over(&self.passed_over));
         }
         for name in &self.empty {
             terminal::error(format_args!("no game found in {name}"));

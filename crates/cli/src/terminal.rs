@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+pub(crate) use tileproof_record::text::{Printable, counted};
 use tileproof_render::Colors;
-pub(crate) use tileproof_verify::words::{Printable, counted};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();

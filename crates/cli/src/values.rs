@@ -1,9 +1,19 @@
 //! Values that the flags of several commands take.
 
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::Timestamp;
-use tileproof_core::Tile;
+use tileproof_core::{Tile, ValueError};
 
 const TEN_YEARS: i64 = 3650 * 24 * 60 * 60;
+
+/// Reads a variant of an enum with these names, which the help then lists.
+pub(crate) fn one_of<T: FromStr<Err = ValueError> + Clone + Send + Sync + 'static>(
+    names: &[&'static str],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
 
 pub(crate) fn parse_tile(text: &str) -> anyhow::Result<Tile> {
     Ok(Tile::from_value(text.parse()?)?)

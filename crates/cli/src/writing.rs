@@ -13,7 +13,7 @@ use crate::terminal::counted;
 /// Writes an object on a line of its own.
 pub(crate) fn write_json(out: &mut impl Write, object: &impl Serialize) -> anyhow::Result<()> {
     let mut json = serde_json::to_vec(object)?;
-    tileproof_verify::words::make_json_printable(&mut json, 0);
+    tileproof_record::text::make_json_printable(&mut json, 0);
     json.push(b'\n');
     Ok(out.write_all(&json)?)
 }

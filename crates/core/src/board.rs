@@ -45,7 +45,6 @@ impl Board {
 
     /// A board from one exponent for each cell in reading order, with 0 for an empty cell.
     #[inline]
-    #[doc(hidden)]
     pub fn from_exponents(size: Size, exponents: &[u8]) -> Result<Self, ValueError> {
         if exponents.len() != size.area() {
             let found = format_args!("{} cells for {size}", exponents.len());
@@ -64,7 +63,6 @@ impl Board {
 
     /// Each cell's exponent in reading order, with 0 for an empty cell.
     #[inline]
-    #[doc(hidden)]
     pub fn exponents(&self) -> &[u8] {
         &self.cells[..self.size.area()]
     }
@@ -120,20 +118,17 @@ impl Board {
     /// The score of a game that reached this board from 2s alone. Each 4 that was spawned, and not
     /// merged from two 2s, takes 4 off it.
     #[inline]
-    #[doc(hidden)]
     pub fn score_ceiling(&self) -> u64 {
         self.exponents().iter().map(|&e| u64::from(e.saturating_sub(1)) << e).sum()
     }
 
     /// The cells, in reading order, in which `other` has something else.
-    #[doc(hidden)]
     pub fn differences(&self, other: &Self) -> impl Iterator<Item = Cell> + Clone {
         self.size.cells().filter(|&cell| self.get(cell) != other.get(cell))
     }
 
     /// The new tile of `later`, if that is this board with one more tile.
     #[inline]
-    #[doc(hidden)]
     pub fn spawn_in(&self, later: &Self) -> Option<Spawn> {
         let pairs = || self.cells.iter().zip(&later.cells);
         if self.size != later.size || pairs().map(|(a, b)| u8::from(a != b)).sum::<u8>() != 1 {

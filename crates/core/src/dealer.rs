@@ -40,7 +40,6 @@ impl Dealer {
 
     /// The next spawn, as a place among so many empty cells in reading order, and a tile.
     #[inline]
-    #[doc(hidden)]
     pub fn pick(&mut self, empties: usize) -> (usize, Tile) {
         let scaled = u64::from(self.words.next_u32()) * 100;
         let is_four = scaled >> 32 < u64::from(self.rules.four_percent());
@@ -50,13 +49,11 @@ impl Dealer {
     }
 
     /// The number of spawns dealt, opening tiles included.
-    #[doc(hidden)]
     pub fn dealt(&self) -> u64 {
         self.dealt
     }
 
     /// Goes back or on to spawn `n`. An undo does this, so it cannot re-roll.
-    #[doc(hidden)]
     pub fn seek(&mut self, n: u64) {
         self.words.set_word_pos(n.into());
         self.dealt = n;

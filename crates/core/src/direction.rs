@@ -65,13 +65,11 @@ pub struct Directions(u8);
 impl Directions {
     /// The set with a flag for each of [`Direction::ALL`].
     #[inline]
-    #[doc(hidden)]
     pub fn from_flags(flags: [bool; 4]) -> Self {
         Self(flags.into_iter().rev().fold(0, |bits, flag| bits << 1 | u8::from(flag)))
     }
 
     /// The set as a number, with a bit for each of [`Direction::ALL`].
-    #[doc(hidden)]
     pub const fn bits(self) -> u8 {
         self.0
     }

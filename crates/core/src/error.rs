@@ -5,17 +5,17 @@ use std::fmt::Display;
 #[error("found {found}, expected {expected}")]
 pub struct ValueError {
     found: String,
-    expected: &'static str,
+    expected: String,
     is_over_limit: bool,
 }
 
 impl ValueError {
-    pub(crate) fn new(found: impl Display, expected: &'static str) -> Self {
-        Self { found: found.to_string(), expected, is_over_limit: false }
+    pub(crate) fn new(found: impl Display, expected: impl Display) -> Self {
+        Self { found: found.to_string(), expected: expected.to_string(), is_over_limit: false }
     }
 
     /// The error for a value of the right kind that is too large.
-    pub(crate) fn over_limit(found: impl Display, expected: &'static str) -> Self {
+    pub(crate) fn over_limit(found: impl Display, expected: impl Display) -> Self {
         Self { is_over_limit: true, ..Self::new(found, expected) }
     }
 
@@ -25,7 +25,7 @@ impl ValueError {
     }
 
     /// Quotes the start of `found`, escaped, so that the message is short and safe to print.
-    pub(crate) fn text(found: &str, expected: &'static str) -> Self {
+    pub(crate) fn text(found: &str, expected: impl Display) -> Self {
         let start: String = found.chars().take(40).collect();
         let more = if start.len() < found.len() { "..." } else { "" };
         Self::new(format_args!("{start:?}{more}"), expected)

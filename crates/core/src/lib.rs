@@ -20,8 +20,8 @@ mod dealer;
 mod direction;
 mod error;
 mod game;
-#[doc(hidden)]
 pub mod kernel;
+mod named;
 mod odds;
 mod position;
 mod rules;
@@ -36,6 +36,7 @@ pub use dealer::Dealer;
 pub use direction::{Direction, Directions};
 pub use error::ValueError;
 pub use game::{Game, Turn};
+pub use named::find_name;
 pub use odds::SpawnCell;
 pub use position::{MoveError, Position, SpawnError};
 pub use rules::{RuleSet, Rules};

@@ -89,7 +89,6 @@ impl Position {
     }
 
     /// Adds points that were scored before a log began.
-    #[doc(hidden)]
     pub fn add_points(&mut self, points: u64) {
         self.score = self.score.saturating_add(points);
     }

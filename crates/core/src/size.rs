@@ -61,7 +61,6 @@ impl Size {
 
     /// The place of `cell` in reading order, if it is on the board.
     #[inline]
-    #[doc(hidden)]
     pub fn index(self, cell: Cell) -> Option<usize> {
         (cell.row < self.rows && cell.col < self.cols)
             .then(|| usize::from(cell.row) * self.cols() + usize::from(cell.col))
@@ -69,7 +68,6 @@ impl Size {
 
     /// The cell at `index` in reading order. An index past the end gives a cell below the board.
     #[inline]
-    #[doc(hidden)]
     pub fn cell(self, index: usize) -> Cell {
         let index = u8::try_from(index).unwrap_or(u8::MAX);
         Cell { row: index / self.cols, col: index % self.cols }

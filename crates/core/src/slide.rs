@@ -34,7 +34,6 @@ impl Size {
     /// The rows or columns that a move slides along. Each yields its cells' places in reading
     /// order, starting at the wall that the tiles move toward.
     #[inline]
-    #[doc(hidden)]
     pub fn lines(
         self,
         direction: Direction,

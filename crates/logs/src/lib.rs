@@ -28,12 +28,10 @@ mod table;
 #[cfg(feature = "importers")]
 mod wrapped;
 
-pub use encoding::Encoding;
-pub use options::ReadOptions;
-pub use read::{Batch, Entry, Reader, Source};
+pub use encoding::{Encoding, decode_text};
+pub use options::{Attachments, ReadOptions};
+pub use read::{Batch, Entry, Part, Reader, Source};
 pub use reading::{BoardTiming, Cells, Layout, Numbering, Order, Planes, Reading};
-#[doc(hidden)]
-pub use {encoding::decode_text, options::Attachments, read::Part};
+
 #[cfg(feature = "numpy")]
-#[doc(hidden)]
 pub use {observer::Observer, parse::arrays::Array};

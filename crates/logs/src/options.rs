@@ -20,19 +20,14 @@ pub struct ReadOptions {
     /// The rate of 4s of logs that have no way to state one.
     pub four_percent: Option<u8>,
     /// Gets an account of how each input was read, as TOML.
-    #[doc(hidden)]
     pub explanations: Option<Sender<String>>,
     /// Without it, a table's row cannot name a file.
-    #[doc(hidden)]
     pub attachments: Option<Attachments>,
     /// The threads that may parse a long step log ahead of its reader.
-    #[doc(hidden)]
     pub helpers: usize,
     /// The most bytes that an input may unpack to, where that does not depend on its size.
-    #[doc(hidden)]
     pub max_unpacked: Option<u64>,
     /// Whether a reward must be the merge gain, for the account of how an input was read.
-    #[doc(hidden)]
     pub checks_rewards: bool,
 }
 

@@ -7,9 +7,10 @@ use std::str::FromStr;
 use tileproof_core::Direction;
 
 use crate::encoding::Encoding;
+use tileproof_core::named;
 use tileproof_record::settings::Takes::{Many, One, OneOf, Switch};
 use tileproof_record::settings::{Settings, many, one, switch};
-use tileproof_record::{Action, Events, Format, ReadError, named};
+use tileproof_record::{Action, Events, Format, ReadError};
 
 tileproof_record::settings! {
     /// Overrides for the guesses of a reader. Most concern step logs alone.

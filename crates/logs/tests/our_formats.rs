@@ -319,8 +319,13 @@ fn a_damaged_token_is_told_from_a_sound_one() {
     let (head, tail) = token.split_at(16);
     assert!(error(format!("{head}*{tail}")).contains("character 17 of the token"));
     assert!(error(format!("{token}AAAA")).contains("has characters added"));
-    assert!(!Replay::looks_like_token(format!("{head}*{tail}").as_bytes()));
-    assert!(Replay::from_token(b"4096").unwrap_err().to_string().contains("starts with 2048"));
+    assert!(!tileproof_record::token::is_token(format!("{head}*{tail}").as_bytes()));
+    assert!(
+        tileproof_record::token::decode(b"4096")
+            .unwrap_err()
+            .to_string()
+            .contains("starts with 2048")
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyException, PyFileNotFoundError};
 use pyo3::prelude::*;
 use tileproof_core::Tile;
 use tileproof_logs::{Array, Reader};
-use tileproof_record::Replay;
+use tileproof_record::token;
 use tileproof_verify::EngineTest;
 
 use crate::error::bad_value;
@@ -20,7 +20,7 @@ pub(crate) fn verify_paths(
     paths: Vec<PathBuf>,
     policy: Policy,
 ) -> PyResult<Report> {
-    let is_token = |path: &PathBuf| Replay::looks_like_token(path.as_os_str().as_encoded_bytes());
+    let is_token = |path: &PathBuf| token::is_token(path.as_os_str().as_encoded_bytes());
     if let Some(missing) = paths.iter().find(|path| !path.exists() && !is_token(path)) {
         let name = tileproof_record::quote(missing.as_os_str().as_encoded_bytes());
         return Err(PyFileNotFoundError::new_err(format!(

@@ -7,6 +7,7 @@ use crate::{Claims, Events, ReadError, Replay, Spawns, WriteError};
 
 /// In base64 these bytes read `2048`.
 pub const MAGIC: [u8; 3] = [0xdb, 0x4e, 0x3c];
+/// The version of the format that is written.
 pub const VERSION: u8 = 1;
 
 // Which parts a record has, in the order in which they follow. The usual ones fit in two bytes.

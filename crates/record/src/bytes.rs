@@ -6,11 +6,13 @@ use crate::ReadError;
 pub struct Bytes<'a>(pub &'a [u8]);
 
 impl<'a> Bytes<'a> {
+    /// The next `count` bytes.
     #[inline]
     pub fn take(&mut self, count: usize) -> Result<&'a [u8], ReadError> {
         self.0.split_off(..count).ok_or_else(|| ReadError::malformed("the record is cut short"))
     }
 
+    /// The next byte.
     #[inline]
     pub fn byte(&mut self) -> Result<u8, ReadError> {
         Ok(self.take(1)?[0])

@@ -49,48 +49,46 @@ impl ReadError {
         self.0.field.as_deref()
     }
 
+    /// An error of any kind. Secret keys are left out of its message.
     #[cold]
-    #[doc(hidden)]
     pub fn new(kind: ReadErrorKind, message: impl Display) -> Self {
         let message = without_keys(&message.to_string()).into_owned();
         Self(Box::new(Details { kind, message, line: None, field: None }))
     }
 
-    #[doc(hidden)]
+    /// An error of the kind [`ReadErrorKind::Malformed`].
     pub fn malformed(message: impl Display) -> Self {
         Self::new(ReadErrorKind::Malformed, message)
     }
 
-    #[doc(hidden)]
+    /// An error of the kind [`ReadErrorKind::Unsupported`].
     pub fn unsupported(message: impl Display) -> Self {
         Self::new(ReadErrorKind::Unsupported, message)
     }
 
-    #[doc(hidden)]
+    /// An error of the kind [`ReadErrorKind::OverLimit`].
     pub fn over_limit(message: impl Display) -> Self {
         Self::new(ReadErrorKind::OverLimit, message)
     }
 
-    #[doc(hidden)]
+    /// The error for input that has `text` where something else is `expected`.
     pub fn found(text: impl AsRef<[u8]>, expected: impl Display) -> Self {
         Self::malformed(format_args!("found {}, expected {expected}", quote(text)))
     }
 
     /// Says where in a game or a value the error is.
-    #[doc(hidden)]
     pub fn at(mut self, place: impl Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);
         self
     }
 
-    #[doc(hidden)]
+    /// Says which key or column has the error.
     pub fn in_field(mut self, field: &str) -> Self {
         self.0.field = Some(field.into());
         self
     }
 
     /// Says that the text with the error starts on `line` of a longer one.
-    #[doc(hidden)]
     pub fn on_line(mut self, line: Option<u64>) -> Self {
         self.0.line = line.map(|first| first + self.0.line.unwrap_or(1) - 1).or(self.0.line);
         self

@@ -127,14 +127,18 @@ impl Events {
         Entries { events: self, index: 0 }
     }
 
+    /// The entries as slides of a board, which fails if one is an undo.
+    pub fn slides(&self) -> Result<Vec<Direction>, ReadError> {
+        let slides: Option<_> = self.directions().into_iter().collect();
+        slides.ok_or_else(|| ReadError::malformed("found an undo, expected slides of the board"))
+    }
+
     /// Whether any entry is an undo.
-    #[doc(hidden)]
     pub fn has_undo(&self) -> bool {
         self.details.as_ref().is_some_and(|details| details.others.contains(&Some(Action::Undo)))
     }
 
     /// The direction of each entry that is a named move.
-    #[doc(hidden)]
     pub fn directions(&self) -> Vec<Option<Direction>> {
         let unpack = |&four: &u8| {
             [0, 2, 4, 6].map(|shift| Some(Direction::ALL[usize::from(four >> shift & 3)]))
@@ -151,35 +155,31 @@ impl Events {
     /// The moves at two bits each, first move in the lowest bits, numbered as [`Direction::ALL`].
     /// None unless every entry is a named move .
     #[inline]
-    #[doc(hidden)]
     pub fn packed(&self) -> Option<&[u8]> {
         let plain = |details: &Details| details.others.is_empty();
         self.details.as_deref().is_none_or(plain).then_some(&self.packed)
     }
 
     /// Whether any entry has a time.
-    #[doc(hidden)]
     #[inline]
     pub fn is_timed(&self) -> bool {
         self.details.as_ref().is_some_and(|details| !details.millis.is_empty())
     }
 
     /// `len` moves from their [`packed`](Self::packed) bytes.
-    #[doc(hidden)]
     pub fn from_packed(packed: Vec<u8>, len: usize) -> Self {
         debug_assert_eq!(packed.len(), len.div_ceil(4));
         Self { len, packed, details: None }
     }
 
     /// Adds an entry of a log being read, which may be too long.
-    #[doc(hidden)]
     pub fn log(&mut self, action: Action, millis: Option<u32>) -> Result<(), ReadError> {
         Self::check_len(self.len + 1)?;
         self.push(action, millis);
         Ok(())
     }
 
-    #[doc(hidden)]
+    /// Fails if a game of `len` entries is too long to read.
     pub fn check_len(len: usize) -> Result<(), ReadError> {
         if len > Self::MAX {
             return Err(ReadError::over_limit("the game has more than 10,000,000 moves"));

@@ -1,5 +1,6 @@
-crate::named! {
+tileproof_core::named! {
     /// A way of writing games down.
+    #[non_exhaustive]
     pub enum Format {
         /// Our JSON: one object, an array of them, or one per line.
         Json = "json",

@@ -9,6 +9,7 @@ use crate::fields::{Field, Fields};
 use crate::value::each_member;
 use crate::{Action, ReadError, Replay, Spawns, WriteError, bytes, token, usual_json};
 
+/// Reads one game from a JSON object.
 pub fn decode(object: &[u8]) -> Result<Replay, ReadError> {
     usual_json::decode(object).map_or_else(|| decode_any(object), Ok)
 }

@@ -24,46 +24,29 @@ mod note;
 mod paid_break;
 mod replay;
 mod secret;
-
 mod step_log;
 mod usual_json;
 
-// `tileproof-logs` builds its readers from these.
-#[doc(hidden)]
 pub mod binary;
-#[doc(hidden)]
 pub mod bytes;
-
-#[doc(hidden)]
 pub mod fields;
-#[doc(hidden)]
 pub mod json;
-#[doc(hidden)]
 pub mod names;
-#[doc(hidden)]
 pub mod scalar;
-#[doc(hidden)]
 pub mod settings;
-#[doc(hidden)]
 pub mod site;
-#[doc(hidden)]
+pub mod text;
 pub mod token;
-#[doc(hidden)]
 pub mod value;
 
 pub use anomaly::{Anomaly, AnomalyKind};
 pub use claims::Claims;
-pub use error::{ReadError, ReadErrorKind, WriteError};
-pub use events::{Action, Event, Events};
+pub use error::{ReadError, ReadErrorKind, WriteError, quote};
+pub use events::{Action, Entries, Event, Events};
 pub use format::Format;
 pub use note::Note;
+pub use paid_break::PaidBreak;
 pub use replay::{Replay, Spawns, UncheckedField};
 pub use secret::{holds_key, may_be_bare_key, without_keys};
 pub use site::{Site, SiteDealer, SiteGame, Undealt};
-#[doc(hidden)]
-pub use {
-    error::quote,
-    events::Entries,
-    paid_break::PaidBreak,
-    step_log::{ClaimColumn, StepLog, is_nearly_all},
-};
+pub use step_log::{ClaimColumn, StepLog, is_nearly_all};

@@ -1,6 +1,6 @@
 //! What a field's name says about its meaning, in games, tables and step logs alike.
 
-crate::named! {
+tileproof_core::named! {
     /// What a field holds.
     pub enum Role {
         /// A board of the game.

@@ -91,7 +91,6 @@ pub struct Replay {
     /// The values that could not be taken as they stand, in order of play.
     pub anomalies: Vec<Anomaly>,
     /// The boards and claims that it logs at each step.
-    #[doc(hidden)]
     pub steps: Option<Box<StepLog>>,
     /// The number of undos that were made but are not among the events.
     pub undos: u64,

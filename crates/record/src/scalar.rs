@@ -25,6 +25,7 @@ fn is_ambiguous(text: &str) -> bool {
     text.strip_suffix(".000").is_some_and(|units| units.len() <= 3 && !units.starts_with('0'))
 }
 
+/// A number with its thousands marked, as in `1,472` or `1 472`.
 pub fn grouped(text: &str) -> Option<u64> {
     let mark = text.chars().find(|c| ",.' _\u{a0}\u{202f}’".contains(*c))?;
     let (first, rest) = text.split_once(mark)?;

@@ -9,19 +9,16 @@ const FEWEST_DIGITS: usize = 6;
 const KEY_DIGITS: usize = 64;
 
 /// Whether `text` has a secret key in it, or the start of one.
-#[doc(hidden)]
 pub fn holds_key(text: &str) -> bool {
     split_at_key(text).is_some()
 }
 
 /// Whether a word could be a key without its prefix. Ids and hashes look the same.
-#[doc(hidden)]
 pub fn may_be_bare_key(word: &str) -> bool {
     word.len() == KEY_DIGITS && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// `text` without the digits of any secret key.
-#[doc(hidden)]
 pub fn without_keys(mut text: &str) -> Cow<'_, str> {
     let mut shown = String::new();
     while let Some((before, after)) = split_at_key(text).or_else(|| split_at_cut_digits(text)) {

@@ -7,7 +7,9 @@ use std::str::FromStr;
 pub struct Setting<T> {
     /// Its key in a policy file. Its flag has dashes for the underscores.
     pub name: &'static str,
+    /// Its description in `--help`.
     pub help: &'static str,
+    /// What values it takes.
     pub takes: Takes,
     /// Gives it a value as that would be typed, or says why it cannot have it.
     pub set: fn(&mut T, &str) -> Result<(), String>,
@@ -18,19 +20,23 @@ pub struct Setting<T> {
 /// What a setting takes, with a name for that in help.
 #[derive(Clone, Copy)]
 pub enum Takes {
+    /// True or false.
     Switch,
+    /// One value.
     One(&'static str),
+    /// One of these values.
     OneOf(&'static str, &'static [&'static str]),
+    /// Any number of values.
     Many(&'static str),
 }
 
 /// A struct that [`settings!`](crate::settings!) declared.
 pub trait Settings: Default + 'static {
+    /// Every setting of the struct.
     const ALL: &[Setting<Self>];
 }
 
 /// Declares a struct and its table. A row is a field, its parser, and what it takes.
-#[doc(hidden)]
 #[macro_export]
 macro_rules! settings {
     (
@@ -59,6 +65,7 @@ macro_rules! settings {
 
 /// The value of a setting.
 pub trait Typed {
+    /// Its values, as they would be typed.
     fn typed(&self) -> Vec<String>;
 }
 
@@ -80,60 +87,21 @@ impl<T: Display> Typed for Vec<T> {
     }
 }
 
+/// Adds a value to a list of texts.
 pub fn many(setting: &mut Vec<String>, text: &str) -> Result<(), String> {
     setting.push(text.into());
     Ok(())
 }
 
+/// Sets a switch from `true` or `false`.
 pub fn switch(setting: &mut bool, text: &str) -> Result<(), String> {
     let parsed = text.trim().to_ascii_lowercase().parse();
     *setting = parsed.map_err(|_| format!("found {text:?}, expected true or false"))?;
     Ok(())
 }
 
+/// Sets a setting that has one value.
 pub fn one<T: FromStr<Err: Display>>(setting: &mut Option<T>, text: &str) -> Result<(), String> {
     *setting = Some(text.parse::<T>().map_err(|error| error.to_string())?);
     Ok(())
-}
-
-/// Declares an enum whose variants have names in flags and reports.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! named {
-    ($(#[$meta:meta])* $vis:vis enum $type:ident { $($(#[$doc:meta])+ $variant:ident = $name:literal,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        $vis enum $type {
-            $($(#[$doc])+ $variant,)+
-        }
-
-        impl $type {
-            /// Every one.
-            $vis const ALL: &[Self] = &[$(Self::$variant),+];
-            #[doc(hidden)]
-            $vis const NAMES: &[&str] = &[$($name),+];
-
-            /// The name in flags and reports.
-            $vis const fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
-            }
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
-            }
-        }
-
-        impl std::str::FromStr for $type {
-            type Err = $crate::ReadError;
-
-            fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let named = Self::ALL.iter().find(|each| each.name().eq_ignore_ascii_case(text.trim()));
-                let expected = || format!("one of {}", Self::NAMES.join(", "));
-                named.copied().ok_or_else(|| $crate::ReadError::found(text, expected()))
-            }
-        }
-    };
 }

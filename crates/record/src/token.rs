@@ -6,22 +6,15 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use crate::{ReadError, Replay, WriteError, binary, bytes};
 
 impl Replay {
-    /// Reads a token with less code than parsing any format takes.
-    #[doc(hidden)]
-    pub fn from_token(token: &[u8]) -> Result<Self, ReadError> {
-        decode(token)
-    }
-
     /// The [binary record](Self::to_binary) as one line of URL-safe text, which starts with `2048`.
     pub fn to_token(&self) -> Result<String, WriteError> {
         Ok(URL_SAFE_NO_PAD.encode(self.to_binary()?))
     }
+}
 
-    /// Whether `text` is spelt as a token, be it a sound one or not.
-    #[doc(hidden)]
-    pub fn looks_like_token(text: &[u8]) -> bool {
-        recognises(text) && text.trim_ascii().iter().all(|&byte| is_digit(byte))
-    }
+/// Whether all of `text` is spelt as a token, be it a sound one or not.
+pub fn is_token(text: &[u8]) -> bool {
+    recognises(text) && text.trim_ascii().iter().all(|&byte| is_digit(byte))
 }
 
 /// A token without what chats, forms and spreadsheets put around it.
@@ -36,6 +29,7 @@ pub(crate) fn is_digit(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'
 }
 
+/// Whether a line starts as a token does.
 pub fn recognises(line: &[u8]) -> bool {
     // After the magic comes the version, whose first digit is a capital for a long time yet.
     bare(line).strip_prefix(b"2048").is_some_and(|rest| {
@@ -43,6 +37,7 @@ pub fn recognises(line: &[u8]) -> bool {
     })
 }
 
+/// Reads the token on a line.
 pub fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let token = bare(line);
     if !token.starts_with(b"2048") {

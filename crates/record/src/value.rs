@@ -19,6 +19,7 @@ pub enum Value<'a> {
 }
 
 impl Value<'_> {
+    /// The text, or the JSON source.
     #[inline]
     pub fn as_str(&self) -> &str {
         match self {
@@ -129,6 +130,7 @@ fn walk(source: &str, visit: Visit) -> Result<(), ReadError> {
     }
 }
 
+/// The error for JSON that does not parse, with its line and column.
 pub fn syntax_error(error: serde_json::Error) -> ReadError {
     let text = error.to_string();
     let reason = text.split(" at line ").next().unwrap_or(&text).escape_debug();

@@ -61,13 +61,6 @@ pub enum DiagramError {
 }
 
 impl Diagram {
-    /// As many boards as text can have in modest memory.
-    pub const MOST_IN_TEXT: usize = 100_000;
-    /// As many boards as a still picture can have and open promptly.
-    pub const MOST_IN_PICTURE: usize = 1_000;
-    /// As many boards as an animation can have and still play.
-    pub const MOST_IN_ANIMATION: usize = 10_000;
-
     /// A diagram of `panels`, in order.
     pub fn new(panels: impl IntoIterator<Item = Panel>) -> Self {
         let panels = panels.into_iter().collect();

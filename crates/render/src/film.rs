@@ -1,9 +1,10 @@
 //! Diagrams of a move, or a range of moves, of a game.
 
-use tileproof_core::{Board, Direction, Spawn};
+use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn};
 
 use crate::diagram::Diagram;
 use crate::panel::Panel;
+use crate::situation::Situation;
 use crate::span::{Span, SpanError};
 
 /// No move is further than this from one that is kept whole.
@@ -37,15 +38,25 @@ impl Frame {
 /// A game in a few bytes a move, of which any part can be drawn without playing it from the start.
 #[derive(Clone, Debug)]
 pub struct Film {
-    opening: Board,
+    opening: Position,
+    /// None for a board that is only claimed, with no play.
+    end: Option<Position>,
+    /// What is wrong with the game, and the last move whose board is true if a later one is not.
+    pub fault: Option<(String, Option<usize>)>,
     moves: Vec<(Direction, Option<Spawn>)>,
     /// Whole frames by their index: at intervals, and wherever one does not follow from the last.
     keys: Vec<(usize, Frame)>,
 }
 
 impl Film {
-    /// The game that `frames` make of `opening`.
-    pub fn new(opening: &Board, frames: impl IntoIterator<Item = Frame>) -> Self {
+    /// A board that is only claimed, with no play.
+    pub fn still(board: Board) -> Self {
+        let position = Position::resume(Rules::new(RuleSet::Classic, board.size()), board, 0);
+        Self { end: None, ..Self::new(position, [], position) }
+    }
+
+    /// The game that `frames` take from `opening` to `end`.
+    pub fn new(opening: Position, frames: impl IntoIterator<Item = Frame>, end: Position) -> Self {
         let (mut moves, mut keys, mut last) = (Vec::new(), Vec::new(), None::<Frame>);
         for (index, frame) in frames.into_iter().enumerate() {
             let spawn = frame.before.slide(frame.direction).board.spawn_in(&frame.after);
@@ -57,7 +68,7 @@ impl Film {
             moves.push((frame.direction, spawn));
             last = Some(frame);
         }
-        Self { opening: *opening, moves, keys }
+        Self { opening, end: Some(end), fault: None, moves, keys }
     }
 
     /// The number of moves.
@@ -73,6 +84,23 @@ impl Film {
         Some(later.iter().fold(key, |frame, &(to, spawn)| frame.followed_by(to, spawn)))
     }
 
+    /// Whether it has a game, and not only a claimed board.
+    pub(crate) fn has_play(&self) -> bool {
+        self.end.is_some()
+    }
+
+    /// The game after the move with this number, where 0 is the opening.
+    pub(crate) fn situation(&self, number: usize) -> Situation {
+        match (self.end, self.frame(number)) {
+            (None, _) => Situation::from(self.opening).without_score(),
+            (_, None) => self.opening.into(),
+            (Some(end), _) if number == self.moves() => end.into(),
+            (Some(end), Some(frame)) => {
+                Position::resume(end.rules(), frame.after, frame.score).into()
+            }
+        }
+    }
+
     /// The moves in `span`, in at most `most` boards. A single move is a bare board. In a range,
     /// each board has its move and score for a title.
     pub fn diagram(&self, span: Span, most: usize) -> Result<Diagram, SpanError> {
@@ -82,25 +110,12 @@ impl Film {
                 let title = format!("move {number}: {direction}, score {score}");
                 Panel::moved(before, direction, after).title(title)
             }
-            None => Panel::new(self.opening).title("move 0"),
+            None => Panel::new(*self.opening.board()).title("move 0"),
         };
         if span.is_range() {
             Ok(Diagram::new((first..=last).map(panel)))
         } else {
             Ok(Diagram::board(panel(last).grid))
         }
-    }
-}
-
-impl Diagram {
-    /// The moves in `span` of the game that `frames` make of `opening`, as [`Film::diagram`] draws
-    /// them.
-    pub fn replay(
-        opening: &Board,
-        frames: impl IntoIterator<Item = Frame>,
-        span: Span,
-        most: usize,
-    ) -> Result<Self, SpanError> {
-        Film::new(opening, frames).diagram(span, most)
     }
 }

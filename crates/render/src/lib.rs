@@ -24,6 +24,7 @@ pub mod palette;
 mod panel;
 mod picture;
 mod printed;
+mod request;
 mod situation;
 mod span;
 mod text;
@@ -36,6 +37,7 @@ pub use panel::Panel;
 #[cfg(feature = "png")]
 pub use picture::PngError;
 pub use picture::is_generated;
+pub use request::{DrawError, DrawRequest, Style};
 pub use situation::{Expectation, Situation, SituationError};
 pub use span::{Span, SpanError};
 pub use text::Colors;

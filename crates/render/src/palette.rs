@@ -23,17 +23,19 @@ impl fmt::Display for Rgb {
     }
 }
 
-/// A set of colours. In each, every number has a contrast of at least 4.5 to 1 with its tile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Theme {
-    /// A colour of its own for each tile up to 131072, on a dark board.
-    #[default]
-    Dark,
-    /// The same tiles on a light board.
-    Light,
-    /// The warm colours of the original game, with darker numbers.
-    Classic,
+tileproof_core::named! {
+    /// A set of colours. In each, every number has a contrast of at least 4.5 to 1 with its tile.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Theme {
+        /// A colour of its own for each tile up to 131072, on a dark board.
+        #[default]
+        Dark = "dark",
+        /// The same tiles on a light board.
+        Light = "light",
+        /// The warm colours of the original game, with darker numbers.
+        Classic = "classic",
+    }
 }
 
 impl Theme {

@@ -124,6 +124,10 @@ impl Situation {
         Ok((found != expected).then(|| format!("`{grid}` {truth}")))
     }
 
+    pub(crate) fn without_score(self) -> Self {
+        Self { score: None, ..self }
+    }
+
     fn definite(&self) -> Result<TileGrid, SituationError> {
         if self.grid.is_definite() { Ok(self.grid) } else { Err(SituationError::Indefinite) }
     }

@@ -1,44 +1,29 @@
 use crate::Code;
 
-/// Something that a log can claim about its game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ClaimKind {
-    /// The score.
-    Score,
-    /// The largest tile.
-    MaxTile,
-    /// Whether the game is over.
-    Over,
-    /// Whether a 2048 tile was made.
-    Won,
-    /// The last board.
-    Board,
-    /// The number of moves.
-    Moves,
-    /// The moves that are legal.
-    Legal,
-    /// The reward of each move, as the points of its merges.
-    Reward,
+tileproof_core::named! {
+    /// Something that a log can claim about its game.
+    #[non_exhaustive]
+    pub enum ClaimKind {
+        /// The score.
+        Score = "score",
+        /// The largest tile.
+        MaxTile = "max_tile",
+        /// Whether the game is over.
+        Over = "over",
+        /// Whether a 2048 tile was made.
+        Won = "won",
+        /// The last board.
+        Board = "board",
+        /// The number of moves.
+        Moves = "moves",
+        /// The moves that are legal.
+        Legal = "legal",
+        /// The reward of each move, as the points of its merges.
+        Reward = "reward",
+    }
 }
 
 impl ClaimKind {
-    const ALL: [Self; 8] = [
-        Self::Score,
-        Self::MaxTile,
-        Self::Over,
-        Self::Won,
-        Self::Board,
-        Self::Moves,
-        Self::Legal,
-        Self::Reward,
-    ];
-
-    /// The name of the verdict's field that it was compared with.
-    pub const fn name(self) -> &'static str {
-        ["score", "max_tile", "over", "won", "board", "moves", "legal", "reward"][self as usize]
-    }
-
     pub(crate) fn code(self) -> Code {
         match self {
             Self::Score => Code::ScoreMismatch,
@@ -66,6 +51,6 @@ impl ClaimKinds {
     }
 
     pub(crate) fn iter(self) -> impl Iterator<Item = ClaimKind> + Clone {
-        ClaimKind::ALL.into_iter().filter(move |&claim| self.contains(claim))
+        ClaimKind::ALL.iter().copied().filter(move |&claim| self.contains(claim))
     }
 }

@@ -1,7 +1,7 @@
 use tileproof_core::kernel::LegalStep;
 use tileproof_core::{Board, Direction, Position, Rules, Spawn};
 use tileproof_record::{Action, AnomalyKind, Events, Replay, Spawns};
-use tileproof_render::{Diagram, Frame, Span, SpanError};
+use tileproof_render::{Diagram, DrawError, Film, Frame, Span, SpanError, Style};
 
 use crate::Problem;
 use crate::outcome::Ending;
@@ -171,19 +171,27 @@ impl History {
 
     /// The moves in `span`, to be drawn.
     pub fn diagram(&self, span: Span) -> Result<Diagram, SpanError> {
-        Diagram::replay(self.opening(), self.frames(), span, Diagram::MOST_IN_TEXT)
+        self.film().diagram(span, Style::Ascii.most_boards())
     }
 
-    /// The steps as a diagram takes them.
-    #[doc(hidden)]
-    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
+    /// What can be drawn of a replay: its moves, or else the board that it claims.
+    pub fn film_of(replay: &Replay) -> Result<Film, DrawError> {
+        let played = Self::to_show(replay).map(|history| history.film());
+        played.or(replay.claims.board.map(Film::still)).ok_or(DrawError::NoMoves)
+    }
+
+    fn film(&self) -> Film {
         let frame = |Step { before, direction, after, score, .. }| Frame {
             before,
             direction,
             after,
             score,
         };
-        self.steps().map(frame)
+        let mut film = Film::new(self.opening, self.steps().map(frame), self.end);
+        // Some faults, such as a move after the end, leave every board true.
+        let last_true = self.played.iter().position(|played| played.is_faulty);
+        film.fault = self.first_fault().map(|(_, fault)| (fault.to_string(), last_true));
+        film
     }
 
     /// The effective moves in order. Their boards are worked out on the way.

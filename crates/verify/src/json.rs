@@ -8,8 +8,8 @@ use tileproof_core::{Rules, Seed, Tile};
 use tileproof_logs::Source;
 
 use crate::problem::{BoardRows, List};
-use crate::words::make_json_printable;
 use crate::{ClaimKind, Evidence, Verdict};
+use tileproof_record::text::make_json_printable;
 
 struct Text<T>(T);
 
@@ -27,7 +27,6 @@ impl Serialize for Verdict {
 
 impl Verdict {
     /// Appends the JSON that the verdict serializes as, in less time than serde_json takes.
-    #[doc(hidden)]
     pub fn write_json(&self, out: &mut Vec<u8>) -> io::Result<()> {
         let start = out.len();
         self.members(PlainKeys { out, opener: b'{' })?;

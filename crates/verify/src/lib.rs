@@ -30,7 +30,6 @@ mod code;
 mod diagnosis;
 #[cfg(feature = "engine-test")]
 mod engine;
-#[doc(hidden)]
 pub mod fairness;
 mod fast;
 
@@ -38,7 +37,6 @@ mod history;
 mod id;
 mod json;
 #[cfg(feature = "numpy")]
-#[doc(hidden)]
 pub mod monitor;
 mod note;
 
@@ -49,7 +47,7 @@ mod replayer;
 #[cfg(feature = "reports")]
 mod report;
 mod run;
-mod score_bug;
+
 mod site;
 
 mod text;
@@ -58,8 +56,6 @@ pub mod ticket;
 mod transitions;
 mod verdict;
 mod verifier;
-#[doc(hidden)]
-pub mod words;
 
 pub use claim_kind::ClaimKind;
 pub use code::Code;
@@ -69,7 +65,7 @@ pub use engine::{Engine, EngineTest};
 pub use history::{CompactError, History, Step};
 pub use id::GameId;
 pub use note::{Leniency, Note};
-pub use policy::{Policy, PolicyError};
+pub use policy::{Departure, Policy, PolicyError};
 pub use problem::{Boards, Problem};
 #[cfg(feature = "reports")]
 pub use report::{Report, ReportFormat, Section};

@@ -8,8 +8,8 @@ use tileproof_record::Replay;
 
 use crate::fairness::run_spawns::RunSpawns;
 use crate::transitions::Transitions;
-use crate::words::{Printable, counted, passed_over};
 use crate::{Code, Problem, Status, Verdict, Verifier};
+use tileproof_record::text::{Printable, counted, passed_over};
 
 /// Judges any number of games, and what follows from them together. It keeps no verdict, and
 /// displays as a summary.
@@ -70,7 +70,6 @@ impl Run {
     }
 
     /// The same, for the games of a reader.
-    #[doc(hidden)]
     pub fn judge_all<'a, 'b: 'a>(
         &'a mut self,
         reader: Reader<'b>,
@@ -103,7 +102,6 @@ impl Run {
     }
 
     /// Counts the next games, and gives their last verdicts. A replay buffer's comes with its last row.
-    #[doc(hidden)]
     pub fn settle(&mut self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
         if verdicts.first().and_then(Verdict::source).is_some_and(|source| source.part().is_some())
         {
@@ -125,13 +123,11 @@ impl Run {
     }
 
     /// Judges games on any thread. They are part of the run once they are [settled](Self::settle).
-    #[doc(hidden)]
     pub fn verify_apart(&self, entries: &[Entry]) -> Vec<Verdict> {
         self.verifier.verify_batch_at(entries, self.received_at)
     }
 
     /// Counts the next game, and refuses it if an earlier one has used its ticket.
-    #[doc(hidden)]
     #[inline]
     pub fn add(&mut self, verdict: &mut Verdict) {
         if let Some(ticket) = verdict.ticket.clone().filter(|_| verdict.problems.is_empty())
@@ -161,19 +157,16 @@ impl Run {
     }
 
     /// Has the summary name files that were not read.
-    #[doc(hidden)]
     pub fn pass_over(&mut self, names: Vec<String>) {
         self.passed_over.extend(names);
     }
 
     /// Fails the run for an input that holds no game.
-    #[doc(hidden)]
     pub fn add_empty_input(&mut self, name: &str) {
         self.fail(Code::Malformed, format_args!("no game found in {name}"));
     }
 
     /// Fails the run for a reason that the caller found.
-    #[doc(hidden)]
     pub fn fail(&mut self, code: Code, message: impl Display) {
         self.problems.push(Problem::new(code, message));
     }
@@ -193,7 +186,6 @@ impl Run {
     }
 
     /// What it has counted, for a run in another process to [`restore`](Self::restore).
-    #[doc(hidden)]
     pub fn save(&self) -> serde_json::Result<String> {
         let problems = Vec::from_iter(
             self.problems.iter().map(|found| (found.code().name(), found.message())),
@@ -203,7 +195,6 @@ impl Run {
     }
 
     /// A run under `verifier` that has counted what was [saved](Self::save).
-    #[doc(hidden)]
     pub fn restore(verifier: Verifier, saved: &str) -> serde_json::Result<Self> {
         let (counts, is_of_engines, spawns, tickets, passed_over, problems) =
             serde_json::from_str(saved)?;
@@ -211,10 +202,7 @@ impl Run {
             Self { counts, is_of_engines, spawns, tickets, passed_over, ..Self::new(verifier) };
         let problems: Vec<(String, String)> = problems;
         for (name, message) in problems {
-            run.fail(
-                *Code::ALL.iter().find(|code| code.name() == name).unwrap_or(&Code::Malformed),
-                message,
-            );
+            run.fail(name.parse().unwrap_or(Code::Malformed), message);
         }
         Ok(run)
     }
@@ -232,12 +220,11 @@ impl Run {
     /// What is wrong with the run, and with no one game. Short games each hide unfair spawns.
     pub fn problems(&self) -> Vec<Problem> {
         let found = self.spawns.problems(self.count(Status::Valid) == self.total()).into_iter();
-        let refused = found.filter(|problem| !self.verifier.policy().allows(problem.code()));
+        let refused = found.filter(|problem| !self.verifier.policy().excuses(problem));
         self.problems.iter().cloned().chain(refused).collect()
     }
 
     /// The run's [problems](Self::problems) as a verdict, to end a list of verdicts with.
-    #[doc(hidden)]
     pub fn closing_verdict(&self) -> Option<Verdict> {
         let problems = self.problems();
         (!problems.is_empty()).then(|| Verdict { problems, ..Verdict::default() })

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use tileproof_record::quote;
 use tileproof_render::{Diagram, Panel};
 
-use crate::words::{Printable, counted};
 use crate::{Boards, ClaimKind, Evidence, Status, Verdict};
+use tileproof_record::text::{Printable, counted};
 
 /// Several lines, the last without its break. `{:#}` colours the status for a terminal.
 impl Display for Verdict {

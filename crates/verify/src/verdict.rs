@@ -1,4 +1,4 @@
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::time::Duration;
 
 use tileproof_core::{Board, Rules, Seed, Tile};
@@ -8,48 +8,36 @@ use crate::claim_kind::ClaimKinds;
 use crate::fairness::run_spawns::GameSpawns;
 use crate::{ClaimKind, Code, GameId, Note, Problem};
 
-/// The answer for one game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Status {
-    /// The game is legal, its claims are true and the policy is kept.
-    Valid,
-    /// The game or a claim is false, or the policy is broken.
-    Invalid,
-    /// A claim with no moves that may be true.
-    Consistent,
-    /// The game cannot be judged: it is damaged, unsupported or over a limit.
-    Unreadable,
-}
-
-impl Status {
-    /// The name in reports.
-    pub const fn name(self) -> &'static str {
-        ["valid", "invalid", "consistent", "unreadable"][self as usize]
+tileproof_core::named! {
+    /// The answer for one game.
+    pub enum Status {
+        /// The game is legal, its claims are true and the policy is kept.
+        Valid = "valid",
+        /// The game or a claim is false, or the policy is broken.
+        Invalid = "invalid",
+        /// A claim with no moves that may be true.
+        Consistent = "consistent",
+        /// The game cannot be judged: it is damaged, unsupported or over a limit.
+        Unreadable = "unreadable",
     }
 }
 
-/// Where a game's spawns come from, which bounds what its verdict proves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Evidence {
-    /// They are derived from a seed that a referee kept secret, as its signature attests.
-    Refereed,
-    /// They are derived from a seed.
-    Seeded,
-    /// They follow from the seed in the file, by the generator of the site that wrote it.
-    Site,
-    /// They are as the log states them.
-    Logged,
-    /// There are no moves, only a board and a score.
-    Board,
-    /// There is no game: a live engine answered requests.
-    Live,
-}
-
-impl Evidence {
-    /// The name in reports.
-    pub const fn name(self) -> &'static str {
-        ["refereed", "seeded", "site", "logged", "board", "live"][self as usize]
+tileproof_core::named! {
+    /// Where a game's spawns come from, which bounds what its verdict proves.
+    #[non_exhaustive]
+    pub enum Evidence {
+        /// They are derived from a seed that a referee kept secret, as its signature attests.
+        Refereed = "refereed",
+        /// They are derived from a seed.
+        Seeded = "seeded",
+        /// They follow from the seed in the file, by the generator of the site that wrote it.
+        Site = "site",
+        /// They are as the log states them.
+        Logged = "logged",
+        /// There are no moves, only a board and a score.
+        Board = "board",
+        /// There is no game: a live engine answered requests.
+        Live = "live",
     }
 }
 
@@ -198,7 +186,6 @@ impl Verdict {
     }
 
     /// Whether the game failed a check of its ticket or signature, and so may not be its player's.
-    #[doc(hidden)]
     pub fn is_disowned(&self) -> bool {
         self.is_disowned
     }
@@ -226,17 +213,5 @@ impl Verdict {
     /// Remarks that change no verdict.
     pub fn notes(&self) -> &[Note] {
         &self.notes
-    }
-}
-
-impl Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl Display for Evidence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }

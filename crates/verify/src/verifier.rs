@@ -9,7 +9,7 @@ use crate::replayer::Replayer;
 use crate::site::is_dealt_by_site;
 #[cfg(feature = "tickets")]
 use crate::ticket::Gate;
-use crate::{Code, Evidence, GameId, Note, Policy, Verdict};
+use crate::{Code, Departure, Evidence, GameId, Note, Policy, Verdict};
 
 /// Judges games under one policy. It can be shared between threads, and kept for as long as a
 /// program runs.
@@ -54,7 +54,6 @@ impl Verifier {
     }
 
     /// Judges many games, each by itself. A [`Run`](crate::Run) also judges them together.
-    #[doc(hidden)]
     pub fn verify_batch(&self, entries: &[Entry]) -> Vec<Verdict> {
         self.verify_batch_at(entries, None)
     }
@@ -192,7 +191,7 @@ impl Verifier {
         self.policy.excuse(verdict);
         if let Some(game) = replay.site_game() {
             let (check, opening) = (replayed.site.take(), replayed.history.opening());
-            verdict.check_site(game, check, opening, self.policy.allows_other_spawns());
+            verdict.check_site(game, check, opening, self.policy.allows(Departure::SiteSeed));
         }
         if verdict.problems.is_empty() && self.needs_ids() {
             verdict.id = Some(GameId::of_history(&replayed.history, replay.seed()));

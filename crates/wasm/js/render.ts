@@ -1,4 +1,4 @@
-import { Style, frames_of_log, render_board, render_replay } from "../build/verifier.js";
+import { Painter, frames_of_log } from "../build/verifier.js";
 import { count, knownKeys, optional, text, textOrDigits, unexpected } from "./check.js";
 import { type Log, logBytes } from "./log.js";
 import { type Playback, playback } from "./playback.js";
@@ -26,12 +26,7 @@ export interface ReplayOptions extends StyleOptions {
   at?: number | string | undefined;
 }
 
-const STYLES = new Map<unknown, Style>([
-  ["ascii", Style.Ascii],
-  ["table", Style.Table],
-  ["svg", Style.Svg],
-  ["animated", Style.Animated],
-]);
+const STYLES = ["ascii", "table", "svg", "animated"];
 const STYLE_OPTIONS = ["style", "columns", "delay"];
 
 /** Opens one game in any format, to be stepped through. Its claims are not checked. */
@@ -42,18 +37,19 @@ export function openReplay(replay: Log): Playback {
 /** Draws a board or a replay, as `tileproof render` does. */
 export function render(options: BoardOptions | ReplayOptions): string {
   knownKeys(options, ["board", "moves", "replay", "at", ...STYLE_OPTIONS]);
-  const style = STYLES.get(options.style ?? "ascii");
-  if (style === undefined) throw unexpected("style", options.style, [...STYLES.keys()].join(", "));
+  const style = options.style ?? "ascii";
+  if (!STYLES.includes(style)) throw unexpected("style", style, STYLES.join(", "));
   const columns = optional(count, "columns", options.columns);
-  const delay = optional(count, "delay", options.delay) ?? 400;
+  const delay = optional(count, "delay", options.delay);
   if ("replay" in options) {
     knownKeys(options, ["replay", "at", ...STYLE_OPTIONS]);
     const at = optional(textOrDigits, "at", options.at);
-    return render_replay(logBytes(options.replay), at, style, columns, delay);
+    return new Painter(style, columns, delay).replay(logBytes(options.replay), at);
   }
   knownKeys(options, ["board", "moves", ...STYLE_OPTIONS]);
   const board = Array.isArray(options.board)
     ? options.board.join("/")
     : text("board", options.board);
-  return render_board(board, optional(text, "moves", options.moves) ?? "", style, columns, delay);
+  const moves = optional(text, "moves", options.moves) ?? "";
+  return new Painter(style, columns, delay).board(board, moves);
 }

@@ -50,7 +50,7 @@ impl Frames {
 /// The boards of a seeded token.
 #[wasm_bindgen]
 pub fn frames_of_token(token: &str) -> Result<Vec<f64>, JsError> {
-    seeded_frames(&Replay::from_token(token.as_bytes())?)
+    seeded_frames(&tileproof_record::token::decode(token.as_bytes())?)
 }
 
 /// The boards of a game in play.

@@ -107,7 +107,7 @@ const MOST_GAMES: usize = 200_000;
 /// The name of every problem code, from which the build makes their type.
 #[wasm_bindgen]
 pub fn codes() -> Vec<String> {
-    Code::ALL.iter().map(|code| code.name().into()).collect()
+    Code::NAMES.iter().map(|&name| name.into()).collect()
 }
 
 /// A key as a line of a key file, from 32 random bytes.

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use tileproof_core::{Board, Direction};
+use tileproof_core::{Bitboard, Board, Direction, Rules};
 
-use crate::grid::{Grid, Packed, tile_chances};
+use crate::grid::{Grid, packed};
 
 const LOST: f64 = -1e12;
 
@@ -19,35 +19,36 @@ static ROW_VALUES: LazyLock<Vec<[f32; 4]>> = LazyLock::new(|| {
     (0..=u16::MAX).map(values).collect()
 });
 
-pub(crate) fn pack(board: &Board) -> Packed {
-    Packed::new(board).expect("these players stay far below 65536")
+pub(crate) fn pack(board: &Board) -> Bitboard {
+    packed(board).expect("these players stay far below 65536")
 }
 
-fn snake_value(grid: Packed) -> f64 {
+fn snake_value(grid: Bitboard) -> f64 {
     let rows = grid.rows().into_iter().enumerate();
     rows.map(|(place, row)| f64::from(ROW_VALUES[usize::from(row)][place])).sum()
 }
 
 /// The value of the best slide from `grid`.
-pub(crate) fn value(grid: Packed) -> f64 {
+pub(crate) fn value(grid: Bitboard) -> f64 {
     grid.moves().map(|(_, slid)| snake_value(slid)).fold(LOST, f64::max)
 }
 
 /// The mean [`value`] over the spawns that can follow a slide to `slid`.
-pub(crate) fn expected(slid: Packed) -> f64 {
-    let spawned = |cell| tile_chances(0.1).map(move |(t, p)| p * value(slid.with(cell, t)));
-    slid.empty_cells().flat_map(spawned).sum::<f64>() / slid.empties() as f64
+pub(crate) fn expected(slid: Bitboard) -> f64 {
+    let spawned =
+        |cell| Rules::default().tile_chances().map(move |(t, p)| p * value(slid.with(cell, t)));
+    Grid::empty_cells(slid).flat_map(spawned).sum::<f64>() / slid.empties() as f64
 }
 
 /// The best [`expected`] value of a slide from `grid`.
-pub(crate) fn searched(grid: Packed) -> f64 {
+pub(crate) fn searched(grid: Bitboard) -> f64 {
     grid.moves().map(|(_, slid)| expected(slid)).fold(2.0 * LOST, f64::max)
 }
 
 /// The moves of `board`, best first by the `worth` of the board that each slides to.
 pub(crate) fn ranked(
     board: &Board,
-    mut worth: impl FnMut(Direction, Packed) -> f64,
+    mut worth: impl FnMut(Direction, Bitboard) -> f64,
 ) -> Vec<Direction> {
     let mut moves: Vec<_> = pack(board).moves().map(|(d, slid)| (d, worth(d, slid))).collect();
     moves.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -9,11 +9,15 @@ use crate::{Fingerprint, Luck, Pace, Solution, SpawnTally};
 /// About one for every two pixels of a drawn curve.
 const CURVE_POINTS: usize = 400;
 
+/// What the audit finds in one game by itself.
 pub struct Finding {
+    /// The verdict of `verify`.
     pub verdict: Verdict,
+    /// None if the game has no spawns to test.
     pub luck: Option<Luck>,
     /// None unless there are moves.
     pub play: Option<Play>,
+    /// None unless the game is lucky enough to be shown.
     pub exhibit: Option<Exhibit>,
 }
 
@@ -28,7 +32,9 @@ pub struct Play {
 pub struct Exhibit {
     /// Moves, and the base-10 logarithm of the bets' wealth after them.
     pub curve: Vec<(usize, f64)>,
+    /// The moves that weighed most.
     pub key_steps: Vec<Step>,
+    /// The game's close calls.
     pub escapes: Escapes,
 }
 

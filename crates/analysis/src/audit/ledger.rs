@@ -25,8 +25,9 @@ pub struct Engine {
 /// The audit as a whole.
 #[derive(Default)]
 pub struct Conclusion {
-    /// The games whose luck was tested, and those flagged.
+    /// The games whose luck was tested.
     pub tested: u64,
+    /// The games that were flagged for their luck.
     pub flagged: u64,
     /// The luckiest first.
     pub ranking: Vec<Audited>,
@@ -34,7 +35,9 @@ pub struct Conclusion {
     pub triggers: [u64; 4],
     /// The first games with such signals: a source, and each signal in words.
     pub remarks: Vec<(String, Vec<String>)>,
+    /// Each player's games together, the luckiest first; none unless that was asked for.
     pub pools: Option<Vec<PoolResult>>,
+    /// The test of all spawns under each set of rules.
     pub engines: Vec<Engine>,
 }
 
@@ -44,15 +47,18 @@ pub fn allowing_for(tests: u64, p: f64) -> f64 {
 }
 
 impl Conclusion {
+    /// The p of the luckiest game, allowing for the number of games.
     pub fn lowest_game_p(&self) -> Option<f64> {
         Some(allowing_for(self.tested, self.ranking.first()?.p()))
     }
 
+    /// The p of the luckiest player, allowing for the number of players.
     pub fn lowest_pool_p(&self) -> Option<f64> {
         let pools = self.pools.as_ref()?;
         Some(allowing_for(pools.len() as u64, pools.first()?.luck.p()))
     }
 
+    /// The lowest p of any engine's test, allowing for the number of tests.
     pub fn lowest_engine_p(&self) -> Option<f64> {
         let tests = self.engines.iter().flat_map(|e| [e.fairness.fours.p, e.fairness.cells.p]);
         Some(allowing_for(2 * self.engines.len() as u64, tests.reduce(f64::min)?))
@@ -64,6 +70,7 @@ impl Conclusion {
     }
 }
 
+/// An audit in progress.
 pub struct Ledger {
     human_limit: u32,
     copies: Copies<Box<str>>,
@@ -73,12 +80,13 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    /// An audit that may test `pools`, and flags more than `human_limit` moves a second.
     pub fn new(pools: bool, human_limit: u32) -> Self {
         let (copies, engines, conclusion) = Default::default();
         Self { human_limit, copies, pools: pools.then(Pools::default), engines, conclusion }
     }
 
-    /// Holds a game against the earlier ones.
+    /// Compares a game with the earlier ones.
     pub fn add(&mut self, Finding { verdict, luck, play, exhibit }: Finding) -> Audited {
         let source = verdict.source().map(ToString::to_string).unwrap_or_default();
         let mut game = Audited {
@@ -147,6 +155,7 @@ impl Ledger {
         }
     }
 
+    /// Ends the audit.
     pub fn conclude(mut self) -> Conclusion {
         self.conclusion.rank();
         let engine = |(rules, tally): (Rules, SpawnTally)| Engine {

@@ -44,9 +44,13 @@ pub struct LeftOut {
 /// One player's result. Games without a name make one pool, with no player.
 #[derive(Serialize)]
 pub struct PoolResult {
+    /// The player's name.
     pub player: Option<String>,
+    /// The games that count.
     pub games: u64,
+    /// Their luck together.
     pub luck: Luck,
+    /// The games that do not count.
     pub left_out: Vec<LeftOut>,
 }
 

@@ -11,39 +11,46 @@ use crate::{Luck, Pace};
 /// The order of the inputs is no evidence.
 const UNDATED: &str = "nothing shows which was played first";
 
-/// A signal other than luck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trigger {
-    Duplicate,
-    SharedOpening,
-    SameSeed,
-    Pace,
-}
-
-impl Trigger {
-    pub const ALL: [Self; 4] = [Self::Duplicate, Self::SharedOpening, Self::SameSeed, Self::Pace];
-
-    pub fn name(self) -> &'static str {
-        ["duplicate", "shared-opening", "same-seed", "pace"][self as usize]
+tileproof_core::named! {
+    /// A signal other than luck.
+    pub enum Trigger {
+        /// The game is the same as an earlier one.
+        Duplicate = "duplicate",
+        /// It shares a long run of play with an earlier game.
+        SharedOpening = "shared-opening",
+        /// It has the seed of an earlier game.
+        SameSeed = "same-seed",
+        /// Its moves are faster than a person's.
+        Pace = "pace",
     }
 }
 
 /// A game's verdict and signals: the object of `audit --json`.
 #[derive(Serialize)]
 pub struct Audited {
+    /// The verdict of `verify`.
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// None if the game has no spawns to test.
     pub luck: Option<Luck>,
+    /// The first game that is the same.
     pub duplicate_of: Option<String>,
+    /// A game with which it shares a long run of play.
     pub shared_opening: Option<SharedOpening>,
+    /// The first game with the same seed.
     pub same_seed_as: Option<String>,
+    /// Its fastest stretch, if the log has times.
     pub pace: Option<JudgedPace>,
+    /// Where the game was read.
     #[serde(skip)]
     pub source: String,
+    /// Whether the duplicate is a mirrored or rotated image.
     #[serde(skip)]
     pub is_turned: bool,
+    /// Whether the game is so short that a duplicate may be chance.
     #[serde(skip)]
     pub is_short: bool,
+    /// What a report shows of it.
     #[serde(skip)]
     pub exhibit: Option<Exhibit>,
 }
@@ -72,6 +79,7 @@ impl fmt::Display for JudgedPace {
 }
 
 impl Audited {
+    /// The p of its luck, or 1 if that was not tested.
     pub fn p(&self) -> f64 {
         self.luck.as_ref().map_or(1.0, Luck::p)
     }

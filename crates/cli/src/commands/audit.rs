@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{Conclusion, Finding, Ledger, Trigger};
 use tileproof_logs::Entry;
@@ -24,6 +24,7 @@ use crate::read_args::ReadArgs;
 use crate::report::exit_code;
 use crate::solutions::Solutions;
 use crate::terminal;
+use crate::values::one_of;
 use crate::writing::write_json;
 
 /// Find games that are legal but too lucky, copied or too fast
@@ -63,7 +64,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "P", value_parser = chance)]
     fail_below: Option<f64>,
     /// Fail if two games are alike, or one is too fast
-    #[arg(long, value_name = "SIGNAL", value_parser = trigger(), value_delimiter = ',')]
+    #[arg(long, value_name = "SIGNAL", value_parser = one_of::<Trigger>(Trigger::NAMES), value_delimiter = ',')]
     fail_on: Vec<Trigger>,
     /// The most moves a second that a person keeps up for 100 moves
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
@@ -85,11 +86,6 @@ Examples:
   tileproof audit --pool --html report.html submissions/
   tileproof audit --about ada submissions/ > ada.txt
   tileproof audit --fail-below 1e-6 --quiet logs/";
-
-fn trigger() -> impl TypedValueParser<Value = Trigger> {
-    let named = |name: String| Trigger::ALL.into_iter().find(|each| each.name() == name).ok_or("");
-    PossibleValuesParser::new(Trigger::ALL.map(Trigger::name)).try_map(named)
-}
 
 fn chance(text: &str) -> anyhow::Result<f64> {
     let chance = text.parse()?;

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-pub(super) use games::Games;
+pub(super) use games::FilmCache;
 use notes::NoteArgs;
 use style::StyleArgs;
-pub(super) use style::{Style, USUAL_SCALE};
+pub(super) use style::USUAL_SCALE;
 use subject::SubjectArgs;
-use tileproof_render::{Colors, Diagram, Expectation};
+use tileproof_render::{Colors, Diagram, DrawRequest, Expectation, Style};
 
 use crate::atomic_file::AtomicFile;
 use crate::guard::{Content, ForceArg};
@@ -51,7 +51,7 @@ Examples:
 
 /// A diagram that is ready to be drawn.
 pub(super) struct Drawing {
-    pub(super) style: Style,
+    pub(super) request: DrawRequest,
     pub(super) diagram: Diagram,
     /// How the board is not what `--expect` says.
     pub(super) contradictions: Vec<String>,
@@ -59,10 +59,11 @@ pub(super) struct Drawing {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let Drawing { style, diagram, contradictions } = self.drawing(&mut Games::default())?;
+        let Drawing { request, diagram, contradictions } =
+            self.drawing(&mut FilmCache::default())?;
         let colors = if self.output.is_some() { Colors::None } else { terminal::colors() };
-        let bytes = self.style.draw(&diagram, style, colors)?;
-        match (&self.output, style) {
+        let bytes = self.style.draw(&diagram, request, colors)?;
+        match (&self.output, request.style) {
             (Some(path), _) => AtomicFile::replace(
                 path,
                 Content::View(self.subject.file.as_slice(), self.force),
@@ -70,7 +71,7 @@ impl Args {
             )?,
             (None, Style::Boxed) => anstream::stdout().write_all(&bytes)?,
             (None, _) => {
-                let is_garbage = style == Style::Png && io::stdout().is_terminal();
+                let is_garbage = request.style == Style::Png && io::stdout().is_terminal();
                 ensure!(!is_garbage, "a terminal cannot show a PNG; name a file with -o");
                 io::stdout().write_all(&bytes)?;
                 io::stdout().flush()?;
@@ -82,16 +83,16 @@ impl Args {
         Ok(u8::from(!contradictions.is_empty()).into())
     }
 
-    pub(super) fn drawing(&self, games: &mut Games) -> anyhow::Result<Drawing> {
-        let style = self.style.choose(self.output.as_deref())?;
-        let (diagram, situations) = self.subject.diagram(style, games)?;
+    pub(super) fn drawing(&self, games: &mut FilmCache) -> anyhow::Result<Drawing> {
+        let request = self.style.request(self.output.as_deref())?;
+        let (diagram, situations) = self.subject.diagram(request, games)?;
         let mut contradictions = Vec::new();
         for situation in situations {
             for &expected in &self.expect {
                 contradictions.extend(situation.contradiction(expected).context("--expect")?);
             }
         }
-        let diagram = self.style.apply(self.notes.add_to(diagram)?);
-        Ok(Drawing { style, diagram, contradictions })
+        let diagram = request.arrange(self.notes.add_to(diagram)?);
+        Ok(Drawing { request, diagram, contradictions })
     }
 }

@@ -12,7 +12,7 @@ use anyhow::ensure;
 use tileproof_analysis::StatsTally;
 use tileproof_core::Rules;
 use tileproof_logs::Entry;
-use tileproof_verify::words::csv_text;
+use tileproof_record::text::csv_text;
 
 use self::records::{Found, Game, Group};
 use crate::inputs::Inputs;

@@ -10,7 +10,7 @@ use anyhow::bail;
 use indicatif::ProgressBar;
 use tileproof_logs::{ReadOptions, Reader};
 
-use tileproof_verify::words;
+use tileproof_record::text;
 use walkdir::{DirEntry, WalkDir};
 
 use super::field_file::FieldFile;
@@ -74,7 +74,7 @@ impl Listing {
         if self.passed_over.is_empty() {
             bail!("no game found in {}", path.display());
         }
-        bail!("no game found in {}; {}", path.display(), words::passed_over(&self.passed_over))
+        bail!("no game found in {}; {}", path.display(), text::passed_over(&self.passed_over))
     }
 
     /// Makes one input of the `.npy` files from `first` on that are the fields of one log.

@@ -5,14 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use tileproof_record::{Replay, may_be_bare_key};
+use tileproof_record::{may_be_bare_key, token};
 
 use crate::streams;
 
 /// The token that was given in place of a file's name, unless a file has that name.
 fn pasted_token(path: &Path) -> Option<&[u8]> {
     let name = path.file_name()?.as_encoded_bytes();
-    (Replay::looks_like_token(name) && !path.exists()).then_some(name)
+    (token::is_token(name) && !path.exists()).then_some(name)
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

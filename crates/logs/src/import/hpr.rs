@@ -5,8 +5,7 @@ use tileproof_core::{Direction, Size};
 
 use super::{classic, spawn_at};
 use tileproof_record::bytes::Bytes;
-use tileproof_record::site::tablebase::TablebaseDealer;
-use tileproof_record::site::{Generator, SiteDealer, SiteGame};
+use tileproof_record::site::{SiteDealer, SiteGame, TablebaseDealer};
 use tileproof_record::{Action, ReadError, Replay, Spawns};
 
 const MOST_HEADER_BYTES: usize = 65_536;
@@ -94,7 +93,7 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
     let dealer = digits.and_then(|it| TablebaseDealer::new(u128::from_str_radix(it, 16).ok()?));
     let dealer =
         dealer.ok_or_else(|| found("seed", &seed, "32 hex digits, with no word of zeros"))?;
-    let dealer = SiteDealer(Generator::Tablebase(dealer));
+    let dealer = SiteDealer::Tablebase(dealer);
 
     let claims =
         Map::from_iter(["score", "max_tile"].iter().filter_map(|key| header.remove_entry(*key)));

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use tileproof_core::{Size, Spawn};
 
 use tileproof_record::quote;
-use tileproof_record::site::next::NextDealer;
-use tileproof_record::site::tablebase::TablebaseDealer;
-use tileproof_record::site::{Generator, SiteDealer, SiteGame, Undealt};
+use tileproof_record::site::{NextDealer, SiteDealer, SiteGame, TablebaseDealer, Undealt};
 use tileproof_record::{Note, ReadError, Replay};
 
 const MODE: u64 = 1;
@@ -131,7 +129,7 @@ impl<'a> Extensions<'a> {
                 let (seed, mode_has_undo) = (next_seed(text)?, has_undo == Some(true));
                 records_before.reverse();
                 let dealer = NextDealer { seed, is_version_2, mode_has_undo, records_before };
-                (Some(seed.to_string()), Ok(Generator::Next(dealer)))
+                (Some(seed.to_string()), Ok(SiteDealer::Next(dealer)))
             }
             (None, Some(data)) => {
                 forbids_undo = true;
@@ -141,7 +139,7 @@ impl<'a> Extensions<'a> {
                 } else {
                     let dealer = dealer.ranked(spawns);
                     replay.rules = replay.rules.with_four_percent(dealer.four_percent().into())?;
-                    Ok(Generator::Tablebase(dealer))
+                    Ok(SiteDealer::Tablebase(dealer))
                 };
                 (Some(format!("{seed:032x}")), generator)
             }
@@ -155,7 +153,7 @@ impl<'a> Extensions<'a> {
                 _ => replay.leave_unchecked(format!("extension {kind}")),
             }
         }
-        Ok(SiteGame { seed, dealer: generator.map(SiteDealer), forbids_undo })
+        Ok(SiteGame { seed, dealer: generator, forbids_undo })
     }
 }
 

@@ -96,7 +96,6 @@ impl<'a> Reader<'a> {
 
     /// Reads arrays in memory as those of an `.npz` file.
     #[cfg(feature = "numpy")]
-    #[doc(hidden)]
     pub fn of_arrays(arrays: Vec<crate::Array<'a>>, name: &str, options: &ReadOptions) -> Self {
         Self::of(
             detect::of_arrays(arrays::of_arrays(arrays, options), name, options),
@@ -107,7 +106,6 @@ impl<'a> Reader<'a> {
 
     /// Reads `.npy` files as the fields of one log. Each comes with the name of its field.
     #[cfg(feature = "numpy")]
-    #[doc(hidden)]
     pub fn of_field_files(
         files: Vec<(String, std::io::Result<std::fs::File>)>,
         name: &str,

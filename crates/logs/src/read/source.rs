@@ -45,7 +45,6 @@ impl Source {
     }
 
     /// Whether the entry is only a part of what gets a verdict.
-    #[doc(hidden)]
     pub fn part(&self) -> Option<Part> {
         self.part
     }

@@ -2,36 +2,50 @@
 
 use crate::scalar::plain_name;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Field {
-    Seed,
-    Moves,
-    Spawns,
-    Times,
-    Undos,
-    Size,
-    Rules,
-    FourPercent,
-    Player,
-    Meta,
-    Ticket,
-    Receipt,
-    Score,
-    MaxTile,
-    Over,
-    Won,
-    Board,
-    MoveCount,
+tileproof_core::named! {
+    /// A field of a game. Its name is its key in tileproof's JSON.
+    pub enum Field {
+        /// The seed.
+        Seed = "seed",
+        /// The moves, or their number.
+        Moves = "moves",
+        /// The list of spawns.
+        Spawns = "spawns",
+        /// The time of each move.
+        Times = "times",
+        /// The number of undos that are not among the moves.
+        Undos = "undos",
+        /// The size of the board.
+        Size = "size",
+        /// The rule set.
+        Rules = "rules",
+        /// The percentage of 4s.
+        FourPercent = "four_percent",
+        /// The player's name.
+        Player = "player",
+        /// Any other data.
+        Meta = "meta",
+        /// The ticket.
+        Ticket = "ticket",
+        /// The receipt.
+        Receipt = "receipt",
+        /// The claimed score.
+        Score = "score",
+        /// The claimed largest tile.
+        MaxTile = "max_tile",
+        /// The claim that the game is over.
+        Over = "over",
+        /// The claim that the game is won.
+        Won = "won",
+        /// The claimed last board.
+        Board = "board",
+        /// The claimed number of moves.
+        MoveCount = "move_count",
+    }
 }
 
 impl Field {
-    /// Its key in our JSON.
-    pub fn name(self) -> &'static str {
-        const NAMES: &str = "seed moves spawns times undos size rules four_percent player meta ticket receipt \
-            score max_tile over won board move_count";
-        NAMES.split(' ').nth(self as usize).unwrap_or_default()
-    }
-
+    /// The field that a key or column stands for, however it is spelt.
     #[inline]
     pub fn named(key: &str) -> Option<Self> {
         Self::spelt(key).or_else(|| Self::spelt(&plain_name(key)))

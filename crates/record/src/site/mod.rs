@@ -1,15 +1,16 @@
 //! The sites where people compete, and how each deals tiles from the seed in its files.
 
-pub mod next;
-pub mod tablebase;
+mod next;
+mod tablebase;
 
 use tileproof_core::{Board, Size, Spawn};
 
-use self::next::NextDealer;
-use self::tablebase::TablebaseDealer;
+pub use self::next::NextDealer;
+pub use self::tablebase::TablebaseDealer;
 
-crate::named! {
+tileproof_core::named! {
     /// A site whose generator is known.
+    #[non_exhaustive]
     pub enum Site {
         /// 2048next.
         Next = "2048next",
@@ -46,29 +47,29 @@ pub enum Undealt {
 
 /// A site's generator, before the opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SiteDealer(pub Generator);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Generator {
+pub enum SiteDealer {
+    /// 2048next's.
     Next(NextDealer),
+    /// The Tablebase site's.
     Tablebase(TablebaseDealer),
 }
 
-#[doc(hidden)]
 impl SiteDealer {
+    /// The site whose generator this is.
     pub fn site(&self) -> Site {
-        match self.0 {
-            Generator::Next(_) => Site::Next,
-            Generator::Tablebase(_) => Site::Tablebase,
+        match self {
+            Self::Next(_) => Site::Next,
+            Self::Tablebase(_) => Site::Tablebase,
         }
     }
 
+    /// Deals the two opening tiles.
     pub fn open(&mut self, size: Size) -> Board {
         let mut board = Board::empty(size);
         for step in 0..2 {
-            let spawn = match &mut self.0 {
-                Generator::Next(dealer) => dealer.spawn(step, &board),
-                Generator::Tablebase(dealer) => dealer.spawn(&board),
+            let spawn = match self {
+                Self::Next(dealer) => dealer.spawn(step, &board),
+                Self::Tablebase(dealer) => dealer.spawn(&board),
             };
             if let Some(Spawn { cell, tile }) = spawn {
                 board.set(cell, Some(tile));
@@ -80,17 +81,17 @@ impl SiteDealer {
     /// The spawn after the file's next move, undone or not, which slid the tiles to `slid`. Where
     /// the site's builds differ, it is the `logged` one if any build deals that.
     pub fn deal(&mut self, slid: &Board, logged: Spawn) -> Option<Spawn> {
-        match &mut self.0 {
-            Generator::Next(dealer) => dealer.deal(slid, logged),
-            Generator::Tablebase(dealer) => dealer.deal(slid),
+        match self {
+            Self::Next(dealer) => dealer.deal(slid, logged),
+            Self::Tablebase(dealer) => dealer.deal(slid),
         }
     }
 
     /// The least and most thousandths of 4s that fit the file best, where it does not state them.
     pub fn rates(&self) -> Option<[u32; 2]> {
-        match &self.0 {
-            Generator::Next(_) => None,
-            Generator::Tablebase(dealer) => dealer.rates,
+        match self {
+            Self::Next(_) => None,
+            Self::Tablebase(dealer) => dealer.rates,
         }
     }
 }

@@ -5,11 +5,14 @@ use tileproof_core::{Board, Cell, Spawn, Tile};
 /// The top tenth of the hashes give a 4.
 const LEAST_FOR_A_FOUR: u32 = 3_865_470_567;
 
+/// 2048next's generator for one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NextDealer {
+    /// The seed in the file.
     pub seed: u64,
     /// Version 1 of the sequence uses the opening's two steps again.
     pub is_version_2: bool,
+    /// Whether the game's mode allows undo, which changes some spawns.
     pub mode_has_undo: bool,
     /// For each move, the last first, how many move and undo records come before it.
     pub records_before: Vec<u32>,

@@ -7,6 +7,7 @@ use tileproof_core::{Board, Spawn, Tile};
 /// The thousandths of 4s that a ranked game's player can pick. The least is the usual rate.
 const RATES: RangeInclusive<u32> = 100..=800;
 
+/// The Tablebase site's generator for one game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TablebaseDealer {
     state: [u32; 4],

@@ -149,14 +149,14 @@ fn wide_characters_keep_the_columns_in_line() {
 #[test]
 fn a_film_gives_back_every_frame_even_after_a_jump() {
     let mut game = Game::new(Rules::default(), 1.into());
-    let (opening, mut frames) = (*game.board(), Vec::new());
+    let (opening, mut frames) = (*game.position(), Vec::new());
     while let Some(direction) = game.legal_moves().iter().last() {
         let before = *game.board();
         game.play(direction).unwrap();
         frames.push(Frame { before, direction, after: *game.board(), score: game.score() });
     }
     frames.drain(40..45);
-    let film = Film::new(&opening, frames.clone());
+    let film = Film::new(opening, frames.clone(), *game.position());
     let expected: Vec<_> =
         [None].into_iter().chain(frames.into_iter().map(Some)).chain([None]).collect();
     assert_eq!((0..expected.len()).map(|number| film.frame(number)).collect::<Vec<_>>(), expected);

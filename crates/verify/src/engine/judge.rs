@@ -1,13 +1,15 @@
-//! Holds one answer to the rules.
+//! Checks one answer of an engine against the rules.
 
 use tileproof_core::kernel::check_step;
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn, Tile};
 
 use super::protocol::{Answer, Request, Trial};
-use crate::diagnosis::{diagnose, legal_step};
-use crate::score_bug::{WrongScore, merges};
-use crate::words::counted;
+use crate::diagnosis::board::{diagnose, legal_step};
+use crate::diagnosis::flags::{wrong_end, wrong_legal_moves, wrong_win};
+use crate::diagnosis::score::{IS_TILE_SUM, WrongScore, merges};
+use crate::diagnosis::{Author, Diagnosis};
 use crate::{Boards, Code};
+use tileproof_record::text::counted;
 
 const MERGE_BUGS: [Code; 4] =
     [Code::DoubleMerge, Code::MissedMerge, Code::WrongPairMerged, Code::IncompleteSlide];
@@ -62,19 +64,19 @@ impl Judge {
         if let Some(spawn) = spawn {
             let _ = after.place(spawn);
         }
+        // Engines differ on whether a game stays won, so moves after the winning one do not count.
+        let was_won = before.is_won();
+        let largest = after.board().max_tile().map_or(0, Tile::value);
+        let legal = after.legal_moves();
         let wrong_figures = [
             answer.score.and_then(|score| wrong_score(trial, &after, score)),
-            answer.over.and_then(|over| wrong_end(trial, &after, is_move, over)),
-            answer.won.and_then(|won| wrong_win(trial, &after, won)),
-            answer.legal.filter(|&legal| legal != after.legal_moves()).map(|legal| {
-                let right = after.legal_moves();
-                (
-                    Code::LegalMovesMismatch,
-                    format!("the legal moves are given as {legal}, and are {right}"),
-                )
-            }),
+            answer.over.and_then(|over| wrong_end(over, legal)),
+            answer.won.filter(|_| !was_won).and_then(|won| wrong_win(Author::ENGINE, won, largest)),
+            answer.legal.and_then(|listed| wrong_legal_moves(Author::ENGINE, listed, legal)),
         ];
-        let describe = |(code, message)| {
+        let describe = |Diagnosis { code, message }| {
+            let no_op = if is_move { "" } else { ", which changes nothing" };
+            let message = format!("after {}{no_op}, {message}", trial.direction);
             // A wrong score can be a named one by chance, but a named one is never unnamed.
             let is_named = code != Code::ScoreMismatch && SCORE_BUGS.contains(&code);
             let also = if is_named { SCORE_BUGS.into() } else { Vec::new() };
@@ -152,14 +154,14 @@ impl Judge {
             }
             before = Position::resume(Rules::new(RuleSet::Classic, board.size()), *board, 0);
         }
-        let diagnosis = diagnose(&before, direction, got, answer.invalid_cell);
+        let diagnosis = diagnose(Author::ENGINE, &before, direction, got, answer.invalid_cell);
         let is_vague = matches!(diagnosis.code, Code::BoardMismatch | Code::IncompleteSlide);
         match self.direction_taken(&before, answer).filter(|_| is_vague && got != board) {
             Some(other) => (
                 Code::WrongDirection,
                 format!("the move is {direction}, but the tiles slid {other}"),
             ),
-            None => (diagnosis.code, diagnosis.message.replace("the log", "the engine")),
+            None => (diagnosis.code, diagnosis.message),
         }
     }
 
@@ -209,7 +211,7 @@ fn is_doubtful(code: Code, Trial { board, direction, .. }: Trial, got: &Board) -
     }
 }
 
-fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, String)> {
+fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<Diagnosis> {
     let (due, slid) = (after.score(), trial.board.slide(trial.direction).board);
     if score == due as f64 {
         return None;
@@ -223,42 +225,5 @@ fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<(Code, Stri
         is_no_op: slid == trial.board,
         is_undo: false,
     };
-    let (code, bug) = match is_tile_sum {
-        true => (Code::ScoreIsTileSum, Some("it is the sum of the tiles".into())),
-        false => step.diagnose(),
-    };
-    let cause = bug.map_or(String::new(), |bug| format!("; {bug}"));
-    let Trial { direction, score: earlier, .. } = trial;
-    Some((
-        code,
-        format!(
-            "{direction} takes the score from {earlier} to {due}, and the engine gives {score}{cause}"
-        ),
-    ))
-}
-
-fn wrong_end(trial: Trial, after: &Position, is_move: bool, over: bool) -> Option<(Code, String)> {
-    let which = if is_move { "" } else { ", which changes nothing," };
-    let (direction, moves) = (trial.direction, after.legal_moves());
-    match (over, after.is_over()) {
-        (true, false) => Some((
-            Code::GameOverEarly,
-            format!("after {direction}{which} the game is declared over, with moves left: {moves}"),
-        )),
-        (false, true) => Some((
-            Code::GameOverLate,
-            format!("after {direction}{which} no move is left, and the game is not declared over"),
-        )),
-        _ => None,
-    }
-}
-
-/// Engines differ on whether a game stays won, so only the winning move and those before it count.
-fn wrong_win(trial: Trial, after: &Position, won: bool) -> Option<(Code, String)> {
-    let was_won = trial.board.max_tile() >= Some(Tile::WINNING);
-    let message = match won {
-        true => "the game is declared won, with no 2048",
-        false => "the move makes 2048, and the game is not declared won",
-    };
-    (!was_won && won != after.is_won()).then(|| (Code::EndStateMismatch, message.into()))
+    Some(step.describe(Author::ENGINE, if is_tile_sum { IS_TILE_SUM } else { step.bug() }))
 }

@@ -1,4 +1,4 @@
-//! Holds a game to a policy.
+//! Checks a game against the policy.
 
 use tileproof_core::{Rules, Seed};
 use tileproof_record::names::Role;
@@ -9,8 +9,8 @@ use crate::site::fits_rate;
 use crate::{ClaimKind, Code, Evidence, Note, Policy, Verdict};
 
 impl Policy {
-    /// Makes a note of each problem that the policy allows, and a problem of a shaped reward if the
-    /// policy checks rewards.
+    /// Turns each problem that the policy allows into a note. If the policy checks rewards, the note
+    /// about a shaped reward turns into a problem.
     pub(crate) fn excuse(&self, verdict: &mut Verdict) {
         let is_shaped =
             |note: &mut Note| self.check_rewards && matches!(note, Note::ShapedReward(_));
@@ -28,7 +28,7 @@ impl Policy {
                 verdict.unchecked.extend(problem.field().map(String::from));
             }
         }
-        let allowed = verdict.problems.extract_if(.., |problem| self.allows(problem.code()));
+        let allowed = verdict.problems.extract_if(.., |problem| self.excuses(problem));
         verdict.notes.extend(allowed.map(|problem| Note::Allowed(problem.into())));
     }
 

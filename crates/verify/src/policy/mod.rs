@@ -1,8 +1,10 @@
 //! What the operator, and not the submission, says counts.
 
+mod departure;
 mod enforce;
 mod settings;
 
+pub use departure::Departure;
 pub use settings::PolicyError;
 use tileproof_core::{RuleSet, Rules, Seed, Size};
 use tileproof_logs::{ReadOptions, Reading};
@@ -10,7 +12,7 @@ use tileproof_record::Site;
 use tileproof_record::settings::Takes::{Many, One, OneOf, Switch};
 use tileproof_record::settings::{one, switch};
 
-use crate::Code;
+use crate::Problem;
 
 tileproof_record::settings! {
     /// What a game must meet beyond being legal and true. The default asks for nothing more.
@@ -54,7 +56,7 @@ tileproof_record::settings! {
     /// Let nothing allow a wrong share of 4s.
     check_four_rate: bool = switch, Switch;
     /// Make a note of this problem, for a program that departs from the rules on purpose.
-    allow: Vec<Code> = departures, Many("CODE");
+    allow: Vec<Departure> = departures, Many("CODE");
 }
 
 fn percent(setting: &mut Option<u8>, text: &str) -> Result<(), String> {
@@ -65,14 +67,12 @@ fn percent(setting: &mut Option<u8>, text: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn departures(allowed: &mut Vec<Code>, text: &str) -> Result<(), String> {
+fn departures(allowed: &mut Vec<Departure>, text: &str) -> Result<(), String> {
     for name in text.split(',') {
-        let spelt = name.trim().to_ascii_lowercase().replace('-', "_");
-        let Some(&code) = Code::DEPARTURES.iter().find(|code| code.name() == spelt) else {
-            let names = Vec::from_iter(Code::DEPARTURES.iter().map(|code| code.name())).join(", ");
-            return Err(format!("found {name:?}, expected a problem that can be allowed: {names}"));
-        };
-        allowed.push(code);
+        let names = Departure::NAMES.join(", ");
+        let refusal =
+            |_| format!("found {name:?}, expected a problem that can be allowed: {names}");
+        allowed.push(name.parse().map_err(refusal)?);
     }
     Ok(())
 }
@@ -93,20 +93,19 @@ impl Policy {
         options
     }
 
-    /// Whether a site's game that does not follow from its seed is read as logged.
-    pub(crate) fn allows_other_spawns(&self) -> bool {
-        self.allow.contains(&Code::SpawnMismatch) && !self.ranked && self.site.is_none()
+    /// Whether a departure gets a note, and is no problem.
+    pub(crate) fn allows(&self, departure: Departure) -> bool {
+        let is_checked = match departure {
+            Departure::FourRate => self.check_four_rate,
+            Departure::LegalMoves => self.check_legal_moves,
+            Departure::SiteSeed => self.site.is_some(),
+            _ => false,
+        };
+        self.allow.contains(&departure) && !self.ranked && !is_checked
     }
 
-    /// Whether a problem with this code is a note.
-    pub(crate) fn allows(&self, code: Code) -> bool {
-        let is_demanded = match code {
-            Code::FourRateMismatch => self.check_four_rate,
-            Code::LegalMovesMismatch => self.check_legal_moves,
-            // Only the check of a site's seed lifts this, since an illegal spawn has the same code.
-            Code::SpawnMismatch => true,
-            _ => !Code::DEPARTURES.contains(&code),
-        };
-        self.allow.contains(&code) && !self.ranked && !is_demanded
+    /// Whether a problem is a departure that the policy allows.
+    pub(crate) fn excuses(&self, problem: &Problem) -> bool {
+        Departure::of(problem.code()).is_some_and(|departure| self.allows(departure))
     }
 }

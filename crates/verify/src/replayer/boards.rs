@@ -6,7 +6,8 @@ use tileproof_record::{Action, AnomalyKind, StepLog};
 
 use super::Replayer;
 use super::columns::can_be_goal;
-use crate::diagnosis::{diagnose, legal_step, likeliest_move};
+use crate::diagnosis::Author;
+use crate::diagnosis::board::{diagnose, legal_step, likeliest_move};
 use crate::outcome::Ending;
 use crate::{Boards, Code};
 
@@ -105,7 +106,7 @@ impl Replayer<'_> {
 
     fn refuse_step(&mut self, direction: Direction, logged: &Board, invalid_cell: Option<i64>) {
         let before = self.now.position;
-        let diagnosis = diagnose(&before, direction, logged, invalid_cell);
+        let diagnosis = diagnose(Author::LOG, &before, direction, logged, invalid_cell);
         let expected = Some(before.board().slide(direction).board);
         // Where only the move's name is wrong, the points are those of the slide that was made.
         let made = match diagnosis.code {

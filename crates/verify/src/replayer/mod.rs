@@ -22,8 +22,8 @@ use crate::history::Played;
 use crate::outcome::{Ending, Outcome};
 use crate::problem::Faults;
 use crate::site::SiteCheck;
-use crate::words::counted;
 use crate::{Boards, Code, History, Note, Problem};
+use tileproof_record::text::counted;
 
 /// What a replay found.
 pub(crate) struct Replayed {
@@ -46,7 +46,6 @@ impl History {
 
     /// The same, for showing a game. If it has a fault and no undo, moves that change nothing are
     /// steps too, so that each step has the number that a problem would give it.
-    #[doc(hidden)]
     pub fn to_show(replay: &Replay) -> Option<Self> {
         let history = Self::of(replay)?;
         let has_fault = history.first_fault.is_some() || history.false_claim.is_some();

@@ -7,7 +7,7 @@ use tileproof_core::{Board, Direction, MoveError, Position, Spawn, SpawnError, T
 use tileproof_record::{Action, Spawns};
 
 use super::Replayer;
-use crate::diagnosis::Diagnosis;
+use crate::diagnosis::{Author, Diagnosis};
 use crate::history::Played;
 use crate::outcome::Ending;
 
@@ -129,7 +129,7 @@ impl Replayer<'_> {
 
     #[cold]
     fn refuse_spawn(&mut self, spawn: Spawn, error: SpawnError, boards: Boards) {
-        let Diagnosis { code, message } = Diagnosis::of_spawn(spawn, error);
+        let Diagnosis { code, message } = Diagnosis::of_spawn(Author::LOG, spawn, error);
         self.fault(code, || (message, boards));
         if matches!(error, SpawnError::OffBoard | SpawnError::Occupied(_)) {
             self.now.ending = Ending::Lost;

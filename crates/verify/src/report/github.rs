@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use crate::words::{Printable, counted};
 use crate::{Run, Status, Verdict, text};
+use tileproof_record::text::{Printable, counted};
 
 /// The most problems that the job summary lists.
 pub(super) const MOST_ROWS: usize = 100;

@@ -6,8 +6,8 @@ use std::io::{self, Read, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use crate::words::Printable;
 use crate::{Run, Status, Verdict, text};
+use tileproof_record::text::Printable;
 
 /// Readers demand a time. Games are judged many at once, and a report is the same on each run.
 const TIME: (&str, &str) = ("time", "0");

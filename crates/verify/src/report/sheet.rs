@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::words::csv_text;
 use crate::{Note, Verdict};
+use tileproof_record::text::csv_text;
 
 pub(super) const HEADER: &str = "source,player,verdict,score,max_tile,moves,over,duration_seconds,\
     evidence,rules,size,four_percent,seed,id,ticket_id,codes,problems,unchecked,notes";

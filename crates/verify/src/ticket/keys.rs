@@ -69,7 +69,6 @@ impl Keys {
     }
 
     /// Whether `text` has the digits of any of the keys, with or without their prefix.
-    #[doc(hidden)]
     pub fn are_in(&self, text: &str) -> bool {
         let text = text.to_ascii_lowercase();
         self.all().any(|key| text.contains(&hex(&key.secret).to_string()))

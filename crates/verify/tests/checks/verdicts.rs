@@ -101,7 +101,7 @@ fn an_input_with_no_game_fails_its_run() {
 
 #[test]
 fn text_cannot_turn_around_or_command_a_runner() {
-    let shown = |text| tileproof_verify::words::Printable(text).to_string();
+    let shown = |text| tileproof_record::text::Printable(text).to_string();
     assert_eq!(shown("a\u{202e}b ##vso[x] ##[y]"), r"a\u{202e}b \u{23}#vso[x] \u{23}#[y]");
     assert_eq!([" ::error", ":-)"].map(shown), [r" \u{3a}:error", ":-)"]);
 }

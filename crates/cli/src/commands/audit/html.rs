@@ -8,7 +8,7 @@ use tileproof_verify::Run;
 
 use super::text::{self, FLAG_MEANS, NO_FLAG_MEANS, chance};
 use crate::terminal::Printable;
-use crate::web_page::web_page;
+use crate::web_page::{Chart, web_page};
 
 /// The ranking goes on to this many games even if fewer are flagged.
 const LEAST_RANKED: usize = 20;
@@ -30,7 +30,7 @@ pub(super) fn page(run: &Run, conclusion: &Conclusion) -> String {
             }
         }
     };
-    web_page("tileproof audit", include_str!("report.css"), body)
+    web_page("tileproof audit", body)
 }
 
 fn table(header: &[&str], rows: Markup) -> Markup {
@@ -137,39 +137,22 @@ fn evidence(exhibit: &Exhibit, luck: &Luck) -> Markup {
 
 /// The bets' wealth over the game, on a logarithmic scale.
 fn curve(Exhibit { curve, key_steps, .. }: &Exhibit) -> Markup {
-    let (left, right, top, bottom) = (70.0, 790.0, 12.0, 190.0);
-    let moves = curve.last().map_or(1, |point| point.0.max(1));
+    /// The pixels between two labels that do not overlap.
+    const LABEL_HEIGHT: f64 = 14.0;
     let peak = curve.iter().fold(0.0_f64, |peak, point| peak.max(point.1));
     let highest = peak.max(-Luck::STRONG.log10());
     // Far below 1, how far no longer matters.
     let lowest = -highest / 3.0;
-    let x = |number: usize| (left + (right - left) * number as f64 / moves as f64).round();
-    let y = |log: f64| {
-        (top + (bottom - top) * (highest - log.max(lowest)) / (highest - lowest)).round()
-    };
+    let chart = Chart { moves: curve.last().map_or(0, |point| point.0), lowest, highest };
     let mut levels = vec![0.0, -Luck::FLAG.log10(), -Luck::STRONG.log10(), highest.floor()];
-    levels.dedup_by(|above, below| y(*below) - y(*above) < 14.0);
-    let points =
-        Vec::from_iter(curve.iter().map(|&(number, log)| format!("{},{}", x(number), y(log))));
-    let label = "The wealth of the audit's bets after each move; p is 1 over its peak";
-    html! {
-        figure {
-            svg.curve viewBox="0 0 800 212" role="img" aria-label=(label) {
-                @for level in levels {
-                    path.rule d={ "M" (left) " " (y(level)) "H" (right) } {}
-                    text x=(left - 8.0) y=(y(level) + 4.0) text-anchor="end" {
-                        @if level == 0.0 { "1" } @else { "1e" (level.round()) }
-                    }
-                }
-                @for step in key_steps {
-                    path.key d={ "M" (x(step.number.min(moves))) " " (top) "V" (bottom) } {}
-                }
-                polyline points=(points.join(" ")) {}
-                @for (number, anchor) in [(0, "start"), (moves / 2, "middle"), (moves, "end")] {
-                    text x=(x(number)) y="206" text-anchor=(anchor) { "move " (number) }
-                }
-            }
-            figcaption { (label) ". Dashes mark the moves below." }
-        }
-    }
+    levels.dedup_by(|above, below| chart.y(*below) - chart.y(*above) < LABEL_HEIGHT);
+    let labelled =
+        |level: f64| (level, if level == 0.0 { "1".into() } else { format!("1e{level:.0}") });
+    let plot = html! {
+        @for step in key_steps { (chart.mark(step.number)) }
+        (chart.line("accent", curve.iter().copied()))
+    };
+    let description = "The wealth of the audit's bets after each move; p is 1 over its peak";
+    let caption = html! { (description) ". Dashes mark the moves below." };
+    chart.figure(levels.into_iter().map(labelled), plot, description, caption)
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tileproof_render::page::Marker;
-use tileproof_render::{Colors, Diagram};
+use tileproof_render::{Colors, Diagram, Style};
 
-use crate::commands::render::{self, Drawing, Games, Style, USUAL_SCALE};
+use crate::commands::render::{self, Drawing, FilmCache, USUAL_SCALE};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
@@ -49,12 +49,12 @@ impl Picture {
 /// Draws markers, and keeps what they share.
 pub(super) struct Artist {
     parser: clap::Command,
-    games: Games,
+    games: FilmCache,
 }
 
 impl Artist {
     pub(super) fn new() -> Self {
-        Self { parser: MarkerArgs::command(), games: Games::default() }
+        Self { parser: MarkerArgs::command(), games: FilmCache::default() }
     }
 
     /// Draws a marker of the page at `page`, which has had `unnamed` pictures without `-o` so far.
@@ -76,14 +76,14 @@ impl Artist {
             *file = folder.join(with_slashes(file));
             ensure!(file.is_file(), "found no replay at {}", file.display());
         }
-        let Drawing { style, diagram, contradictions } = render.drawing(&mut self.games)?;
+        let Drawing { request, diagram, contradictions } = render.drawing(&mut self.games)?;
+        let style = request.style;
         let Some(extension) = style.extension() else {
             let is_for_picture = render.output.is_some() || alt.is_some();
             ensure!(!is_for_picture, "-o and --alt are for a picture, in a .svg or .png file");
             let content = match style {
                 Style::Table => marker.tables(&diagram),
-                Style::Boxed => marker.code(&diagram.boxed(Colors::None)),
-                _ => marker.code(&diagram.ascii()),
+                _ => marker.code(&request.text(&diagram, Colors::None)),
             };
             return Ok(Figure { content, picture: None, contradictions });
         };
@@ -102,7 +102,7 @@ impl Artist {
         let bytes = if is_shrunk {
             diagram.png(1)?
         } else {
-            render.style.draw(&diagram, style, Colors::None)?
+            render.style.draw(&diagram, request, Colors::None)?
         };
         let picture =
             Picture { path: folder.join(link), bytes, shrunk: is_shrunk.then_some(diagram) };

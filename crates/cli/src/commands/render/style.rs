@@ -1,11 +1,12 @@
 //! How a diagram is drawn.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{bail, ensure};
 use clap::value_parser;
-use tileproof_render::{Colors, Diagram, Theme};
+use tileproof_render::{Colors, Diagram, DrawRequest, Style, Theme};
+
+use crate::values::one_of;
 
 /// Sharp on a screen of twice the usual density.
 pub(crate) const USUAL_SCALE: u8 = 2;
@@ -39,50 +40,13 @@ pub(crate) struct StyleArgs {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=16))]
     pub(crate) scale: Option<u8>,
     /// The colours of a picture or of boxed boards [default: dark]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    theme: Option<ThemeName>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ThemeName {
-    Dark,
-    Light,
-    Classic,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Style {
-    Ascii,
-    Boxed,
-    Table,
-    Svg,
-    Animated,
-    Png,
-}
-
-impl Style {
-    /// The extension of a picture's file; none for text.
-    pub(crate) fn extension(self) -> Option<&'static str> {
-        match self {
-            Self::Ascii | Self::Boxed | Self::Table => None,
-            Self::Svg | Self::Animated => Some("svg"),
-            Self::Png => Some("png"),
-        }
-    }
-
-    /// The most boards in one diagram, which bounds its memory and a viewer's work.
-    pub(super) fn most_boards(self) -> usize {
-        match self {
-            Self::Ascii | Self::Boxed | Self::Table => Diagram::MOST_IN_TEXT,
-            Self::Svg | Self::Png => Diagram::MOST_IN_PICTURE,
-            Self::Animated => Diagram::MOST_IN_ANIMATION,
-        }
-    }
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Theme>(Theme::NAMES))]
+    theme: Option<Theme>,
 }
 
 impl StyleArgs {
-    /// The style that the flags or else the name of the `output` ask for.
-    pub(super) fn choose(&self, output: Option<&Path>) -> anyhow::Result<Style> {
+    /// What the flags ask for. Without a flag for the style, the name of the `output` chooses it.
+    pub(super) fn request(&self, output: Option<&Path>) -> anyhow::Result<DrawRequest> {
         let flags = [
             (self.animate, Style::Animated),
             (self.svg, Style::Svg),
@@ -111,34 +75,23 @@ impl StyleArgs {
         ensure!(self.scale.is_none() || style == Style::Png, "--scale is for a PNG");
         let has_colors = !matches!(style, Style::Ascii | Style::Table);
         ensure!(self.theme.is_none() || has_colors, "--theme is for a picture or --boxed");
-        Ok(style)
-    }
-
-    pub(super) fn apply(&self, mut diagram: Diagram) -> Diagram {
-        if let Some(columns) = self.columns {
-            diagram = diagram.columns(columns.into());
-        }
-        diagram.theme(match self.theme {
-            None | Some(ThemeName::Dark) => Theme::Dark,
-            Some(ThemeName::Light) => Theme::Light,
-            Some(ThemeName::Classic) => Theme::Classic,
+        Ok(DrawRequest {
+            style,
+            theme: self.theme.unwrap_or_default(),
+            columns: self.columns.map(usize::from),
+            delay: self.delay.map(u32::from),
         })
     }
 
     pub(crate) fn draw(
         &self,
         diagram: &Diagram,
-        style: Style,
+        request: DrawRequest,
         colors: Colors,
     ) -> anyhow::Result<Vec<u8>> {
-        let delay = Duration::from_millis(self.delay.unwrap_or(400).into());
-        Ok(match style {
-            Style::Ascii => diagram.ascii().into(),
-            Style::Boxed => diagram.boxed(colors).into(),
-            Style::Table => diagram.table().into(),
-            Style::Svg => diagram.svg().into(),
-            Style::Animated => diagram.animated_svg(delay).into(),
+        Ok(match request.style {
             Style::Png => diagram.png(self.scale.unwrap_or(USUAL_SCALE))?,
+            _ => request.text(diagram, colors).into(),
         })
     }
 }

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ArgGroup;
 use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spawn};
-use tileproof_record::{Action, Events, Replay, Spawns};
-use tileproof_render::{Diagram, Panel, Situation, Span, TileGrid};
+use tileproof_record::{Events, Replay, Spawns};
+use tileproof_render::{Diagram, DrawRequest, Panel, Situation, Span, TileGrid};
 
-use super::games::{Footage, Games};
-use super::style::Style;
+use super::games::{FilmCache, film_of};
 use crate::policy_args::RulesArgs;
 use crate::read_args::ReadArgs;
 use crate::terminal;
@@ -63,29 +62,27 @@ impl SubjectArgs {
     /// The diagram, and its last board or each of several that stand alone.
     pub(super) fn diagram(
         &self,
-        style: Style,
-        games: &mut Games,
+        request: DrawRequest,
+        games: &mut FilmCache,
     ) -> Result<(Diagram, Vec<Situation>)> {
         if self.file.is_none() && self.reading.is_given() {
             terminal::warning("the flags for reading do nothing without a file");
         }
-        let usual = if style == Style::Animated { Span::ALL } else { Span::END };
-        let of_game = |footage: &Footage| footage.diagram(self.at, usual, style.most_boards());
         let (diagram, last) = match (self.board.as_slice(), &self.file) {
-            ([board], _) => self.of_board(board.parse().context("--board")?, style)?,
-            ([_, ..], _) => return self.of_boards(style),
+            ([board], _) => self.of_board(board.parse().context("--board")?, request)?,
+            ([_, ..], _) => return self.of_boards(request),
             (_, Some(path)) => {
                 let mut options = self.reading.options();
                 let RulesArgs { rules, size, four_percent } = self.rules;
                 (options.rules, options.size, options.four_percent) = (rules, size, four_percent);
-                let footage = games.read(path, self.game, &options)?;
-                of_game(&footage).with_context(|| path.display().to_string())?
+                let film = games.read(path, self.game, &options)?;
+                request.game(&film, self.at).with_context(|| path.display().to_string())?
             }
             _ => {
                 let opening = self.seed.clone().map_or(Spawns::Unknown, Spawns::from);
                 let mut replay = Replay::new(self.rules.rules()?, opening);
                 replay.events = self.moves.clone().unwrap_or_default();
-                of_game(&Footage::of(&replay))?
+                request.game(&film_of(&replay)?, self.at)?
             }
         };
         if !self.options {
@@ -95,29 +92,19 @@ impl SubjectArgs {
         Ok((last.options().context("--options")?, vec![last]))
     }
 
-    fn of_board(&self, grid: TileGrid, style: Style) -> Result<(Diagram, Situation)> {
-        let moves = self.moves.iter().flat_map(Events::iter).map(|event| match event.action {
-            Action::Move(direction) => Ok(direction),
-            _ => bail!("--moves: found an undo, expected slides of --board"),
-        });
-        let moves: Vec<Direction> = moves.collect::<Result<_>>()?;
-        Span::ALL.bounds(moves.len(), style.most_boards())?;
-        let last = Situation::after(grid, &moves).context("--moves")?;
-        match (moves.is_empty(), self.spawn.is_empty()) {
-            (true, true) => Ok((Diagram::board(grid), last)),
-            (false, true) => Ok((Diagram::slides(grid, moves), last)),
-            _ => with_spawns(
-                grid.board().context("--spawn needs a whole board")?,
-                &moves,
-                &self.spawn,
-            ),
+    fn of_board(&self, grid: TileGrid, request: DrawRequest) -> Result<(Diagram, Situation)> {
+        let moves = self.moves.clone().unwrap_or_default().slides().context("--moves")?;
+        let slid = request.board(grid, &moves).context("--moves")?;
+        if self.spawn.is_empty() {
+            return Ok(slid);
         }
+        with_spawns(grid.board().context("--spawn needs a whole board")?, &moves, &self.spawn)
     }
 
-    fn of_boards(&self, style: Style) -> Result<(Diagram, Vec<Situation>)> {
+    fn of_boards(&self, request: DrawRequest) -> Result<(Diagram, Vec<Situation>)> {
         let is_played = self.moves.is_some() || !self.spawn.is_empty() || self.options;
         ensure!(!is_played, "--moves, --spawn and --options are for one --board");
-        Span::ALL.bounds(self.board.len() - 1, style.most_boards())?;
+        Span::ALL.bounds(self.board.len() - 1, request.style.most_boards())?;
         let (mut panels, mut situations) = (Vec::new(), Vec::new());
         for board in &self.board {
             let grid: TileGrid = board.parse().context("--board")?;

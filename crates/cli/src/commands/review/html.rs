@@ -5,23 +5,17 @@ use tileproof_analysis::{GameReview, Measure};
 use tileproof_verify::History;
 
 use super::text;
-use crate::web_page::web_page;
+use crate::web_page::{Chart, web_page};
 
 const MISTAKES_SHOWN: usize = 20;
 /// About two for each pixel of the chart.
 const MOST_POINTS: usize = 1500;
-/// The edges of the chart's plot.
-const LEFT: f64 = 60.0;
-const RIGHT: f64 = 790.0;
-const TOP: f64 = 12.0;
-const BOTTOM: f64 = 270.0;
 
 pub(super) fn page(history: &History, review: &GameReview) -> String {
     let body = html! {
         p { (text::headline(history)) }
         @if let Some(split) = &review.split {
-            table {
-                @for (label, points) in text::split_rows(split, review.score) {
+            table.sum { @for (label, points) in text::split_rows(split, review.score) {
                     tr { th { (label) } td { (points) } }
                 }
             }
@@ -36,55 +30,42 @@ pub(super) fn page(history: &History, review: &GameReview) -> String {
             }
         }
     };
-    web_page("tileproof review", include_str!("page.css"), body)
+    web_page("tileproof review", body)
 }
 
 /// The sums over the game, with a dot for each of the moves shown.
 fn chart(review: &GameReview) -> Markup {
-    let (sums, moves) = (&review.sums, review.moves.max(1));
-    let (lowest, highest) = sums
-        .as_flattened()
-        .iter()
-        .fold((0.0, 1.0), |(low, high), &sum| (sum.min(low), sum.max(high)));
-    let x = |number: usize| format!("{:.1}", LEFT + (RIGHT - LEFT) * number as f64 / moves as f64);
-    let y =
-        |sum: f64| format!("{:.1}", TOP + (BOTTOM - TOP) * (highest - sum) / (highest - lowest));
-    let line = |which: usize| {
-        let numbers = (0..review.moves).step_by(moves.div_ceil(MOST_POINTS)).chain([review.moves]);
-        Vec::from_iter(numbers.map(|number| x(number) + "," + &y(sums[number][which]))).join(" ")
+    let GameReview { ref sums, moves, .. } = *review;
+    let lowest = sums.as_flattened().iter().copied().fold(0.0, f64::min);
+    let highest = sums.as_flattened().iter().copied().fold(1.0, f64::max);
+    let chart = Chart { moves, lowest, highest };
+    let line = |class, which: usize| {
+        let numbers = (0..moves).step_by(moves.div_ceil(MOST_POINTS).max(1)).chain([moves]);
+        chart.line(class, numbers.map(|number| (number, sums[number][which])))
     };
     let step = round_step(highest - lowest);
-    let levels = ((lowest / step).ceil() as i64..=(highest / step) as i64).map(|n| n as f64 * step);
     let decimals = usize::from(step < 1.0);
-    html! {
-        figure {
-            svg.chart viewBox="0 0 800 296" role="img" aria-labelledby="legend" {
-                @for level in levels {
-                    path.rule d={ "M" (LEFT) " " (y(level)) "H" (RIGHT) } {}
-                    text x=(LEFT - 8.0) y=(y(level)) dy="4" text-anchor="end" { (format!("{level:.decimals$}")) }
+    let levels = ((lowest / step).ceil() as i64..=(highest / step) as i64).map(|n| n as f64 * step);
+    let plot = html! {
+        @if review.measure == Measure::Value { (line("luck", 0)) }
+        (line("accent", 1))
+        @for mistake in review.mistakes.iter().take(MISTAKES_SHOWN) {
+            a href={ "#move-" (mistake.number) } {
+                circle.accent cx=(chart.x(mistake.number)) cy=(chart.y(sums[mistake.number][1])) r="4" {
+                    title { (text::described(mistake, review.measure)) }
                 }
-                @for (number, anchor) in [(0, "start"), (moves / 2, "middle"), (moves, "end")] {
-                    text x=(x(number)) y=(BOTTOM + 20.0) text-anchor=(anchor) { "move " (number) }
-                }
-                @if review.measure == Measure::Value { polyline.luck points=(line(0)) {} }
-                polyline.cost points=(line(1)) {}
-                @for mistake in review.mistakes.iter().take(MISTAKES_SHOWN) {
-                    a href={ "#move-" (mistake.number) } {
-                        circle.cost cx=(x(mistake.number)) cy=(y(sums[mistake.number][1])) r="4" {
-                            title { (text::described(mistake, review.measure)) }
-                        }
-                    }
-                }
-            }
-            figcaption #legend {
-                @match review.measure {
-                    Measure::Value => { b.luck { "Luck" } " and " b.cost { "points lost to moves" } }
-                    Measure::Risk => b.cost { "Needless risk" },
-                }
-                ", summed over the game. Each dot leads to a move below."
             }
         }
-    }
+    };
+    let caption = html! {
+        @match review.measure {
+            Measure::Value => { b.luck { "Luck" } " and " b.accent { "points lost to moves" } }
+            Measure::Risk => b.accent { "Needless risk" },
+        }
+        ", summed over the game. Each dot leads to a move below."
+    };
+    let levels = levels.map(|level| (level, format!("{level:.decimals$}")));
+    chart.figure(levels, plot, "What the moves cost, summed over the game", caption)
 }
 
 /// 1, 2 or 5 times a power of ten, that divides `range` into three to eight parts.

@@ -1,7 +1,7 @@
 //! Statistics as flat fields, for CSV.
 
 use tileproof_analysis::Stats;
-use tileproof_verify::words::csv_text;
+use tileproof_record::text::csv_text;
 
 use super::records::Game;
 

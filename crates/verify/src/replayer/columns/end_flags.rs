@@ -1,12 +1,13 @@
 //! Checks the flags which say that a game has ended.
 
-use tileproof_core::{Position, Spawn, Tile};
+use tileproof_core::{Directions, Position, Spawn, Tile};
 use tileproof_record::names::Role;
 use tileproof_record::quote;
 
 use super::{Findings, logged};
+use crate::diagnosis::flags::wrong_end;
 use crate::replayer::Replayer;
-use crate::{ClaimKind, Code, Leniency, Note};
+use crate::{ClaimKind, Leniency, Note};
 
 /// Whether a program may stop its games at this tile.
 pub(in crate::replayer) fn can_be_goal(tile: Tile) -> bool {
@@ -36,10 +37,11 @@ impl Replayer<'_> {
                 && !self.endings_at(index).contains(&false)
                 && !found.log.is_flagged(Role::Truncated, index)
             {
-                let board = if self.has_spawn_at(index) { "" } else { " after any new tile" };
-                let message =
-                    || format!("no move is left{board}, and the game is not declared over");
-                found.add(index, Code::GameOverLate, || (message(), logged(self.board_at(index))));
+                let mut wrong = wrong_end(false, Directions::default());
+                if let Some(wrong) = wrong.as_mut().filter(|_| !self.has_spawn_at(index)) {
+                    wrong.message += "; no new tile would leave a move";
+                }
+                found.report(index, wrong, logged(self.board_at(index)));
                 found.wrong += 1;
             }
         }
@@ -82,20 +84,14 @@ impl Replayer<'_> {
             Some(note) => found.notes.push(note),
             None => {
                 found.wrong += 1;
-                let column = found.column;
-                found.add(index, Code::GameOverEarly, || {
-                    let moves = Position::resume(self.replay.rules, board, 0).legal_moves();
-
-                    let mut message =
-                        format!("the game is declared over, with moves left: {moves}");
-                    if index <= 1 && !self.now.partial {
-                        let field = quote(&*column.field);
-                        message += &format!(
-                            "; if {field} marks a game's first row, pass --done-field none"
-                        );
-                    }
-                    (message, logged(board))
-                });
+                let moves = Position::resume(self.replay.rules, board, 0).legal_moves();
+                let mut wrong = wrong_end(true, moves);
+                if let Some(wrong) = wrong.as_mut().filter(|_| index <= 1 && !self.now.partial) {
+                    let field = quote(&*found.column.field);
+                    wrong.message +=
+                        &format!("; if {field} marks a game's first row, pass --done-field none");
+                }
+                found.report(index, wrong, logged(board));
             }
         }
     }

@@ -12,9 +12,11 @@ use tileproof_record::{Action, ClaimColumn, StepLog, is_nearly_all};
 pub(super) use self::end_flags::can_be_goal;
 use super::Replayer;
 use crate::board_claim::may_follow_a_move;
+use crate::diagnosis::flags::{wrong_legal_moves, wrong_win};
+use crate::diagnosis::score::merges;
+use crate::diagnosis::{Author, Diagnosis};
 use crate::outcome::Ending;
 use crate::problem::Faults;
-use crate::score_bug::merges;
 use crate::{Boards, ClaimKind, Code, Note};
 
 /// What is found in one column.
@@ -36,6 +38,13 @@ impl Findings<'_> {
         self.faults.line = self.log.line(row);
         self.faults.field = Some(self.column.field.clone());
         self.faults.add(code, describe);
+    }
+
+    /// Adds what a check found wrong with the value at `index`, if anything.
+    fn report(&mut self, index: usize, found: Option<Diagnosis>, boards: Boards) {
+        if let Some(Diagnosis { code, message }) = found {
+            self.add(index, code, || (message, boards));
+        }
     }
 
     /// The index and value of each claim that is not the same as its truth.
@@ -145,20 +154,15 @@ impl<'a> Replayer<'a> {
         };
         for (index, value) in found.differing(&largest, truth) {
             let largest = largest[index];
-            let (code, message) = if is_win {
-                let what = if value == 1.0 { "won" } else { "not won" };
-                let message =
-                    format!("the game is logged as {what}, and its largest tile is {largest}");
-                (Code::EndStateMismatch, message)
+            let wrong = if is_win {
+                wrong_win(Author::LOG, value == 1.0, largest)
             } else if self.has_spawn_at(index) || (largest, value) != (2, 4.0) {
-                (
-                    Code::MaxTileMismatch,
-                    format!("the largest tile is logged as {value}, and is {largest}"),
-                )
+                let message = format!("the largest tile is logged as {value}, and is {largest}");
+                Some(Diagnosis::new(Code::MaxTileMismatch, message))
             } else {
                 return None;
             };
-            found.add(index, code, || (message, logged(self.board_at(index))));
+            found.report(index, wrong, logged(self.board_at(index)));
         }
         Some(if is_win { ClaimKind::Won } else { ClaimKind::MaxTile })
     }
@@ -172,11 +176,8 @@ impl<'a> Replayer<'a> {
             let listed = Directions::from_flags([1, 2, 4, 8].map(|bit| bits as u8 & bit != 0));
             // Environments put anything on a dead board, so that a sampler has a move to pick.
             if !legal[index].is_empty() {
-                found.add(index, Code::LegalMovesMismatch, || {
-                    let message =
-                        format!("the legal moves are logged as {listed}, and are {}", legal[index]);
-                    (message, Boards { before: Some(self.board_at(index)), ..Boards::default() })
-                });
+                let boards = Boards { before: Some(self.board_at(index)), ..Boards::default() };
+                found.report(index, wrong_legal_moves(Author::LOG, listed, legal[index]), boards);
             }
         }
         Some(ClaimKind::Legal)

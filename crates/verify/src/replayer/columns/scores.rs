@@ -4,8 +4,9 @@ use tileproof_record::{Action, Spawns, quote};
 
 use super::{Findings, logged};
 
+use crate::diagnosis::Author;
+use crate::diagnosis::score::{IS_TILE_SUM, ScoreBug, WrongScore};
 use crate::replayer::Replayer;
-use crate::score_bug::WrongScore;
 use crate::{Boards, ClaimKind, Code, Note};
 
 /// One or two values can fit a bug by chance.
@@ -60,20 +61,20 @@ impl Replayer<'_> {
             fitting >= FEWEST_FOR_PATTERN && fitting * 4 >= stated.clone().count() * 3
         };
         let pattern = if is_pattern(&|index, score| self.is_tile_sum(index, score)) {
-            Some((Code::ScoreIsTileSum, "it is the sum of the tiles"))
+            Some(IS_TILE_SUM)
         } else if is_pattern(&|index, score| self.points_at(index) == Some(score))
             && slips.iter().any(|slip| slip.found > 0.0)
         {
-            Some((Code::ScoreMismatch, "it is only the last move's points"))
+            Some((Code::ScoreMismatch, Some("it is only the last move's points".into())))
         } else if is_pattern(&|index, score| {
             self.board_at(index).max_tile().is_some_and(|tile| tile.value() as f64 == score)
         }) {
-            Some((Code::ScoreMismatch, "it is the largest tile"))
+            Some((Code::ScoreMismatch, Some("it is the largest tile".into())))
         } else {
             None
         };
         for slip in &slips {
-            self.add_slip(found, slip, pattern, slips.len() == 1);
+            self.add_slip(found, slip, pattern.clone(), slips.len() == 1);
         }
         Some(ClaimKind::Score)
     }
@@ -82,7 +83,7 @@ impl Replayer<'_> {
         &self,
         found: &mut Findings,
         slip: &Slip,
-        pattern: Option<(Code, &str)>,
+        pattern: Option<ScoreBug>,
         is_only_slip: bool,
     ) {
         let &Slip { index, earlier, due, found: score } = slip;
@@ -98,22 +99,19 @@ impl Replayer<'_> {
             is_undo,
         };
         let is_carried_over = is_only_slip && earlier.is_none() && index <= 1 && score > due;
-        let (code, bug) = match pattern {
-            Some((code, bug)) => (code, Some(bug.into())),
-            None if is_carried_over && !self.now.partial => (
+        let is_pattern = pattern.is_some();
+        let bug = pattern.unwrap_or_else(|| match is_carried_over && !self.now.partial {
+            true => (
                 Code::ScoreMismatch,
                 Some("the score did not go back to 0 when the game began".into()),
             ),
-            None => step.diagnose(),
-        };
+            false => step.bug(),
+        });
         // Where the field is plainly a running score, advice to skip it would hide the bug.
-        let may_be_misread = pattern.is_some() || bug.is_none();
+        let may_be_misread = is_pattern || bug.1.is_none();
         let field = &found.column.field;
-        found.add(index, code, || {
-            let mut message = format!("the score is logged as {score} and should be {due}");
-            if let Some(bug) = bug {
-                message += &format!("; {bug}");
-            }
+        found.add(index, bug.0, || {
+            let mut message = step.describe(Author::LOG, bug).message;
             if may_be_misread && matches!(self.replay.spawns, Spawns::Boards { .. }) {
                 let field = quote(&**field);
                 message += &format!(

@@ -2,31 +2,22 @@
 
 use tileproof_core::{Board, Cell, Direction, Position, Spawn, SpawnError, Tile};
 
+use super::{Author, Diagnosis};
 use crate::Code;
 
-/// What went wrong in one step.
-pub(crate) struct Diagnosis {
-    pub code: Code,
-    pub message: String,
-}
-
 impl Diagnosis {
-    fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
-    }
-
     /// Whether the tiles slid at all, so that the step counts as a move.
     pub(crate) fn is_move(&self) -> bool {
         !matches!(self.code, Code::MoveIgnored | Code::SpawnAfterNoOp)
     }
 
-    pub(crate) fn of_spawn(spawn: Spawn, error: SpawnError) -> Self {
+    pub(crate) fn of_spawn(author: Author, spawn: Spawn, error: SpawnError) -> Self {
         let code = match error {
             SpawnError::Occupied(_) => Code::SpawnOnOccupiedCell,
             SpawnError::OddValue => Code::OddSpawnValue,
             _ => Code::SpawnMismatch,
         };
-        Self::new(code, format!("the log spawns {spawn}, but {error}"))
+        Self::new(code, format!("{} spawns {spawn}, but {error}", author.noun))
     }
 }
 
@@ -49,7 +40,8 @@ pub(crate) fn legal_step(
 /// The move that best explains a faulty step whose log names none.
 pub(crate) fn likeliest_move(position: &Position, logged: &Board) -> Direction {
     let doubt = |&direction: &Direction| {
-        let is_vague = diagnose(position, direction, logged, None).code == Code::BoardMismatch;
+        let is_vague =
+            diagnose(Author::LOG, position, direction, logged, None).code == Code::BoardMismatch;
         (is_vague, position.board().slide(direction).board.differences(logged).count())
     };
     Direction::ALL.into_iter().min_by_key(doubt).unwrap_or(Direction::Up)
@@ -58,6 +50,7 @@ pub(crate) fn likeliest_move(position: &Position, logged: &Board) -> Direction {
 /// Why `direction` does not lead from `position` to `logged`. The simplest explanation wins.
 /// `invalid_cell` is a number on the logged board that is no tile.
 pub(crate) fn diagnose(
+    author: Author,
     position: &Position,
     direction: Direction,
     logged: &Board,
@@ -70,14 +63,14 @@ pub(crate) fn diagnose(
     let is_spawned = |cell: &Cell| logged.get(*cell).is_some_and(|tile| tile <= Tile::FOUR);
     let are_all_new = differing.iter().all(|&cell| slid.get(cell).is_none());
 
-    if let Some(overflow) = overflow(before, direction, logged) {
+    if let Some(overflow) = overflow(author, before, direction, logged) {
         return overflow;
     }
     if let Some(number) = invalid_cell {
         return match differing[..] {
             [] => Diagnosis::new(
                 Code::OddSpawnValue,
-                format!("the log spawns a {number}, which is no tile"),
+                format!("{} spawns a {number}, which is no tile", author.noun),
             ),
             [cell] if !are_all_new => occupied(slid, cell, number),
             _ => Diagnosis::new(
@@ -98,7 +91,7 @@ pub(crate) fn diagnose(
     } else if let Some(spawn) = slid.spawn_in(logged)
         && let Err(error) = Position::resume(position.rules(), *slid, 0).place(spawn)
     {
-        return Diagnosis::of_spawn(spawn, error);
+        return Diagnosis::of_spawn(author, spawn, error);
     } else if are_all_new && differing.iter().all(is_spawned) {
         let message =
             format!("{} tiles appeared after {direction}; the rules spawn one", differing.len());
@@ -136,7 +129,12 @@ fn occupied(slid: &Board, cell: Cell, shown: impl std::fmt::Display) -> Diagnosi
 }
 
 /// A merge whose sum does not fit four bits a cell, or sixteen, and is not where it should be.
-fn overflow(before: &Board, direction: Direction, logged: &Board) -> Option<Diagnosis> {
+fn overflow(
+    author: Author,
+    before: &Board,
+    direction: Direction,
+    logged: &Board,
+) -> Option<Diagnosis> {
     const LARGEST_IN_FOUR_BITS: u8 = 15;
     before.max_tile().filter(|tile| tile.exponent() >= LARGEST_IN_FOUR_BITS)?;
     let lost = before.motions(direction).into_iter().find(|motion| {
@@ -146,8 +144,12 @@ fn overflow(before: &Board, direction: Direction, logged: &Board) -> Option<Diag
         motion.merged && exponent >= LARGEST_IN_FOUR_BITS && !is_on_board
     })?;
     let (tile, shown) = (lost.tile, logged.get(lost.to).map_or(0, Tile::value));
-    let message =
-        format!("two {tile}s make {} at {}, but the log has {shown}", tile.value() * 2, lost.to);
+    let message = format!(
+        "two {tile}s make {} at {}, but {} has {shown}",
+        tile.value() * 2,
+        lost.to,
+        author.noun
+    );
     Some(Diagnosis::new(Code::TileOverflow, message))
 }
 

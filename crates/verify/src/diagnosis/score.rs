@@ -1,8 +1,17 @@
 //! Names the bug behind a wrong score.
 
+use std::borrow::Cow;
+
 use tileproof_core::{Board, Direction};
 
+use super::{Author, Diagnosis};
 use crate::Code;
+
+/// A code, and the bug in words if one fits.
+pub(crate) type ScoreBug = (Code, Option<Cow<'static, str>>);
+
+pub(crate) const IS_TILE_SUM: ScoreBug =
+    (Code::ScoreIsTileSum, Some(Cow::Borrowed("it is the sum of the tiles")));
 
 /// One step whose score is wrong.
 pub(crate) struct WrongScore {
@@ -18,8 +27,18 @@ pub(crate) struct WrongScore {
 }
 
 impl WrongScore {
-    /// The code, and the bug in words if one fits.
-    pub(crate) fn diagnose(&self) -> (Code, Option<String>) {
+    /// The problem, given the code and the bug from [`bug`](Self::bug) or from a pattern in many steps.
+    pub(crate) fn describe(&self, author: Author, (code, bug): ScoreBug) -> Diagnosis {
+        let Self { found, due, .. } = self;
+        let cause = bug.map_or(String::new(), |bug| format!("; {bug}"));
+        Diagnosis::new(
+            code,
+            format!("the score is {} as {found} and should be {due}{cause}", author.verb),
+        )
+    }
+
+    /// The bug that explains this one step.
+    pub(crate) fn bug(&self) -> ScoreBug {
         let Self { earlier, due, found, .. } = *self;
         let short = due - found;
         let wraps = |&bits: &i32| {
@@ -36,7 +55,7 @@ impl WrongScore {
             }
             _ if found == due - earlier && found > 0.0 => "it is only this move's points".into(),
             _ if let Some(bits) = bits.or([32, 16, 8].into_iter().find(wraps)) => {
-                format!("it wraps at {bits} bits")
+                format!("it wraps at {bits} bits").into()
             }
             _ => return (Code::ScoreMismatch, None),
         };

@@ -1,8 +1,12 @@
 //! The frame of a report that is one web page, with no script and nothing fetched.
 
+mod chart;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub(crate) fn web_page(title: &str, style: &'static str, body: Markup) -> String {
+pub(crate) use self::chart::Chart;
+
+pub(crate) fn web_page(title: &str, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -11,7 +15,7 @@ pub(crate) fn web_page(title: &str, style: &'static str, body: Markup) -> String
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (title) }
-                style { (PreEscaped(style)) }
+                style { (PreEscaped(include_str!("style.css"))) }
             }
             body { h1 { (title) } (body) }
         }

@@ -1,8 +1,8 @@
-//! What every report does with text.
+//! Makes other people's text safe to print, and words that several reports share.
 
 use std::fmt::{self, Display, Write};
 
-use tileproof_record::without_keys;
+use crate::without_keys;
 
 /// Someone else's text, without secret keys, and with the characters escaped that could drive a
 /// terminal, forge a line or give a command to a CI runner.
@@ -39,7 +39,8 @@ fn is_misleading(c: char) -> bool {
     matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Does the same to the JSON from `start` on. Its strings keep their values, but for any key.
+/// Escapes the JSON from `start` on as [`Printable`] does. Its strings keep their values, except that
+/// secret keys are left out.
 pub fn make_json_printable(json: &mut Vec<u8>, start: usize) {
     let is_odd =
         json[start..].iter().fold(false, |is_odd, &byte| is_odd | (byte >= 0x7f) | (byte == b'#'));
