@@ -36,10 +36,12 @@ impl Baseline {
     fn score(&self, game: &Submission) -> Option<u64> {
         let key = Sha256::new_with_prefix("tileproof/1:").chain_update(game.seed).finalize();
         let mut words = ChaCha8Rng::from_seed(key.into());
-        let (mut board, mut score) = (spawn(spawn(0, words.next_u32()), words.next_u32()), 0);
+        let mut board = spawn(spawn(0, words.next_u32()), words.next_u32());
+        let mut score = 0;
         for letter in game.moves.bytes() {
             let (slid, points) = self.slide(board, letter).filter(|(slid, _)| *slid != board)?;
-            (board, score) = (spawn(slid, words.next_u32()), score + points);
+            board = spawn(slid, words.next_u32());
+            score += points;
         }
         Some(score)
     }
@@ -54,8 +56,9 @@ impl Baseline {
             b'D' => (true, &self.slid[1]),
             _ => return None,
         };
-        let (rows, mut slid, mut points) =
-            (if is_vertical { transposed(board) } else { board }, 0, 0);
+        let rows = if is_vertical { transposed(board) } else { board };
+        let mut slid = 0;
+        let mut points = 0;
         for shift in [0, 16, 32, 48] {
             let row = usize::from((rows >> shift) as u16);
             slid |= u64::from(table[row]) << shift;
@@ -67,7 +70,9 @@ impl Baseline {
 
 fn slide_left(row: u16) -> (u16, u32) {
     let mut tiles = (0..4).map(|cell| row >> (4 * cell) & 15).filter(|&tile| tile != 0).peekable();
-    let (mut slid, mut points, mut shift) = (0, 0, 0);
+    let mut slid = 0;
+    let mut points = 0;
+    let mut shift = 0;
     while let Some(mut tile) = tiles.next() {
         if tile < 15 && tiles.next_if_eq(&tile).is_some() {
             tile += 1;

@@ -25,12 +25,14 @@ fn packed(tiles: &[u32]) -> u64 {
 }
 
 fn is_spawn(slid: u64, next: u64) -> bool {
-    let (new, place) = (slid ^ next, (slid ^ next).trailing_zeros() & 60);
+    let new = slid ^ next;
+    let place = (slid ^ next).trailing_zeros() & 60;
     matches!(new >> place, 1 | 2) && slid >> place & 15 == 0
 }
 
 fn for_each_line(path: &Path, mut check: impl FnMut(&str)) {
-    let (mut file, mut line) = (BufReader::new(File::open(path).unwrap()), String::new());
+    let mut file = BufReader::new(File::open(path).unwrap());
+    let mut line = String::new();
     while file.read_line(&mut line).unwrap() > 0 {
         check(line.trim_end());
         line.clear();
@@ -39,15 +41,17 @@ fn for_each_line(path: &Path, mut check: impl FnMut(&str)) {
 
 /// The number of games, all of whose steps must be right.
 pub(crate) fn check_json_lines(baseline: &Baseline, path: &Path) -> u64 {
-    let (mut games, mut last) = (0, (String::new(), 0, 0));
+    let mut games = 0;
+    let mut last = (String::new(), 0, 0);
     let letter = |word: &str| word.as_bytes()[0].to_ascii_uppercase();
     let is_legal = |board, letter| baseline.slide(board, letter).unwrap().0 != board;
     for_each_line(path, |line| {
         let step: Logged = serde_json::from_str(line).unwrap();
-        let (board, next) =
-            (packed(step.board.as_flattened()), packed(step.next_board.as_flattened()));
+        let board = packed(step.board.as_flattened());
+        let next = packed(step.next_board.as_flattened());
         if step.game.get() != last.0 {
-            (games, last) = (games + 1, (step.game.get().into(), board, 0));
+            games += 1;
+            last = (step.game.get().into(), board, 0);
         }
         let (slid, points) = baseline.slide(board, letter(step.r#move)).unwrap();
         assert!(board == last.1 && is_spawn(slid, next));
@@ -67,7 +71,8 @@ pub(crate) fn check_json_lines(baseline: &Baseline, path: &Path) -> u64 {
 
 /// The number of games, all of whose steps must be right. Columns after the score are not read.
 pub(crate) fn check_csv(baseline: &Baseline, path: &Path) -> u64 {
-    let (mut games, mut last) = (0, (u32::MAX, 0, 0));
+    let mut games = 0;
+    let mut last = (u32::MAX, 0, 0);
     for_each_line(path, |line| {
         if line.starts_with("game") {
             return;
@@ -79,7 +84,8 @@ pub(crate) fn check_csv(baseline: &Baseline, path: &Path) -> u64 {
         let [game, ref tiles @ .., action, score] = cells;
         let board = packed(tiles);
         if game != last.0 {
-            (games, last) = (games + 1, (game, board, 0));
+            games += 1;
+            last = (game, board, 0);
         } else {
             assert!(is_spawn(last.1, board));
         }

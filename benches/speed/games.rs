@@ -26,8 +26,8 @@ impl Games {
         let mut games = Self::default();
         for seed in (1..=count).map(Seed::from) {
             let mut game = Game::new(rules, seed.clone());
-            let (mut events, mut spawns) =
-                (Events::default(), Vec::from_iter(game.board().tiles()));
+            let mut events = Events::default();
+            let mut spawns = Vec::from_iter(game.board().tiles());
             while !game.is_over() {
                 for direction in [Down, Left, Right, Up] {
                     let turn = game.play(direction).ok();

@@ -23,7 +23,8 @@ fn rows(board: &Board) -> Vec<Vec<u64>> {
 }
 
 fn timestamp(row: usize) -> String {
-    let (seconds, millis) = (row / 1000, row % 1000);
+    let seconds = row / 1000;
+    let millis = row % 1000;
     format!(
         "2026-12-01T{:02}:{:02}:{:02}.{millis:03}",
         seconds / 3600,
@@ -47,7 +48,8 @@ pub(crate) fn json_lines(games: &Games, extra: Extra) -> String {
     let mut log = String::new();
     for (row, (game, step)) in steps(games).enumerate() {
         let legal = Vec::from_iter(step.before.legal_moves().iter().map(Direction::name));
-        let (board, next) = (rows(&step.before), rows(&step.after));
+        let board = rows(&step.before);
+        let next = rows(&step.after);
         let Step { direction, points, score, .. } = step;
         let game = match extra {
             Extra::UuidAsGame => format!("\"6f1c2a9e-41d7-4b3a-9c55-{game:012x}\""),

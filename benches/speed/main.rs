@@ -62,17 +62,19 @@ fn time_seeded_games() {
     let games = Games::play(GAMES, Rules::default(), Log::Seed);
     let logged = Games::play(GAMES / 10, Rules::default(), Log::Spawns);
     let skipping = Games::play(GAMES / 10, Rules::default(), Log::SkippedMoves);
-    let (small, large) =
-        (Games::play(GAMES / 2, sized("3x3"), Log::Seed), Games::play(20, sized("6x6"), Log::Seed));
-    let (lines, records) = (games.json_lines(), games.binary());
+    let small = Games::play(GAMES / 2, sized("3x3"), Log::Seed);
+    let large = Games::play(20, sized("6x6"), Log::Seed);
+    let lines = games.json_lines();
+    let records = games.binary();
     let folder = tempfile::tempdir().unwrap();
-    let (json_file, binary_file) =
-        (folder.path().join("games.jsonl"), folder.path().join("games.2048"));
+    let json_file = folder.path().join("games.jsonl");
+    let binary_file = folder.path().join("games.2048");
     std::fs::write(&json_file, lines.repeat(COPIES as usize)).unwrap();
     std::fs::write(&binary_file, records.repeat(COPIES as usize)).unwrap();
 
-    let (baseline, verifier, with_ids) =
-        (Baseline::new(), Verifier::default().without_ids(), Verifier::default());
+    let baseline = Baseline::new();
+    let verifier = Verifier::default().without_ids();
+    let with_ids = Verifier::default();
     let command = |name, flags, file| {
         Contender::new(name, games.moves * COPIES, GAMES * COPIES, move || {
             process::run(flags, file)

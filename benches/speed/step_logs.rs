@@ -45,7 +45,8 @@ fn compare(name: &str, yardstick: Contender, log: &Path, units: u64, games: u64)
 }
 
 pub(crate) fn time_all() {
-    let (games, baseline) = (Games::play(GAMES, Rules::default(), Log::Seed), Baseline::new());
+    let games = Games::play(GAMES, Rules::default(), Log::Seed);
+    let baseline = Baseline::new();
     println!(
         "\n| Log | Yardstick | Its ns | tileproof's ns | Times the yardstick | Two threads, times one |\n\
          | --- | --- | ---: | ---: | ---: | ---: |"
@@ -66,7 +67,8 @@ pub(crate) fn time_all() {
         [("CSV", "clean.csv", false), ("CSV with a timestamp and text", "timestamp.csv", true)]
     {
         let log = saved(file, &logs::csv(&games, is_messy).repeat(CSV_COPIES as usize));
-        let (rows, count) = (games.moves * CSV_COPIES, GAMES * CSV_COPIES);
+        let rows = games.moves * CSV_COPIES;
+        let count = GAMES * CSV_COPIES;
         let checker =
             Contender::new("its checker, for a row", rows, count, || check_csv(&baseline, &log));
         compare(name, checker, &log, rows, count);
@@ -88,7 +90,8 @@ pub(crate) fn time_all() {
         compare(name, checker, &log, bytes(&log), count);
     }
 
-    let (arrays, seeded) = (saved("steps.npz", ""), games.json_lines());
+    let arrays = saved("steps.npz", "");
+    let seeded = games.json_lines();
     logs::write_npz(&games, ARRAY_COPIES as usize, &arrays);
     let verify = || baseline.verify(&seeded);
     let verifier = Contender::new("the baseline, for a move", games.moves, games.points, verify);

@@ -5,7 +5,8 @@ use tileproof_verify::{History, Verifier};
 /// Reads and judges an input, and checks that each legal game survives every format of ours.
 pub fn check(input: &[u8], format: Option<Format>) -> Vec<Entry> {
     let mut options = ReadOptions::default();
-    (options.max_size, options.reading.format) = (1 << 18, format);
+    options.max_size = 1 << 18;
+    options.reading.format = format;
     let entries = Vec::from_iter(Reader::new(input, "fuzz", &options).entries().take(64));
     let verifier = Verifier::default();
     for (entry, verdict) in entries.iter().zip(verifier.verify_batch(&entries)) {

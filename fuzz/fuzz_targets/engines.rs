@@ -15,7 +15,8 @@ const KEEPS_SKIPPED: u8 = 250;
 fn play(seed: u64, bytes: &[u8]) -> (Game, [Replay; 2]) {
     let rules = Rules::default().with_four_percent(seed % 101).unwrap();
     let mut game = Game::new(rules, seed.into());
-    let (mut replay, mut spawns) = (Replay::from(&game), Vec::from_iter(game.board().tiles()));
+    let mut replay = Replay::from(&game);
+    let mut spawns = Vec::from_iter(game.board().tiles());
     for (byte, shift) in bytes.iter().flat_map(|byte| [0, 2, 4, 6].map(|shift| (*byte, shift))) {
         let direction = Direction::ALL[usize::from(byte >> shift & 3)];
         let turn = game.play(direction).ok();
@@ -31,7 +32,8 @@ fn play(seed: u64, bytes: &[u8]) -> (Game, [Replay; 2]) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: (u32, &[u8])| {
-    let (mut plain, mut entries) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut entries = Vec::new();
     for (bytes, seed) in input.1.split(|&byte| byte == 0).zip(u64::from(input.0)..) {
         let (game, [seeded, logged]) = play(seed, bytes);
         entries.push(Entry::new("fuzz", Ok(seeded)));

@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         let seed = "9e3779b9243f6a88b7e1516212345678";
         let header =
             format!(r#"{{"version":{version},"rules_version":1,"variant":"3x3","seed":"{seed}"}}"#);
-        let (mark, length) = (format!("HPR{version}"), (header.len() as u32).to_le_bytes());
+        let mark = format!("HPR{version}");
+        let length = (header.len() as u32).to_le_bytes();
         common::check(&[mark.as_bytes(), &length, header.as_bytes(), body].concat(), None);
     }
 });

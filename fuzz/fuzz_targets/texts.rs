@@ -26,7 +26,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(Ticket::check(&ticket.sign(&keys), &keys).unwrap().seed(), ticket.seed());
     }
     let mut replay: Replay = r#"{"seed": "42", "moves": "D"}"#.parse().unwrap();
-    (replay.ticket, replay.receipt) = (Some(text.clone()), Some(text.clone()));
+    replay.ticket = Some(text.clone());
+    replay.receipt = Some(text.clone());
     for gate in [Gate::refereed(keys.referee_keys()), Gate::new(keys)] {
         assert!(!Verifier::default().with_gate(gate).verify(&replay).is_valid());
     }

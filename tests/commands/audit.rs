@@ -54,8 +54,8 @@ fn each_object_is_verifys_with_signals_added() {
         logged(&dealt(3, 0), "bob", false),
         json!({"seed": "1", "moves": "?"}),
     ]);
-    let (audited, verified) =
-        (audit(&["--json"], &log), Sandbox::new().pipe(&["verify", "--json"], &log));
+    let audited = audit(&["--json"], &log);
+    let verified = Sandbox::new().pipe(&["verify", "--json"], &log);
     assert_eq!((audited.status, audited.json().len()), (verified.status, 3));
     for (audited, verified) in audited.json().iter().zip(verified.json()) {
         assert!(verified.as_object().unwrap().iter().all(|(key, value)| audited[key] == *value));
@@ -157,7 +157,7 @@ fn the_page_stands_alone_and_no_report_claims_too_much() {
     let run = sandbox.pipe(&["audit", "--pool", "--html", "report.html"], log);
     let page = String::from_utf8(sandbox.read("report.html")).unwrap();
     assert!(page.contains("&lt;script&gt;") && page.contains("href=\"#game-1\""));
-    assert_eq!((page.matches("<polyline points").count(), page.matches("<svg").count()), (1, 4));
+    assert_eq!((page.matches("<polyline ").count(), page.matches("<svg").count()), (1, 4));
     assert!(["<script", "src=", "url(", "<link"].iter().all(|markup| !page.contains(markup)));
     for report in [page, run.stdout] {
         assert!(

@@ -26,7 +26,8 @@ fn slides() {
 
 #[test]
 fn seeded_games_are_valid_with_and_without_their_spawns_in_every_format() {
-    let (games, sandbox) = (lines("seeded-games.jsonl"), Sandbox::new());
+    let games = lines("seeded-games.jsonl");
+    let sandbox = Sandbox::new();
     assert_eq!(games.len(), 25);
     for left_out in ["nothing", "spawns", "seed"] {
         let mut text = String::new();
@@ -59,11 +60,12 @@ fn seeded_games_are_valid_with_and_without_their_spawns_in_every_format() {
 
 #[test]
 fn verdicts() {
-    let (vectors, sandbox) = (lines("verdicts.jsonl"), Sandbox::new());
+    let vectors = lines("verdicts.jsonl");
+    let sandbox = Sandbox::new();
     assert!(vectors.len() > 60);
     for vector in vectors {
-        let (input, policy) =
-            (vector["input"].as_str().unwrap(), vector.get("policy").cloned().unwrap_or(json!({})));
+        let input = vector["input"].as_str().unwrap();
+        let policy = vector.get("policy").cloned().unwrap_or(json!({}));
         let toml: String = policy
             .as_object()
             .unwrap()
@@ -89,7 +91,8 @@ fn verdicts() {
 
 #[test]
 fn frozen_samples_open_whole_and_are_written_back_the_same() {
-    let (sandbox, frozen) = (Sandbox::new(), |name| repository("fixtures/frozen").join(name));
+    let sandbox = Sandbox::new();
+    let frozen = |name| repository("fixtures/frozen").join(name);
     let samples = [
         ("json", frozen("games.jsonl")),
         ("token", frozen("tokens.txt")),

@@ -15,7 +15,8 @@ fn text(sandbox: &Sandbox, name: &str) -> String {
 
 #[test]
 fn a_check_shows_what_a_refresh_then_fixes() {
-    let (sandbox, stale) = (Sandbox::new(), marked(ROW, &ROW_DRAWN.replace("4    2", "2    4")));
+    let sandbox = Sandbox::new();
+    let stale = marked(ROW, &ROW_DRAWN.replace("4    2", "2    4"));
     sandbox.write("my docs/page.md", &stale);
 
     let check = sandbox.run(&["docs", "--check", "my docs"]);
@@ -84,7 +85,8 @@ fn whatever_a_marker_drew_can_be_redrawn_in_every_format() {
     let page = |pair: &str| {
         drawings.iter().map(|args| pair.replace("ARGS", args) + "\n").collect::<String>()
     };
-    let (edited, fresh) = (Sandbox::new(), Sandbox::new());
+    let edited = Sandbox::new();
+    let fresh = Sandbox::new();
     let edit = |text: String| text.replace("--board 2", "--board 4");
     for (name, pair) in markers {
         edited.write(name, page(pair));
@@ -134,7 +136,8 @@ fn strict_fails_on_what_is_not_checked_unless_it_is_skipped() {
 
 #[test]
 fn pictures_follow_their_replay_with_paths_from_the_page() {
-    let (sandbox, args) = (Sandbox::new(), r#"..\games\a.json -o img\a.svg --alt "The [end]""#);
+    let sandbox = Sandbox::new();
+    let args = r#"..\games\a.json -o img\a.svg --alt "The [end]""#;
     sandbox.write("games/a.json", r#"{"seed": "42", "moves": "DL"}"#);
     sandbox.write("docs/page.md", marked(args, ""));
     assert_eq!(sandbox.run(&["docs", "--check", "docs"]).status, 1);
@@ -241,8 +244,8 @@ fn nothing_to_check_is_an_error() {
 
 #[test]
 fn a_wrong_typed_diagram_fails_with_its_line_and_the_right_row() {
-    let (sandbox, page) =
-        (Sandbox::new(), "start 2 2 2 .\nleft 2 4 . .\n\nstart 2 2\nleft 4 .\n\n2 .\n. 4\n");
+    let sandbox = Sandbox::new();
+    let page = "start 2 2 2 .\nleft 2 4 . .\n\nstart 2 2\nleft 4 .\n\n2 .\n. 4\n";
     sandbox.write("notes.txt", page);
     let run = sandbox.run(&["docs", "notes.txt"]);
     let report = [

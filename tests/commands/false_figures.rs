@@ -44,7 +44,8 @@ fn a_claim_that_needs_an_unlikely_share_of_fours_gets_the_audits_figure() {
 
 #[test]
 fn the_digits_of_a_key_are_quoted_nowhere() {
-    let (sandbox, digits) = (Sandbox::new(), "ab12cd34".repeat(8));
+    let sandbox = Sandbox::new();
+    let digits = "ab12cd34".repeat(8);
     for run in [
         sandbox.pipe(&["verify", "-"], &digits),
         sandbox.pipe(
@@ -61,8 +62,8 @@ fn the_digits_of_a_key_are_quoted_nowhere() {
 
 #[test]
 fn convert_needs_lossy_to_drop_the_fields_of_a_wrapper() {
-    let (sandbox, wrapped) =
-        (Sandbox::new(), r#"{"contest": 7, "games": [{"seed": "42", "moves": "DL"}]}"#);
+    let sandbox = Sandbox::new();
+    let wrapped = r#"{"contest": 7, "games": [{"seed": "42", "moves": "DL"}]}"#;
     let refused = sandbox.pipe(&["convert", "--to", "json", "-"], wrapped);
     assert!(refused.status == 2 && refused.stderr.contains("\"contest\""), "{refused:?}");
     assert_eq!(sandbox.pipe(&["convert", "--to", "json", "--lossy", "-"], wrapped).status, 0);
@@ -70,8 +71,8 @@ fn convert_needs_lossy_to_drop_the_fields_of_a_wrapper() {
 
 #[test]
 fn a_damaged_parquet_file_prints_no_panic() {
-    let (sandbox, whole) =
-        (Sandbox::new(), fs::read(repository("fixtures/cases/arrays/uuid-ids.parquet")).unwrap());
+    let sandbox = Sandbox::new();
+    let whole = fs::read(repository("fixtures/cases/arrays/uuid-ids.parquet")).unwrap();
     for (number, at) in (4..whole.len()).step_by(whole.len() / 300).enumerate() {
         let mut damaged = whole.clone();
         damaged[at] ^= 0xff;

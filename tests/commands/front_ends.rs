@@ -24,7 +24,8 @@ fn games_without_fours() -> String {
         let mut replay = Replay::from(&game);
         let history = History::of(&replay).unwrap();
         let spawns = history.opening().tiles().chain(history.steps().filter_map(|step| step.spawn));
-        (replay.rules, replay.spawns) = (Rules::default(), Vec::from_iter(spawns).into());
+        replay.rules = Rules::default();
+        replay.spawns = Vec::from_iter(spawns).into();
         replay.to_json().unwrap() + "\n"
     };
     (0..60).map(game).collect()
@@ -126,7 +127,8 @@ fn javascript_agrees_with_them() {
           const verdicts = all.filter(({ source }) => source !== null);
           console.log(JSON.stringify({ status: all.status, problems, verdicts }));
         }"#;
-    let (cases, mut node) = (cases(), Command::new("node"));
+    let cases = cases();
+    let mut node = Command::new("node");
     node.args(["--input-type=module", "--eval", SCRIPT]).current_dir(repository("crates/wasm"));
     let run = common::Run::of(node, json!(cases).to_string().as_bytes());
     assert_eq!(run.json(), agreed_answers(&cases), "{}", run.stderr);
@@ -168,7 +170,8 @@ fn keys_of<'a>(source: &'a str, interface: &str) -> Vec<&'a str> {
 
 #[test]
 fn the_typescript_types_have_each_setting_and_format() {
-    let (judge, types) = (source("crates/wasm/js/judge.ts"), source("crates/wasm/js/types.ts"));
+    let judge = source("crates/wasm/js/judge.ts");
+    let types = source("crates/wasm/js/types.ts");
     let mut typed = [keys_of(&judge, "Policy"), keys_of(&types, "Rules")].concat();
     let mut policy = Vec::from_iter(table::<Policy>().map(|(name, _)| name).chain(["reading"]));
     // JavaScript decodes text by itself.

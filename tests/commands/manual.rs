@@ -12,7 +12,8 @@ use crate::common::{BINARY, Run, Sandbox, repository};
 
 /// The contents of a page's fenced blocks in one language.
 fn blocks(page: &str, language: &str) -> Vec<String> {
-    let (mut found, mut lines) = (Vec::new(), page.lines());
+    let mut found = Vec::new();
+    let mut lines = page.lines();
     while let Some(line) = lines.next() {
         let name = line.trim_start_matches('`');
         if let fence @ 3.. = line.len() - name.len() {
@@ -49,7 +50,8 @@ fn shell(sandbox: &Sandbox, script: &str) -> Run {
 fn differences(root: &Path) -> Vec<(String, String)> {
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let (mut count, mut differences) = (0, Vec::new());
+    let mut count = 0;
+    let mut differences = Vec::new();
     for page in pages.chain([root.join("README.md")]) {
         let sandbox = scratch(root);
         for block in blocks(&fs::read_to_string(&page).unwrap(), "console") {

@@ -187,7 +187,7 @@ fn what_cannot_be_drawn_is_refused_with_the_cause() {
         ("game.json -o a.gif", "expected .svg or .png"),
         ("game.json --scale 2", "--scale is for a PNG"),
         ("two.jsonl", "choose one with --game"),
-        ("faulty.json", "--at 1 is the last board"),
+        ("faulty.json", "move 1 is the last one"),
         ("missing.json", "missing.json"),
         (&many, "expected at most 1000"),
     ] {

@@ -23,7 +23,8 @@ fn a_table_is_kept_and_a_damaged_one_is_solved_again() {
     let first = review();
     assert!(first.stderr.contains("solved 21752 states; kept ") && first.stderr.contains(TABLE));
     assert_eq!(first.json()[0]["values"]["left"], json!(null));
-    let (second, table) = (review(), sandbox.read(TABLE));
+    let second = review();
+    let table = sandbox.read(TABLE);
     assert_eq!((&second.stdout, second.stderr.as_str()), (&first.stdout, ""));
 
     let mut damaged = table.clone();

@@ -40,7 +40,8 @@ impl Process {
 
     fn of(mut command: Command) -> Self {
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        let (mut stderr, mut log) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        let mut log = String::new();
         while !log.contains("--open") {
             assert_ne!(stderr.read_line(&mut log).unwrap(), 0, "{log}");
         }
@@ -156,8 +157,8 @@ fn it_starts_with_no_set_up_and_its_games_verify_offline() {
     let game = client.refereed(json!({ "player": "ada" }));
     let replay = client.send("GET", "entries/1/replay", "");
     let about: Value = client.send("GET", "server", "").parse().unwrap();
-    let (referee, hash) =
-        (about["referee_keys"][0].as_str().unwrap(), game["seed_hash"].as_str().unwrap());
+    let referee = about["referee_keys"][0].as_str().unwrap();
+    let hash = game["seed_hash"].as_str().unwrap();
     let offline = sandbox.pipe(
         &["verify", "--json", "--ranked", "--referee-key", referee, "--seed-hash", hash, "-"],
         &replay,
@@ -281,7 +282,8 @@ fn settings_that_cannot_work_are_refused_with_the_cause() {
 }
 
 fn survives(kills: usize, clients: usize) {
-    let (sandbox, is_done) = (Sandbox::new(), &AtomicBool::new(false));
+    let sandbox = Sandbox::new();
+    let is_done = &AtomicBool::new(false);
     let server = Process::start(&sandbox);
     let client = &Client::new(&sandbox, &server);
     let play = |player: usize| {
@@ -334,7 +336,8 @@ fn survives(kills: usize, clients: usize) {
         Vec::from_iter(stored.json().iter().map(outcome)),
         Vec::from_iter(acknowledged.iter().map(outcome))
     );
-    let (answered, cut_off) = (client.answered.load(SeqCst), client.cut_off.load(SeqCst));
+    let answered = client.answered.load(SeqCst);
+    let cut_off = client.cut_off.load(SeqCst);
     println!(
         "{kills} kills, {answered} requests answered, {cut_off} cut off, {} entries",
         acknowledged.len()

@@ -160,7 +160,8 @@ fn on_ticket(player: &str, seed: &str, number: u8) -> Value {
     let ticket = ticket.unwrap().with_seed(seed.parse().unwrap()).sign(&Keys::new(KEYS));
     let mut game: Value =
         serde_json::from_str(&Replay::from(&long_game(seed)).to_json().unwrap()).unwrap();
-    (game["player"], game["ticket"]) = (player.into(), ticket.into());
+    game["player"] = player.into();
+    game["ticket"] = ticket.into();
     game
 }
 
@@ -172,7 +173,8 @@ fn with_key() -> Sandbox {
 
 #[test]
 fn a_tickets_terms_are_compared_with_no_key_and_it_counts_once() {
-    let (sandbox, honest) = (with_key(), on_ticket("ada", "1", 1));
+    let sandbox = with_key();
+    let honest = on_ticket("ada", "1", 1);
     let changed = |key: &str, value: Value| {
         let mut game = honest.clone();
         game[key] = value;
@@ -198,7 +200,8 @@ fn a_tickets_terms_are_compared_with_no_key_and_it_counts_once() {
 
 #[test]
 fn a_signature_says_that_it_does_not_cover_the_times() {
-    let (mut game, keys) = (short_game(), Keys::new(KEYS));
+    let mut game = short_game();
+    let keys = Keys::new(KEYS);
     let id = tileproof_verify::Verifier::default().verify(&game).id().unwrap();
     game.receipt = Some(keys.referee_receipt("", game.seed().unwrap(), false, id));
     let timed = game.to_json().unwrap().replace('{', "{\"times\": [1, 1, 1, 1], ");
@@ -211,7 +214,8 @@ fn a_signature_says_that_it_does_not_cover_the_times() {
 
 #[test]
 fn a_stamp_needs_a_game_that_keeps_the_policy() {
-    let (sandbox, mut undone) = (with_key(), on_ticket("ada", "1", 1));
+    let sandbox = with_key();
+    let mut undone = on_ticket("ada", "1", 1);
     undone["undos"] = 1.into();
     sandbox
         .write("games", format!("{}\n{undone}\n", on_ticket("ada", "1", 1)))
@@ -241,7 +245,8 @@ fn adas_pool(sandbox: &Sandbox, flags: &[&str], games: &[Value]) -> (Value, Vec<
 
 #[test]
 fn nobody_can_add_to_or_take_from_anothers_pool() {
-    let (sandbox, own) = (with_key(), on_ticket("ada", "1", 1));
+    let sandbox = with_key();
+    let own = on_ticket("ada", "1", 1);
     let mut planted = on_ticket("ada", "2", 2);
     planted["ticket"] = own["ticket"].clone();
     for flags in [&[][..], &["--key-file", "key"]] {
@@ -271,11 +276,13 @@ fn stolen_part(game: &Game) -> String {
 
 #[test]
 fn a_run_of_play_is_found_anywhere_in_any_symmetry() {
-    let (sandbox, game) = (Sandbox::new(), long_game("1"));
+    let sandbox = Sandbox::new();
+    let game = long_game("1");
     sandbox.write("a", Replay::from(&game).to_token().unwrap()).write("b", stolen_part(&game));
     let run = sandbox.run(&["audit", "--json", "--fail-on", "shared-opening", "b", "a"]);
     let shared = &run.json()[1]["shared_opening"];
-    let (from, moves) = (shared["from_move"].as_u64().unwrap(), shared["moves"].as_u64().unwrap());
+    let from = shared["from_move"].as_u64().unwrap();
+    let moves = shared["moves"].as_u64().unwrap();
     assert!(run.status == 1 && from > 40 && from + moves <= 131 && moves >= 45, "{shared}");
     let diff = sandbox.run(&["diff", "a", "b"]).stdout;
     assert!(diff.contains("41 to 130 of A are 1 to 90 of B, mirrored left to right"), "{diff}");
@@ -283,7 +290,8 @@ fn a_run_of_play_is_found_anywhere_in_any_symmetry() {
 
 #[test]
 fn a_players_report_names_nobody_else() {
-    let (sandbox, game) = (Sandbox::new(), long_game("1"));
+    let sandbox = Sandbox::new();
+    let game = long_game("1");
     sandbox.write("eves", stolen_part(&game)).write("mine", on_ticket("ada", "1", 1).to_string());
     let report = sandbox.run(&["audit", "--pool", "--about", "ada", "eves", "mine"]).stdout;
     assert!(
@@ -339,7 +347,7 @@ fn a_fault_has_one_number_in_verify_watch_and_render() {
             .concat(),
     );
     assert_eq!(sandbox.run(&["verify", "--json", "log"]).json()[0]["problems"][0]["move"], 4);
-    assert!(sandbox.run(&["render", "log"]).stderr.contains("--at 3 is the last board"));
+    assert!(sandbox.run(&["render", "log"]).stderr.contains("move 3 is the last one"));
     #[cfg(feature = "tui")]
     assert!(sandbox.run(&["watch", "log", "--at", "4"]).stdout.contains("move 4 of 4"));
 }

@@ -50,7 +50,8 @@ fn nothing_that_the_engine_started_is_left_running() {
 #[test]
 fn faults_reach_the_reports_for_ci() {
     let report = |format| on_2x2(&Sandbox::new(), &["--slides-only", "--format", format], "cat");
-    let (junit, github) = (report("junit"), report("github"));
+    let junit = report("junit");
+    let github = report("github");
     assert_eq!((junit.status, github.status), (1, 1));
     assert!(junit.stdout.contains("<failure type=\"move_ignored\""), "{junit:?}");
     assert!(github.stdout.starts_with("::error file=sh,line=1,title=move_ignored::"), "{github:?}");

@@ -301,7 +301,8 @@ fn github_gets_the_problems_of_the_run_first_and_a_count_of_those_it_hides() {
 
 #[test]
 fn json_has_no_control_command_or_key_and_keeps_its_text() {
-    let (name, key) = ("\u{9b}\u{202e}##[error]é", format!("tpkey_{}", "ab".repeat(32)));
+    let name = "\u{9b}\u{202e}##[error]é";
+    let key = format!("tpkey_{}", "ab".repeat(32));
     let games = [name, &key]
         .map(|player| serde_json::json!({"seed": "1", "moves": "", "player": player}).to_string());
     for command in

@@ -20,8 +20,9 @@ fn peer_game(
     rows: usize,
     most_moves: usize,
 ) -> (SeededRecording, Recording) {
-    let (mut board, mut moves, mut history) =
-        (initialize_board(cols, rows, seed, 2), Vec::new(), Vec::new());
+    let mut board = initialize_board(cols, rows, seed, 2);
+    let mut moves = Vec::new();
+    let mut history = Vec::new();
     let routine = [PeerMove::DOWN, PeerMove::LEFT, PeerMove::RIGHT, PeerMove::UP];
     for _ in 0..most_moves {
         let before = board.tiles;
@@ -58,7 +59,8 @@ fn main() {
         let replay = Reader::new(text.as_bytes(), "", &ReadOptions::default()).single().unwrap();
         History::of(&replay).unwrap().steps().len() as u64
     };
-    let (moves, file) = (records.iter().map(steps).sum(), records.join("\n"));
+    let moves = records.iter().map(steps).sum();
+    let file = records.join("\n");
     let theirs =
         time(moves, || assert!(records.iter().all(|text| unified::validate(text).is_ok())));
     let ours = time(moves, || {

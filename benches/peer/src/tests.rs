@@ -17,7 +17,8 @@ fn the_other_crates_games_get_its_scores() {
     {
         let (seeded, boards) = peer_game(seed * 7919, cols, rows, 400);
         let text = String::from(&seeded);
-        let (verdict, expected) = (judge(&text), unified::validate(&text).unwrap());
+        let verdict = judge(&text);
+        let expected = unified::validate(&text).unwrap();
         assert_eq!(
             (verdict.is_valid(), verdict.score()),
             (true, Some(expected.score_end as u64)),
@@ -32,7 +33,8 @@ fn the_other_crates_games_get_its_scores() {
 
 #[test]
 fn a_paid_break_is_allowed_exactly_where_the_other_crate_allows_it() {
-    let (mut allowed, mut refused) = (0, 0);
+    let mut allowed = 0;
+    let mut refused = 0;
     for (seed, side) in [(1, 4), (2, 4), (3, 3), (4, 5)] {
         let game = peer_game(seed, side, side, 400).0;
         for (length, breaks) in [

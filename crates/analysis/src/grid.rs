@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use tileproof_core::{Bitboard, Board, Direction, Size, Tile};
 
 /// What a search needs of a board. Cells are numbered in reading order.
-pub(crate) trait Grid: Copy + PartialEq {
+pub(crate) trait SearchBoard: Copy + PartialEq {
     /// The board after each slide, in the order of [`Direction::ALL`].
     fn slides(self) -> [Self; 4];
 
@@ -30,8 +30,11 @@ pub(crate) trait Grid: Copy + PartialEq {
 
 /// Rewards gaps, pairs and tiles in order, and charges for large tiles that are not yet merged.
 fn line_value(exponents: impl Iterator<Item = u8>) -> f32 {
-    let (mut value, mut rise, mut fall) = (0, 0, 0);
-    let (mut last_cube, mut last_tile) = (None, 0);
+    let mut value = 0;
+    let mut rise = 0;
+    let mut fall = 0;
+    let mut last_cube = None;
+    let mut last_tile = 0;
     for exponent in exponents {
         let cube = i32::from(exponent).pow(3);
         let change = cube - last_cube.unwrap_or(cube);
@@ -68,7 +71,7 @@ fn best_corner(rows: &[[f32; 2]]) -> f32 {
     best_of_side(0).max(best_of_side(1))
 }
 
-impl Grid for Board {
+impl SearchBoard for Board {
     fn slides(self) -> [Self; 4] {
         Direction::ALL.map(|direction| self.slide(direction).board)
     }
@@ -129,7 +132,7 @@ fn row_values(board: Bitboard) -> [RowValues; 4] {
     board.rows().map(|row| table[usize::from(row)])
 }
 
-impl Grid for Bitboard {
+impl SearchBoard for Bitboard {
     #[inline]
     fn slides(self) -> [Self; 4] {
         self.slides()
@@ -177,7 +180,7 @@ mod tests {
             let board = Board::from_exponents(Size::STANDARD, &cells).unwrap();
             let packed = super::packed(&board).unwrap();
             assert_eq!(packed.slides(), board.slides().map(|slid| Bitboard::new(&slid)));
-            assert!(Grid::empty_cells(packed).eq(Grid::empty_cells(board)));
+            assert!(SearchBoard::empty_cells(packed).eq(SearchBoard::empty_cells(board)));
             assert_eq!(packed.empties(), board.empties());
             assert_eq!(packed.lines_value(), board.lines_value());
             assert_eq!(packed.corner_value(), board.corner_value());

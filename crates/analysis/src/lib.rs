@@ -34,6 +34,6 @@ pub use exact::{Puzzle, Solution, Worth};
 pub use luck::{KeyMove, Luck, LuckMeter, Pool, Signal};
 pub use pace::Pace;
 pub use review::{BoardReview, GameReview, Measure, Mistake, Options, ReviewError, Split};
-pub use stats::{Bin, Distribution, GameStats, Milestone, Stats, StatsTally, TileCount, Time};
+pub use stats::{Bin, Distribution, GameStats, Milestone, PlayTime, Stats, StatsTally, TileCount};
 pub use strategy::Strategy;
 pub use tileproof_verify::fairness::{CellBias, Fairness, FourRate, SpawnTally};

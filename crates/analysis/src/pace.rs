@@ -27,7 +27,8 @@ impl Pace {
         );
         let mut total: u64 = timed.iter().take(Self::MOVES - 1).map(|(_, millis)| millis).sum();
         let stretches = timed.windows(Self::MOVES).map(|stretch| {
-            let (first, last) = (stretch[0], stretch[Self::MOVES - 1]);
+            let first = stretch[0];
+            let last = stretch[Self::MOVES - 1];
             let millis = total + last.1;
             total = millis - first.1;
             (millis, first.0, last.0)

@@ -2,10 +2,10 @@
 
 use tileproof_core::Rules;
 
-use crate::grid::Grid;
+use crate::grid::SearchBoard;
 
 /// The lowest chance, over all ways to play, that the game is over within `horizon` moves.
-pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, rules: Rules) -> f64 {
+pub(crate) fn risk<G: SearchBoard>(grid: G, horizon: usize, rules: Rules) -> f64 {
     // A move fills at most one more cell.
     if grid.empties() > horizon || grid.moves().any(|(_, slid)| slid.empties() > horizon) {
         return 0.0;
@@ -20,8 +20,9 @@ pub(crate) fn risk<G: Grid>(grid: G, horizon: usize, rules: Rules) -> f64 {
     lowest
 }
 
-/// The same, once the first of the moves has slid the tiles to `slid`.
-pub(crate) fn risk_of_slide<G: Grid>(slid: G, horizon: usize, rules: Rules) -> f64 {
+/// The lowest chance that the game is over within `horizon` moves, the first of which has slid the
+/// tiles to `slid`.
+pub(crate) fn risk_of_slide<G: SearchBoard>(slid: G, horizon: usize, rules: Rules) -> f64 {
     let mut total = 0.0;
     for cell in slid.empty_cells() {
         for (tile, chance) in rules.tile_chances() {
@@ -39,7 +40,8 @@ mod tests {
 
     #[test]
     fn risk_is_the_chance_of_losing_under_best_play() {
-        let risk_of = |text: &str, horizon| risk(text.parse::<Board>().unwrap(), horizon, 0.1);
+        let risk_of =
+            |text: &str, horizon| risk(text.parse::<Board>().unwrap(), horizon, Rules::default());
         assert_eq!(risk_of("2 4 / 4 2", 0), 1.0);
         assert_eq!(risk_of(". 4 / 8 16", 0), 0.0);
         // Left, and then only a 4 saves the game.

@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Board, Direction, Game, Rules, Seed};
 
 use crate::exact::Solution;
-use crate::grid::{self, Grid};
+use crate::grid::{self, SearchBoard};
 
 /// How a simulated player chooses moves. It is shown the board, and never the coming spawns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,12 +90,12 @@ impl Search {
     const LOST: f64 = -1e6;
     const MOST_DEPTH: u8 = 8;
 
-    fn best_move<G: Grid>(&self, grid: G, depth: u8) -> Option<(Direction, f64)> {
+    fn best_move<G: SearchBoard>(&self, grid: G, depth: u8) -> Option<(Direction, f64)> {
         let valued = grid.moves().map(|(direction, slid)| (direction, self.expected(slid, depth)));
         valued.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn expected<G: Grid>(&self, slid: G, depth: u8) -> f64 {
+    fn expected<G: SearchBoard>(&self, slid: G, depth: u8) -> f64 {
         if depth == 0 {
             return slid.lines_value().into();
         }

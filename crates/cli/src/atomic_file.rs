@@ -9,7 +9,7 @@ use anyhow::Context;
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::guard::Content;
+use crate::guard::OutputKind;
 use crate::{signals, streams, terminal};
 
 /// The drafts being written, which an interrupt must not leave behind.
@@ -38,11 +38,13 @@ pub(crate) struct AtomicFile {
 
 impl AtomicFile {
     /// Starts to write `content` for `path`, unless the guard refuses that.
-    pub(crate) fn create(path: &Path, content: Content<'_>) -> anyhow::Result<Self> {
-        let may_replace = !matches!(content, Content::NewSecret);
+    pub(crate) fn create(path: &Path, content: OutputKind<'_>) -> anyhow::Result<Self> {
+        let may_replace = !matches!(content, OutputKind::NewSecret);
         let stream = match content {
-            Content::NewSecret => Ok(None),
-            Content::Games(_) | Content::View(..) if path == "-" => streams::output().map(Some),
+            OutputKind::NewSecret => Ok(None),
+            OutputKind::Games(_) | OutputKind::View(..) if path == "-" => {
+                streams::output().map(Some)
+            }
             _ => streams::named_by(path),
         };
         let (file, draft, path) = match stream.with_context(|| cannot_write(path))? {
@@ -69,7 +71,7 @@ impl AtomicFile {
     /// Replaces the file at `path` with `bytes`.
     pub(crate) fn replace(
         path: &Path,
-        content: Content<'_>,
+        content: OutputKind<'_>,
         bytes: impl AsRef<[u8]>,
     ) -> anyhow::Result<()> {
         let mut file = Self::create(path, content)?;
@@ -83,7 +85,7 @@ impl AtomicFile {
 }
 
 /// A new file beside the one that `path` leads to, its name, and that file's.
-fn draft_of(path: &Path, content: Content<'_>) -> io::Result<(File, TempPath, PathBuf)> {
+fn draft_of(path: &Path, content: OutputKind<'_>) -> io::Result<(File, TempPath, PathBuf)> {
     // A link keeps pointing at the file, which is what gets replaced.
     let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.into() };
     let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);

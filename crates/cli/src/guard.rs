@@ -30,20 +30,20 @@ pub(crate) struct ForceArg {
 
 /// What is to be written.
 #[derive(Clone, Copy)]
-pub(crate) enum Content<'a> {
+pub(crate) enum OutputKind<'a> {
     /// Games, which may replace earlier ones.
     Games(ForceArg),
     /// A picture, report or page that is made from these files, and replaces no games.
     View(&'a [PathBuf], ForceArg),
     /// The next state of a file that the caller has read, or that is tileproof's own.
     Update,
-    /// The same for a file that only its owner may read.
+    /// The next state of a file that only its owner may read.
     SecretUpdate,
     /// A file that only its owner may read, and that replaces nothing.
     NewSecret,
 }
 
-impl Content<'_> {
+impl OutputKind<'_> {
     /// Fails if writing this to `path` would destroy something that cannot be made again.
     pub(crate) fn check(self, path: &Path) -> anyhow::Result<()> {
         let (Self::Games(flag) | Self::View(_, flag)) = self else { return Ok(()) };

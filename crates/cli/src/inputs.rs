@@ -17,7 +17,7 @@ use tileproof_logs::{Batch, Entry, ReadOptions};
 use tileproof_record::text;
 use tileproof_verify::Run;
 
-use self::listing::{Input, Listing};
+use self::listing::{InputFile, Listing};
 pub(crate) use self::named::{name_of, read_whole};
 pub(crate) use self::one_game::{read_attachment, read_game};
 use self::one_game::{read_entry, warn_of_unused};
@@ -30,14 +30,14 @@ const SHARED_FROM: u64 = 1 << 20;
 const MOST_HELPERS: usize = 4;
 
 enum Task {
-    File(Input),
+    File(InputFile),
     Batch(Batch),
     Game(Box<Entry>),
 }
 
 /// A list of inputs, read in order.
 pub(crate) struct Inputs {
-    list: Vec<Input>,
+    list: Vec<InputFile>,
     passed_over: Vec<String>,
     options: ReadOptions,
     is_work_slow: bool,
@@ -63,7 +63,8 @@ impl Inputs {
 
     /// Drops the file at `output` if it was found in a folder, and returns whether it was.
     pub(crate) fn leave_out(&mut self, output: &Path) -> bool {
-        let (before, size) = (self.list.len(), output.metadata().ok().map(|found| found.len()));
+        let before = self.list.len();
+        let size = output.metadata().ok().map(|found| found.len());
         self.list.retain(|input| {
             let may_be_output = input.is_found && input.size == size;
             !(may_be_output && streams::is_same_file(&input.path, output))
@@ -71,13 +72,12 @@ impl Inputs {
         self.list.len() < before
     }
 
-    /// The same inputs, for work that costs so much more than reading that even one small file is
-    /// shared among threads.
+    /// Shares even one small file among threads, for work that costs far more than reading.
     pub(crate) fn for_slow_work(self) -> Self {
         Self { is_work_slow: true, ..self }
     }
 
-    /// The same, but with a number only that game, counting from 1.
+    /// Keeps only the game with this number, counting from 1, if a number is given.
     pub(crate) fn only_game(self, game: Option<NonZeroUsize>) -> anyhow::Result<Self> {
         let inputs = self.list.len();
         ensure!(game.is_none() || inputs == 1, "found {inputs} inputs, expected one with --game");
@@ -91,15 +91,15 @@ impl Inputs {
         threads: NonZeroUsize,
         work: impl Fn(Vec<Entry>) -> R + Sync,
         mut sink: impl FnMut(R) -> anyhow::Result<()>,
-    ) -> anyhow::Result<Gaps> {
+    ) -> anyhow::Result<UnreadInputs> {
         if let (Some(_), [input]) = (self.game, &self.list[..]) {
             sink(work(vec![read_entry(&input.path, self.game, &self.options)?]))?;
-            return Ok(Gaps { empty: BTreeSet::new(), passed_over: self.passed_over });
+            return Ok(UnreadInputs { empty: BTreeSet::new(), passed_over: self.passed_over });
         }
         self.options.helpers = if threads.get() > 1 { threads.get().min(MOST_HELPERS) } else { 0 };
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
         let (empty, emptied) = mpsc::channel();
-        let batches = |input: Input| {
+        let batches = |input: InputFile| {
             let name = name_of(&input.path);
             // A data set may have shards with no rows.
             let may_be_empty =
@@ -138,24 +138,24 @@ impl Inputs {
         parallel::in_order(tasks, threads, run, |result| {
             if shares_terminal { bar.suspend(|| sink(result)) } else { sink(result) }
         })?;
-        Ok(Gaps { empty: emptied.try_iter().collect(), passed_over: self.passed_over })
+        Ok(UnreadInputs { empty: emptied.try_iter().collect(), passed_over: self.passed_over })
     }
 }
 
 /// The inputs that gave no game.
 #[must_use]
-pub(crate) struct Gaps {
+pub(crate) struct UnreadInputs {
     /// A command has to fail for these.
     empty: BTreeSet<String>,
     passed_over: Vec<String>,
 }
 
-impl Gaps {
+impl UnreadInputs {
     pub(crate) fn add_to(self, run: &mut Run) {
         for name in &self.empty {
             run.add_empty_input(name);
         }
-        run.pass_over(self.passed_over);
+        run.add_skipped_files(self.passed_over);
     }
 
     /// Prints them, and returns whether any was empty.

@@ -7,7 +7,7 @@ use tileproof_logs::decode_text;
 use tileproof_verify::ticket::Keys;
 
 use crate::atomic_file::{AtomicFile, Lock};
-use crate::guard::Content;
+use crate::guard::OutputKind;
 use crate::inputs::read_whole;
 
 /// The environment variable that holds the keys in place of a file.
@@ -38,7 +38,7 @@ fn name_of_key_file(path: &Path) -> anyhow::Result<String> {
 pub(crate) fn create_key_file(path: &Path) -> anyhow::Result<Keys> {
     ensure!(!path.exists(), "{} exists; --rotate adds a key to it", path.display());
     let keys = Keys::new(random()?);
-    AtomicFile::replace(path, Content::NewSecret, keys.reveal_newest() + "\n")?;
+    AtomicFile::replace(path, OutputKind::NewSecret, keys.reveal_newest() + "\n")?;
     Ok(keys)
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn rotate_key_file(path: &Path) -> anyhow::Result<()> {
         "{name} is too large to take another key"
     );
     decode_text(&older).parse::<Keys>().context(name)?;
-    AtomicFile::replace(path, Content::SecretUpdate, keys)
+    AtomicFile::replace(path, OutputKind::SecretUpdate, keys)
 }
 
 pub(crate) fn random() -> anyhow::Result<[u8; 32]> {

@@ -32,7 +32,7 @@ use tileproof_record::{holds_key, may_be_bare_key};
 use tileproof_verify::{Run, Verdict};
 
 use crate::commands::Cli;
-use crate::report::TROUBLE;
+use crate::report::ERROR_STATUS;
 
 /// What a shell reports for a closed pipe. Not 0, since the work was left unfinished.
 const CLOSED_PIPE: u8 = 141;
@@ -52,22 +52,23 @@ pub fn run(words: Vec<OsString>) -> ExitCode {
             return CLOSED_PIPE.into();
         }
         terminal::error(format_args!("{error:#}"));
-        TROUBLE.into()
+        ERROR_STATUS.into()
     })
 }
 
 /// Adds the games at and under `paths` to `run`, as `tileproof verify` does.
 pub fn verify(paths: &[PathBuf], run: &mut Run) -> anyhow::Result<Vec<Verdict>> {
-    let (blank, mut verdicts) = (run.clone(), Vec::new());
+    let blank = run.clone();
+    let mut verdicts = Vec::new();
     let mut options = run.verifier().policy().read_options();
     options.attachments = Some(inputs::read_attachment);
     let threads = parallel::JobsArg::default().threads();
     let settle = |batch| {
-        verdicts.extend(run.settle(batch));
+        verdicts.extend(run.add_all(batch));
         Ok(())
     };
     let inputs = inputs::Inputs::new(paths, options)?;
-    inputs.process(threads, |entries| blank.verify_apart(&entries), settle)?.add_to(run);
+    inputs.process(threads, |entries| blank.verify_without_counting(&entries), settle)?.add_to(run);
     Ok(verdicts)
 }
 

@@ -35,10 +35,13 @@ pub(crate) fn in_order<T, R: Send, I: Iterator<Item = R>>(
         // Each task gets a channel, and the queue of those channels keeps the order.
         let (queue, queued) = sync_channel(threads.get() * 4);
         for _ in 0..threads.get() {
-            let (queue, tasks, work) = (queue.clone(), &tasks, &work);
+            let queue = queue.clone();
+            let tasks = &tasks;
+            let work = &work;
             let next_task = move || {
                 let mut tasks = tasks.lock().unwrap_or_else(PoisonError::into_inner);
-                let (task, (results, receiver)) = (tasks.next()?, sync_channel(2));
+                let task = tasks.next()?;
+                let (results, receiver) = sync_channel(2);
                 queue.send(receiver).ok().map(|()| (task, results))
             };
             thread::Builder::new().spawn_scoped(scope, move || {

@@ -25,9 +25,7 @@ pub(crate) struct RulesArgs {
 impl RulesArgs {
     /// The rules of a new game: classic 4x4 with 10% 4s, but for the flags given.
     pub(crate) fn rules(&self) -> anyhow::Result<Rules> {
-        let usual = Rules::new(self.rules.unwrap_or_default(), self.size.unwrap_or_default());
-        let Some(percent) = self.four_percent else { return Ok(usual) };
-        Ok(usual.with_four_percent(percent.into())?)
+        Ok(Rules::from_parts(self.rules, self.size, self.four_percent)?)
     }
 }
 

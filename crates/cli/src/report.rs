@@ -11,10 +11,10 @@ use tileproof_verify::{Report, ReportFormat, Run, Status};
 use crate::terminal;
 
 /// The status of a usage error, and of anything that could not be read or written.
-pub(crate) const TROUBLE: u8 = 2;
+pub(crate) const ERROR_STATUS: u8 = 2;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum FormatName {
     /// For people
     Text,
     /// One object for each game on each line
@@ -34,7 +34,7 @@ pub(crate) struct ReportArgs {
     json: bool,
     /// The kind of report
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: FormatName,
     /// Print the summary alone; a JUnit, GitHub or CSV report is still written
     #[arg(short, long)]
     quiet: bool,
@@ -42,18 +42,19 @@ pub(crate) struct ReportArgs {
 
 impl ReportArgs {
     fn format(&self) -> ReportFormat {
-        match if self.json { Format::Json } else { self.format } {
-            Format::Text => ReportFormat::Terminal,
-            Format::Json => ReportFormat::Json,
-            Format::Junit => ReportFormat::Junit,
-            Format::Github => ReportFormat::Github,
-            Format::Csv => ReportFormat::Csv,
+        match if self.json { FormatName::Json } else { self.format } {
+            FormatName::Text => ReportFormat::Terminal,
+            FormatName::Json => ReportFormat::Json,
+            FormatName::Junit => ReportFormat::Junit,
+            FormatName::Github => ReportFormat::Github,
+            FormatName::Csv => ReportFormat::Csv,
         }
     }
 
     /// The format in which games are listed, unless they are not.
     pub(crate) fn listing(&self) -> Option<ReportFormat> {
-        let is_document = matches!(self.format, Format::Junit | Format::Github | Format::Csv);
+        let is_document =
+            matches!(self.format, FormatName::Junit | FormatName::Github | FormatName::Csv);
         (is_document || !self.quiet).then(|| self.format())
     }
 
@@ -98,7 +99,7 @@ pub(crate) fn exit_code(status: Status) -> ExitCode {
     ExitCode::from(match status {
         Status::Valid => 0,
         Status::Invalid => 1,
-        Status::Unreadable => TROUBLE,
+        Status::Unreadable => ERROR_STATUS,
         Status::Consistent => 3,
     })
 }

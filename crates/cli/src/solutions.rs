@@ -12,7 +12,7 @@ use tileproof_analysis::{Puzzle, Solution};
 use tileproof_core::{Board, Rules};
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::Content;
+use crate::guard::OutputKind;
 use crate::terminal;
 use crate::writing::create_folder;
 
@@ -62,17 +62,19 @@ impl Solutions {
 }
 
 fn path_of(puzzle: Puzzle) -> anyhow::Result<PathBuf> {
-    let (size, fours) = (puzzle.rules().size(), puzzle.rules().four_percent());
+    let size = puzzle.rules().size();
+    let fours = puzzle.rules().four_percent();
     let user = etcetera::choose_base_strategy().context("found no home folder")?;
     Ok(user.cache_dir().join("tileproof").join(format!("{size}-{fours}.table")))
 }
 
 fn keep(solution: &Solution, path: &Path) -> anyhow::Result<()> {
     create_folder(path.parent().unwrap_or(path))?;
-    let mut file = AtomicFile::create(path, Content::Update)?;
+    let mut file = AtomicFile::create(path, OutputKind::Update)?;
     solution.write(&mut file)?;
     file.commit()?;
-    let (states, size) = (solution.states(), HumanBytes(fs::metadata(path)?.len()));
+    let states = solution.states();
+    let size = HumanBytes(fs::metadata(path)?.len());
     terminal::remark(format_args!("solved {states} states; kept {size} in {}", path.display()));
     Ok(())
 }

@@ -16,7 +16,7 @@ pub struct Bitboard(pub u64);
 struct SlidRow {
     left: u16,
     right: u16,
-    /// The same in both directions.
+    /// A row scores as much in one direction as in the other.
     points: u32,
 }
 

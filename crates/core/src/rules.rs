@@ -60,7 +60,17 @@ impl Rules {
         Self { set, size, four_percent }
     }
 
-    /// The same rules with another rate of 4s. The tutorial rules can have no other than 0.
+    /// The rules with these parts, and the default for each part that is missing.
+    pub fn from_parts(
+        set: Option<RuleSet>,
+        size: Option<Size>,
+        four_percent: Option<impl Into<u64>>,
+    ) -> Result<Self, ValueError> {
+        let usual = Self::new(set.unwrap_or_default(), size.unwrap_or_default());
+        four_percent.map_or(Ok(usual), |percent| usual.with_four_percent(percent.into()))
+    }
+
+    /// These rules with another rate of 4s. The tutorial rules can have no other than 0.
     pub fn with_four_percent(self, percent: u64) -> Result<Self, ValueError> {
         match (percent, self.set) {
             (101.., _) => Err(ValueError::new(percent, "a percentage of 4s from 0 to 100")),

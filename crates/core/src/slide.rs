@@ -38,7 +38,8 @@ impl Size {
         self,
         direction: Direction,
     ) -> impl Iterator<Item = impl Iterator<Item = usize> + Clone> {
-        let (rows, cols) = (self.rows() as isize, self.cols() as isize);
+        let rows = self.rows() as isize;
+        let cols = self.cols() as isize;
         // A table, since a branch on a game's moves is mostly mispredicted.
         let (count, length, first_wall, next_wall, step) = [
             (cols, rows, 0, 1, cols),
@@ -67,7 +68,8 @@ impl Board {
                 partner.merged = true;
             }
             let tile = Tile(self.cells[from]);
-            let (from, to) = (self.size().cell(from), self.size().cell(to));
+            let from = self.size().cell(from);
+            let to = self.size().cell(to);
             motions.push(Motion { tile, from, to, merged });
         });
         motions
@@ -81,7 +83,8 @@ impl Board {
     /// Whether the board is full and no two neighbours are equal, so that no move changes it.
     #[inline]
     pub fn is_stuck(&self) -> bool {
-        let (cells, cols) = (self.exponents(), self.size().cols());
+        let cells = self.exponents();
+        let cols = self.size().cols();
         self.is_full()
             && cells.iter().zip(&cells[cols..]).all(|(above, below)| above != below)
             && cells.chunks(cols).all(|row| row.windows(2).all(|pair| pair[0] != pair[1]))
@@ -95,7 +98,8 @@ impl Board {
         mut watch: impl FnMut(usize, usize, bool),
     ) -> Slide {
         let mut board = Self::empty(self.size());
-        let (mut points, mut merges) = (0, 0);
+        let mut points = 0;
+        let mut merges = 0;
         for line in self.size().lines(direction) {
             let mut free_cells = line.clone();
             // The last tile placed, as (cell, exponent), while it can still merge.

@@ -66,7 +66,7 @@ pub(crate) fn recognise(start: &[u8]) -> Option<&'static Decoder> {
 }
 
 /// Where the games of a text begin, and their format if it has a decoder.
-pub(crate) struct Start<'a> {
+pub(crate) struct GamesStart<'a> {
     pub decoder: Option<&'static Decoder>,
     /// The head from the first game on.
     pub games: &'a [u8],
@@ -74,9 +74,10 @@ pub(crate) struct Start<'a> {
     pub titles: Vec<&'a [u8]>,
 }
 
-impl<'a> Start<'a> {
+impl<'a> GamesStart<'a> {
     pub(crate) fn of(head: &'a [u8]) -> Self {
-        let (mut rest, mut titles) = (head.trim_ascii_start(), Vec::new());
+        let mut rest = head.trim_ascii_start();
+        let mut titles = Vec::new();
         while !rest.is_empty() && titles.len() <= 8 {
             if let Some(decoder) = recognise(rest) {
                 return Self { decoder: Some(decoder), games: rest, titles };
@@ -100,7 +101,8 @@ impl<'a> Start<'a> {
             .split(|&byte| byte == b'\n')
             .map(<[u8]>::trim_ascii_end)
             .filter(|l| !l.is_empty());
-        let (mut whole, mut all) = (0, 0);
+        let mut whole = 0;
+        let mut all = 0;
         for line in lines.take(64) {
             let is_object = line.starts_with(b"{") && line.ends_with(b"}");
             whole += usize::from(is_object || token::recognises(line));

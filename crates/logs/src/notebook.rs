@@ -5,11 +5,11 @@ use tileproof_record::ReadError;
 
 #[derive(Deserialize)]
 struct Notebook {
-    cells: Vec<Cell>,
+    cells: Vec<NotebookCell>,
 }
 
 #[derive(Deserialize)]
-struct Cell {
+struct NotebookCell {
     #[serde(default)]
     outputs: Vec<Output>,
 }
@@ -17,7 +17,7 @@ struct Cell {
 #[derive(Deserialize)]
 struct Output {
     /// What was printed, and to which stream.
-    text: Option<Text>,
+    text: Option<OutputText>,
     name: Option<String>,
     /// What was displayed.
     data: Option<Displayed>,
@@ -26,12 +26,12 @@ struct Output {
 #[derive(Deserialize)]
 struct Displayed {
     #[serde(rename = "text/plain")]
-    text: Option<Text>,
+    text: Option<OutputText>,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Text {
+enum OutputText {
     Whole(String),
     Lines(Vec<String>),
 }
@@ -54,8 +54,8 @@ pub(crate) fn outputs(notebook: &[u8]) -> Result<Vec<String>, ReadError> {
             .or(output.data.and_then(|data| data.text))
             .filter(|_| output.name.as_deref() != Some("stderr"))?;
         let text = match text {
-            Text::Whole(text) => text,
-            Text::Lines(lines) => lines.concat(),
+            OutputText::Whole(text) => text,
+            OutputText::Lines(lines) => lines.concat(),
         };
         Some(if is_displayed { text + "\n" } else { text })
     };

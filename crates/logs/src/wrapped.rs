@@ -6,7 +6,7 @@ use crate::ReadOptions;
 use crate::decoder::Imported;
 use crate::stream::input::Input;
 use tileproof_record::fields::Field;
-use tileproof_record::fields::Fields;
+use tileproof_record::fields::GameFields;
 use tileproof_record::value::{Value, each_element, each_member};
 use tileproof_record::{Events, ReadError, Replay, json};
 
@@ -24,7 +24,9 @@ pub(crate) fn games(input: &mut Input, options: &ReadOptions) -> Option<Imported
     }
     let text = String::from_utf8(input.peek(options.max_size).into()).ok()?;
     u32::try_from(text.len()).ok()?;
-    let (mut spans, mut lists, mut wrapper) = (Vec::new(), 0, Wrapper::default());
+    let mut spans = Vec::new();
+    let mut lists = 0;
+    let mut wrapper = Wrapper::default();
     let walked = each_member(&text, |key, value| {
         let is_list = |source: &str| {
             source.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
@@ -46,7 +48,9 @@ pub(crate) fn games(input: &mut Input, options: &ReadOptions) -> Option<Imported
     if walked.is_err() || lists != 1 {
         return None;
     }
-    let (text, mut place, is_alone) = (text.into_bytes(), (0, 1), spans.len() == 1);
+    let text = text.into_bytes();
+    let mut place = (0, 1);
+    let is_alone = spans.len() == 1;
     Some(Box::new(spans.into_iter().map(move |(start, length)| {
         let start = start as usize;
         let passed = text.get(place.0..start).unwrap_or_default();
@@ -80,7 +84,8 @@ impl Wrapper {
     }
 
     fn around(&self, mut game: Replay, is_alone: bool) -> Result<Replay, ReadError> {
-        let (mut fields, mut of_no_one_game) = (Fields::default(), Vec::new());
+        let mut fields = GameFields::default();
+        let mut of_no_one_game = Vec::new();
         for (key, text, is_string) in &self.0 {
             let value = if *is_string { Value::Text(text.into()) } else { Value::Json(text) };
             match Field::named(key) {
@@ -88,7 +93,7 @@ impl Wrapper {
                 field @ Some(Field::Player | Field::Rules | Field::Size | Field::FourPercent) => {
                     fields.set(key, field, value)?
                 }
-                None if !Fields::is_claim(key, &value) => of_no_one_game.push(key.clone()),
+                None if !GameFields::is_claim(key, &value) => of_no_one_game.push(key.clone()),
                 field if is_alone => fields.set(key, field, value)?,
                 _ => of_no_one_game.push(key.clone()),
             }

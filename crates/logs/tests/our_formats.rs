@@ -45,7 +45,10 @@ prop_compose! {
             None => listed.unwrap_or_default().into(),
         };
         let claims = &mut replay.claims;
-        (claims.score, claims.max_tile, claims.over, claims.won) = (score, max_tile, over, won);
+        claims.score = score;
+        claims.max_tile = max_tile;
+        claims.over = over;
+        claims.won = won;
         claims.board = cells.map(|cells| Board::from_exponents(size, &cells[..size.area()]).unwrap());
         replay.undos = undos;
         [replay.player, replay.ticket, replay.receipt] = texts;
@@ -152,7 +155,8 @@ fn json_is_read_however_it_is_laid_out_or_saved() {
 
 #[test]
 fn text_that_is_not_utf_8_names_the_flag_and_hides_no_other_game() {
-    let (latin_1, utf_8) = (&b"Zo\xeb"[..], "Zoë".as_bytes());
+    let latin_1 = &b"Zo\xeb"[..];
+    let utf_8 = "Zoë".as_bytes();
     let table = |names: [&[u8]; 2]| {
         [b"player,seed,moves\n", names[0], b",42,D\n", names[1], b",42,D\n"].concat()
     };

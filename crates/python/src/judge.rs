@@ -54,9 +54,10 @@ pub(crate) fn check(
         let array = Array::new(name, dtype, shape.clone(), bytes.as_slice()?);
         borrowed.push(array.map_err(bad_value)?);
     }
-    let (mut run, options) = (policy.run(), policy.policy.read_options());
+    let mut run = policy.run();
+    let options = policy.policy.read_options();
     let verdicts =
-        py.detach(|| run.judge_all(Reader::of_arrays(borrowed, NAME, &options), NAME).collect());
+        py.detach(|| run.read_from(Reader::of_arrays(borrowed, NAME, &options), NAME).collect());
     Ok(Report::new(policy, run, verdicts))
 }
 
@@ -73,7 +74,8 @@ pub(crate) fn test_engine(
     let mut test = EngineTest::default();
     test.rules = policy.rules()?;
     test.max_tile = max_tile.map(Tile::from_value).transpose().map_err(bad_value)?;
-    (test.slides_only, test.deep) = (slides_only, deep);
+    test.slides_only = slides_only;
+    test.deep = deep;
     let mut interrupt = None;
     let mut engine = |request: &str| {
         ask.call1((request,)).and_then(|answer| answer.extract()).map_err(|error| {

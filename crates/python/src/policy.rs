@@ -10,12 +10,12 @@ use tileproof_verify::{Run, Verifier};
 use crate::error::bad_value;
 
 /// A policy file and some settings over it, each as it would be typed.
-type Terms = (Vec<u8>, Vec<(String, String)>);
+type PolicySource = (Vec<u8>, Vec<(String, String)>);
 
 #[pyclass(frozen, from_py_object, module = "tileproof._native")]
 #[derive(Clone)]
 pub(crate) struct Policy {
-    terms: Terms,
+    terms: PolicySource,
     pub(crate) policy: tileproof_verify::Policy,
 }
 
@@ -36,7 +36,7 @@ impl Policy {
         Ok(Self { terms: (file, settings), policy })
     }
 
-    fn __getnewargs__(&self) -> Terms {
+    fn __getnewargs__(&self) -> PolicySource {
         self.terms.clone()
     }
 }
@@ -49,8 +49,6 @@ impl Policy {
     /// The rules that it pins, and else the usual ones.
     pub(crate) fn rules(&self) -> PyResult<Rules> {
         let policy = &self.policy;
-        let rules = Rules::new(policy.rules.unwrap_or_default(), policy.size.unwrap_or_default());
-        let Some(percent) = policy.four_percent else { return Ok(rules) };
-        rules.with_four_percent(percent.into()).map_err(bad_value)
+        Rules::from_parts(policy.rules, policy.size, policy.four_percent).map_err(bad_value)
     }
 }

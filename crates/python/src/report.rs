@@ -12,7 +12,7 @@ use crate::policy::Policy;
 type Written = (String, String, bool);
 
 /// Some verdicts. They are written out only when they are asked for, or go to another process.
-enum Verdicts {
+enum VerdictList {
     Own(Vec<Verdict>),
     Restored(Vec<Written>),
 }
@@ -21,12 +21,12 @@ enum Verdicts {
 pub(crate) struct Report {
     policy: Policy,
     run: Run,
-    parts: Vec<Arc<Verdicts>>,
+    parts: Vec<Arc<VerdictList>>,
 }
 
 impl Report {
     pub(crate) fn new(policy: Policy, run: Run, verdicts: Vec<Verdict>) -> Self {
-        Self { policy, run, parts: vec![Verdicts::Own(verdicts).into()] }
+        Self { policy, run, parts: vec![VerdictList::Own(verdicts).into()] }
     }
 }
 
@@ -50,12 +50,12 @@ impl Report {
         let mut all = Vec::new();
         for part in &self.parts {
             match &**part {
-                Verdicts::Restored(written) => {
+                VerdictList::Restored(written) => {
                     all.extend(
                         written.iter().filter(|(.., is_valid)| with_valid || !is_valid).cloned(),
                     );
                 }
-                Verdicts::Own(verdicts) => {
+                VerdictList::Own(verdicts) => {
                     for verdict in verdicts.iter().filter(|each| with_valid || !each.is_valid()) {
                         all.push((json(verdict)?, verdict.to_string(), verdict.is_valid()));
                     }
@@ -66,7 +66,8 @@ impl Report {
     }
 
     fn merged(&self, others: Vec<PyRef<'_, Self>>) -> PyResult<Self> {
-        let (mut run, mut parts) = (self.run.clone(), self.parts.clone());
+        let mut run = self.run.clone();
+        let mut parts = self.parts.clone();
         for other in others {
             if other.policy.policy != self.policy.policy {
                 return Err(bad_value(
@@ -88,7 +89,7 @@ impl Report {
 #[pyfunction]
 pub(crate) fn restore(policy: Policy, run: &str, verdicts: Vec<Written>) -> PyResult<Report> {
     let run = Run::restore(Verifier::new(policy.policy.clone()), run).map_err(bad_value)?;
-    Ok(Report { policy, run, parts: vec![Verdicts::Restored(verdicts).into()] })
+    Ok(Report { policy, run, parts: vec![VerdictList::Restored(verdicts).into()] })
 }
 
 fn json(verdict: &Verdict) -> PyResult<String> {

@@ -50,11 +50,13 @@ impl Replay {
         }
         self.check_writable()?;
         let moves = self.events.packed().ok_or(WriteError("entries other than plain moves"))?;
-        let (rules, claims) = (self.rules, &self.claims);
+        let rules = self.rules;
+        let claims = &self.claims;
         let set = RULE_SETS.iter().position(|&set| set == rules.set());
         let set = set.ok_or(WriteError("these rules"))? as u8;
 
-        let (mut parts, mut out) = (0, Vec::new());
+        let mut parts = 0;
+        let mut out = Vec::new();
         let mut has = |part, present| {
             parts |= if present { part } else { 0 };
             present
@@ -178,7 +180,8 @@ pub fn decode(record: &[u8]) -> Result<Replay, ReadError> {
     }
     let length = bytes.count()?;
     let mut bytes = Bytes(bytes.take(length)?);
-    let (rules_byte, parts) = (bytes.byte()?, bytes.number()?);
+    let rules_byte = bytes.byte()?;
+    let parts = bytes.number()?;
     let set = RULE_SETS.get(usize::from(rules_byte >> 6)).filter(|_| parts & !KNOWN_PARTS == 0);
     let set = *set.ok_or_else(|| newer("has rules or parts that are unknown".into()))?;
     let has = |part| parts & part != 0;

@@ -23,10 +23,10 @@ pub enum ReadErrorKind {
 /// A game that cannot be read. The message is safe to print: any quoted input is escaped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{}", .0.field.as_ref().map_or(String::new(), |field| quote(field) + ": "), .0.message)]
-pub struct ReadError(Box<Details>);
+pub struct ReadError(Box<ErrorDetails>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+struct ErrorDetails {
     kind: ReadErrorKind,
     message: String,
     line: Option<u64>,
@@ -53,7 +53,7 @@ impl ReadError {
     #[cold]
     pub fn new(kind: ReadErrorKind, message: impl Display) -> Self {
         let message = without_keys(&message.to_string()).into_owned();
-        Self(Box::new(Details { kind, message, line: None, field: None }))
+        Self(Box::new(ErrorDetails { kind, message, line: None, field: None }))
     }
 
     /// An error of the kind [`ReadErrorKind::Malformed`].

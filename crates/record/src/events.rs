@@ -39,12 +39,12 @@ pub struct Event {
 pub struct Events {
     len: usize,
     packed: Vec<u8>,
-    details: Option<Box<Details>>,
+    details: Option<Box<RareDetails>>,
 }
 
 /// What most replays lack. Each list ends at the last entry that needs it.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Details {
+struct RareDetails {
     /// The entries that are not named moves.
     others: Vec<Option<Action>>,
     millis: Vec<Option<u32>>,
@@ -156,7 +156,7 @@ impl Events {
     /// None unless every entry is a named move .
     #[inline]
     pub fn packed(&self) -> Option<&[u8]> {
-        let plain = |details: &Details| details.others.is_empty();
+        let plain = |details: &RareDetails| details.others.is_empty();
         self.details.as_deref().is_none_or(plain).then_some(&self.packed)
     }
 
@@ -194,7 +194,7 @@ impl Events {
         }
     }
 
-    fn details(&mut self) -> &mut Details {
+    fn details(&mut self) -> &mut RareDetails {
         self.details.get_or_insert_default()
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tileproof_core::{Rules, Size};
 
-use crate::fields::{Field, Fields};
+use crate::fields::{Field, GameFields};
 
 use crate::value::each_member;
 use crate::{Action, ReadError, Replay, Spawns, WriteError, bytes, token, usual_json};
@@ -15,7 +15,7 @@ pub fn decode(object: &[u8]) -> Result<Replay, ReadError> {
 }
 
 pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
-    let mut fields = Fields::keeping_unknown_values();
+    let mut fields = GameFields::keeping_unknown_values();
     let mut inner = None;
     each_member(bytes::text(object)?, |key, value| {
         let text = value.as_str().as_bytes();
@@ -34,7 +34,7 @@ pub(crate) fn decode_any(object: &[u8]) -> Result<Replay, ReadError> {
 impl Replay {
     /// Adds the claims in a JSON object, such as `{"score": 8}`, to the game.
     pub fn with_claims(self, object: &str) -> Result<Self, ReadError> {
-        let mut fields = Fields::default();
+        let mut fields = GameFields::default();
         each_member(object, |key, value| fields.set(key, Field::named(key), value))?;
         fields.added_to(self)
     }
@@ -58,7 +58,8 @@ impl Replay {
         let meta =
             self.meta.as_ref().map(|meta| RawValue::from_string(meta.replace(['\r', '\n'], " ")));
         let meta = meta.transpose().map_err(|_| WriteError("meta that is not JSON"))?;
-        let (rules, claims) = (self.rules, &self.claims);
+        let rules = self.rules;
+        let claims = &self.claims;
         let usual = Rules::new(rules.set(), rules.size());
         let spawns = self.spawns.list().map(|spawns| {
             Vec::from_iter(spawns.iter().map(|s| (s.cell.row, s.cell.col, s.tile.value())))

@@ -308,7 +308,8 @@ pub fn is_known_word(word: &str) -> bool {
 
 /// The words of `snake_case`, `camelCase` or a phrase. Digits are no part of a word.
 fn words(name: &str) -> Vec<String> {
-    let (mut words, mut previous) = (Vec::<String>::new(), ' ');
+    let mut words = Vec::<String>::new();
+    let mut previous = ' ';
     for c in name.chars() {
         let goes_on = previous.is_alphabetic() && !(c.is_uppercase() && previous.is_lowercase());
         match words.last_mut() {

@@ -87,7 +87,8 @@ pub(crate) fn pack_letters(text: &[u8]) -> Option<Events> {
     let mut pack = |letters: [u8; 8]| {
         let letters = u64::from_le_bytes(letters) & !(ONES * 0x20);
         // U, R, D and L are 0x55, 0x52, 0x44 and 0x4c: bit 4 and bits 1 and 3 tell them apart.
-        let (high, low) = (!letters >> 4 & ONES, (letters >> 1 | letters >> 3) & ONES);
+        let high = !letters >> 4 & ONES;
+        let low = (letters >> 1 | letters >> 3) & ONES;
         let spelt = (ONES * 0x55) ^ (low * 0x07) ^ (high * 0x11) ^ ((low & high) * 0x0f);
         wrong |= spelt ^ letters;
         let pairs = low | high << 1;
@@ -123,7 +124,8 @@ impl FromStr for Events {
         let mut known = symbols(text, false).take(Events::MAX).flatten();
         let d_is_right = known.any(|(_, alphabet)| alphabet == Some(Alphabet::Wasd));
 
-        let (mut events, mut in_use) = (Events::default(), None);
+        let mut events = Events::default();
+        let mut in_use = None;
         for (index, symbol) in symbols(text, d_is_right).enumerate() {
             let place = |error: ReadError| error.at(format_args!("move {}", index + 1));
             let (action, alphabet) = symbol.map_err(place)?;
@@ -131,7 +133,8 @@ impl FromStr for Events {
                 && let first = *in_use.get_or_insert(alphabet)
                 && first != alphabet
             {
-                let (found, first) = (alphabet.name(), first.name());
+                let found = alphabet.name();
+                let first = first.name();
                 let mixed = format_args!("found {found} after {first}, expected one alphabet");
                 return Err(place(ReadError::malformed(mixed)));
             }

@@ -23,7 +23,7 @@ pub enum Spawns {
     /// They follow from the log's boards. The first, which has `score`, may be part of the way
     /// through a game.
     Boards { first: Board, score: Option<u64> },
-    /// The same, in a compact log that may also state the spawn of each move.
+    /// They follow from the boards of a compact log, which may also state the spawn of each move.
     Frames { first: Board, score: Option<u64>, spawns: Vec<Option<Spawn>> },
     /// No play was logged: there are only claims.
     Unknown,
@@ -63,7 +63,7 @@ impl Spawns {
         }
     }
 
-    /// Those of one of our formats, which has a seed, a list or both.
+    /// The spawns of a game in one of our formats, which has a seed, a list or both.
     #[inline]
     pub(crate) fn ours(seed: Option<Seed>, listed: Option<Vec<Spawn>>, compact: bool) -> Self {
         match (seed, listed) {

@@ -48,7 +48,8 @@ pub fn make_json_printable(json: &mut Vec<u8>, start: usize) {
     if !is_odd && !text.contains("y_") && !text.contains("Y_") {
         return;
     }
-    let (text, mut safe) = (without_keys(text), String::new());
+    let text = without_keys(text);
+    let mut safe = String::new();
     for (at, c) in text.char_indices() {
         if c.is_control() || is_misleading(c) || starts_command(&text[at..]) {
             let _ = write!(safe, "\\u{:04x}", u32::from(c));

@@ -9,7 +9,7 @@ use crate::{Claims, Events, Replay};
 /// A standard game, with each key and value spelt as we write it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Usual<'a> {
+struct UsualGame<'a> {
     seed: &'a str,
     /// Bytes are found faster than text, and packing checks each of them.
     moves: &'a [u8],
@@ -29,7 +29,7 @@ pub(crate) fn decode(object: &[u8]) -> Option<Replay> {
     if !object.starts_with(b"{") {
         return None;
     }
-    let Usual { seed, moves, score, max_tile, over, won, board, player, ticket } =
+    let UsualGame { seed, moves, score, max_tile, over, won, board, player, ticket } =
         serde_json::from_slice(object).ok()?;
     Events::check_len(moves.len()).ok()?;
     let board = board.map(|rows| Board::from_rows(&rows)).transpose().ok()?;

@@ -84,7 +84,8 @@ impl Value<'_> {
 
     /// A short list of numbers, in which null is 0.
     pub(crate) fn numbers<const MOST: usize>(&self) -> Result<([u64; MOST], usize), ReadError> {
-        let (mut numbers, mut count) = ([0; MOST], 0);
+        let mut numbers = [0; MOST];
+        let mut count = 0;
         self.each("numbers", |element| {
             let too_many =
                 || ReadError::found(self.as_str(), format_args!("at most {MOST} numbers"));
@@ -144,7 +145,7 @@ struct Walker<'a> {
 }
 
 #[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+struct BorrowedText<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Walker<'_> {
     fn visit<E: de::Error>(&mut self, key: &str, raw: &RawValue) -> Result<(), E> {
@@ -153,7 +154,9 @@ impl Walker<'_> {
             Some(text) if memchr::memchr(b'\\', text.as_bytes()).is_none() => {
                 Value::Text(text.into())
             }
-            Some(_) => Value::Text(serde_json::from_str::<Text>(source).map_err(E::custom)?.0),
+            Some(_) => {
+                Value::Text(serde_json::from_str::<BorrowedText>(source).map_err(E::custom)?.0)
+            }
             None => Value::Json(source),
         };
         (self.visit)(key, value).map_err(|refusal| E::custom(self.refusal.insert(refusal)))
@@ -168,7 +171,7 @@ impl<'de> de::Visitor<'de> for &mut Walker<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        while let Some((Text(key), raw)) = members.next_entry()? {
+        while let Some((BorrowedText(key), raw)) = members.next_entry()? {
             self.visit(&key, raw)?;
         }
         Ok(())

@@ -121,7 +121,8 @@ impl Diagram {
         self.check_cells(corners)?;
         let mut arrows = Vec::new();
         for leg in corners.windows(2) {
-            let (from, to) = (leg[0], leg[1]);
+            let from = leg[0];
+            let to = leg[1];
             let along_row = |col, direction| (Cell { col, ..from }, direction);
             let along_column = |row, direction| (Cell { row, ..from }, direction);
             if (from.row == to.row) == (from.col == to.col) {

@@ -57,7 +57,9 @@ impl Film {
 
     /// The game that `frames` take from `opening` to `end`.
     pub fn new(opening: Position, frames: impl IntoIterator<Item = Frame>, end: Position) -> Self {
-        let (mut moves, mut keys, mut last) = (Vec::new(), Vec::new(), None::<Frame>);
+        let mut moves = Vec::new();
+        let mut keys = Vec::new();
+        let mut last = None::<Frame>;
         for (index, frame) in frames.into_iter().enumerate() {
             let spawn = frame.before.slide(frame.direction).board.spawn_in(&frame.after);
             let follows =

@@ -128,7 +128,9 @@ impl FromStr for TileGrid {
         let listed = printed::as_rows(text);
         let text = listed.as_deref().unwrap_or(text);
         let is_boundary = |c: char| c.is_whitespace() || "/;,".contains(c);
-        let (mut known, mut cells, mut unknown) = (String::new(), 0, 0);
+        let mut known = String::new();
+        let mut cells = 0;
+        let mut unknown = 0;
         for piece in text.split_inclusive(is_boundary) {
             let word = piece.trim_end_matches(is_boundary);
             if matches!(word, "?" | "x" | "X") {

@@ -46,7 +46,8 @@ impl Panel {
         direction: Direction,
         after: impl Into<TileGrid>,
     ) -> Self {
-        let (before, grid) = (before.into(), after.into());
+        let before = before.into();
+        let grid = after.into();
         let slid = before.slide(direction);
         let merged = before.motions(direction).into_iter().filter(|motion| motion.merged);
         let spawned = grid.cells().filter(|&c| slid.get(c).is_none() && grid.get(c).is_some());

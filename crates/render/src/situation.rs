@@ -58,7 +58,8 @@ pub enum SituationError {
 impl Situation {
     /// `start` after these slides, under the classic rules. Their points are its score.
     pub fn after(start: TileGrid, moves: &[Direction]) -> Result<Self, SituationError> {
-        let (mut grid, mut score) = (start, None);
+        let mut grid = start;
+        let mut score = None;
         for &direction in moves {
             if !grid.is_definite() {
                 return Err(SituationError::Indefinite);
@@ -89,7 +90,8 @@ impl Situation {
                 Panel::moved(grid, direction, slid).title(format!("{direction}: +{points}"))
             } else {
                 let mut panel = Panel::new(grid).title(format!("{direction}: illegal"));
-                (panel.direction, panel.is_illegal) = (Some(direction), true);
+                panel.direction = Some(direction);
+                panel.is_illegal = true;
                 panel
             });
         }

@@ -55,7 +55,8 @@ impl Span {
             let number = counted_from.checked_add_signed(found).filter(|&number| number <= moves);
             number.ok_or(SpanError::PastTheEnd { found, last: moves })
         };
-        let (last, first) = (number(self.last)?, number(self.first.unwrap_or(self.last))?);
+        let last = number(self.last)?;
+        let first = number(self.first.unwrap_or(self.last))?;
         match last.checked_sub(first) {
             None => Err(SpanError::Spelling),
             Some(later) if later >= most => Err(SpanError::TooMany { found: later + 1, most }),

@@ -68,10 +68,8 @@ fn serving<T>(database: &Path, work: impl FnOnce(&str) -> T) -> T {
 }
 
 fn serving_with<T>(config: Config, database: &Path, work: impl FnOnce(&str) -> T) -> T {
-    let (server, listener) = (
-        Server::open(database, keys(), config).unwrap(),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
+    let server = Server::open(database, keys(), config).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1/", listener.local_addr().unwrap());
     thread::scope(|scope| {
         let (_stop, stopped) = tokio::sync::oneshot::channel::<()>();
@@ -115,7 +113,8 @@ fn submissions(url: &str) {
             .iter()
             .for_each(|(json, score, _)| assert_eq!(client.post("entries", json)["score"], *score));
     });
-    let (count, client) = (CLIENTS * EACH, Client::new(url));
+    let count = CLIENTS * EACH;
+    let client = Client::new(url);
     let stored = per_second(count, began);
     while !client.get("health").contains(r#""pending_audits":0"#) {
         thread::sleep(Duration::from_millis(100));
@@ -212,7 +211,8 @@ impl Nuisance {
             nuisance.thread().unpark();
         });
         times.sort();
-        let (median, high) = (times[GAMES / 2], times[GAMES * 99 / 100]);
+        let median = times[GAMES / 2];
+        let high = times[GAMES * 99 / 100];
         println!(
             "a submission beside {}: median {median:.1?}, 99th percentile {high:.1?}",
             self.name
@@ -243,7 +243,8 @@ fn fill(database: &Path, entries: usize) -> [String; 2] {
     let queries: (String, String) =
         db.query_row(middle, [entries / 2], |row| row.try_into()).unwrap();
     drop(db);
-    let (mut config, began) = (Config::default(), Instant::now());
+    let mut config = Config::default();
+    let began = Instant::now();
     // Nobody signed these entries.
     config.accept_new_key = true;
     drop(Server::open(database, keys(), config).unwrap());
@@ -252,9 +253,10 @@ fn fill(database: &Path, entries: usize) -> [String; 2] {
 }
 
 fn pages(folder: &Path) {
-    let (small, large) = (folder.join("small.db"), folder.join("large.db"));
-    let ([after, around], [large_after, large_around]) =
-        (fill(&small, 1000), fill(&large, 1_000_000));
+    let small = folder.join("small.db");
+    let large = folder.join("large.db");
+    let [after, around] = fill(&small, 1000);
+    let [large_after, large_around] = fill(&large, 1_000_000);
     let pages = [
         ("first", Default::default()),
         ("middle", [after, large_after]),
@@ -284,8 +286,8 @@ fn main() {
     serving(&folder.path().join("submissions.db"), submissions);
     serving(&folder.path().join("moves.db"), refereed_moves);
     for (number, nuisance) in nuisances().into_iter().enumerate() {
-        let (mut config, database) =
-            (Config::default(), folder.path().join(format!("{number}.db")));
+        let mut config = Config::default();
+        let database = folder.path().join(format!("{number}.db"));
         config.behind_proxy = true;
         serving_with(config, &database, |url| nuisance.time_an_honest_player(url));
     }

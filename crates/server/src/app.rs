@@ -11,6 +11,7 @@ use tileproof_verify::ticket::Keys;
 
 use crate::config::Config;
 use crate::error::ServerError;
+use crate::fair_semaphore::FairSemaphore;
 use crate::metrics::Metrics;
 use crate::rate::RateLimit;
 use crate::refusal::Result;
@@ -19,7 +20,6 @@ use crate::store::Store;
 use crate::store::challenges::{self, Challenge};
 use crate::store::shared_seeds;
 use crate::time::Time;
-use crate::turns::Turns;
 
 /// More than one, so that quick work shares a core with slow work and does not wait behind it.
 const THREADS_A_CORE: usize = 4;
@@ -43,10 +43,10 @@ pub(crate) struct App {
     pub(crate) requests: Arc<RateLimit>,
     pub(crate) nicknames: RateLimit,
     /// A place for each large request body that is in memory.
-    pub(crate) room_for_bodies: Turns,
+    pub(crate) room_for_bodies: FairSemaphore,
     /// Threads that judge submissions, which never wait for other work.
-    pub(crate) judges: Turns,
-    workers: Turns,
+    pub(crate) judges: FairSemaphore,
+    workers: FairSemaphore,
     clock: Clock,
     /// The time at which the revealed seeds were last retired.
     seeds_retired_at: AtomicU64,
@@ -72,9 +72,9 @@ impl App {
                 rate.saturating_mul(BURST_SECONDS),
             )),
             nicknames: RateLimit::new(nickname_interval, NICKNAME_BURST),
-            room_for_bodies: Turns::new(LARGE_BODIES, SHARE_OF_LARGE_BODIES),
-            judges: Turns::new(threads, SHARE_OF_JUDGES),
-            workers: Turns::new(threads, SHARE_OF_WORKERS),
+            room_for_bodies: FairSemaphore::new(LARGE_BODIES, SHARE_OF_LARGE_BODIES),
+            judges: FairSemaphore::new(threads, SHARE_OF_JUDGES),
+            workers: FairSemaphore::new(threads, SHARE_OF_WORKERS),
             clock,
             seeds_retired_at: AtomicU64::new(0),
             config,

@@ -31,7 +31,7 @@ struct Connection {
     task: JoinHandle<()>,
 }
 
-/// Those that have ended stay listed until their room is needed.
+/// Connections that have ended stay listed until their room is needed.
 #[derive(Default)]
 pub(crate) struct Connections(Vec<Connection>);
 
@@ -77,7 +77,8 @@ mod tests {
     async fn the_address_with_the_most_loses_its_stalest() {
         let mut connections = Connections::default();
         let held = [1, 2, 2, 2].map(|last| {
-            let (last_use, task) = (Arc::default(), tokio::spawn(std::future::pending()));
+            let last_use = Arc::default();
+            let task = tokio::spawn(std::future::pending());
             let watched = (Arc::<LastUse>::clone(&last_use), task.abort_handle());
             connections.add([192, 0, 2, last].into(), last_use, task);
             watched

@@ -25,12 +25,12 @@ impl Mode {
 
 /// In JSON it is the fields `mode`, `rules`, `size` and `four_percent`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kind {
+pub(crate) struct GameKind {
     pub(crate) mode: Mode,
     pub(crate) rules: Rules,
 }
 
-impl Serialize for Kind {
+impl Serialize for GameKind {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Kind", 4)?;
         fields.serialize_field("mode", self.mode.name())?;

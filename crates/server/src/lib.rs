@@ -28,6 +28,7 @@ mod app;
 mod config;
 mod connections;
 mod error;
+mod fair_semaphore;
 mod json;
 mod kind;
 mod metrics;
@@ -41,7 +42,6 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod time;
-mod turns;
 mod upkeep;
 mod web;
 

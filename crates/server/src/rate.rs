@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn a_burst_passes_and_then_one_request_an_interval() {
-        let (limit, start) = (RateLimit::new(Duration::from_secs(1), 3), Instant::now());
+        let limit = RateLimit::new(Duration::from_secs(1), 3);
+        let start = Instant::now();
         let admits = |address: &str, second| {
             limit.admit(address.parse().unwrap(), start + Duration::from_secs(second)).is_ok()
         };

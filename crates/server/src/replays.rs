@@ -14,7 +14,7 @@ use crate::refusal::{Refusal, Result};
 pub(crate) const MAX_MOVES: u64 = 1_000_000;
 
 /// A valid game's computed figures, and its replay in the binary format.
-pub(crate) struct Proof {
+pub(crate) struct VerifiedGame {
     pub(crate) game_id: String,
     pub(crate) score: u64,
     pub(crate) moves: u64,
@@ -23,7 +23,7 @@ pub(crate) struct Proof {
     pub(crate) replay: Vec<u8>,
 }
 
-impl Proof {
+impl VerifiedGame {
     /// Gives a valid replay its player, true claims, and the receipt that `sign` makes for its id.
     pub(crate) fn new(
         mut replay: Replay,
@@ -38,8 +38,11 @@ impl Proof {
             replay = History::compact(&replay).map_err(Refusal::internal)?;
         }
         let claims = &mut replay.claims;
-        (claims.score, claims.max_tile) = (Some(score), board.max_tile().map(|tile| tile.value()));
-        (claims.over, claims.won, claims.board) = (verdict.over(), verdict.won(), Some(board));
+        claims.score = Some(score);
+        claims.max_tile = board.max_tile().map(|tile| tile.value());
+        claims.over = verdict.over();
+        claims.won = verdict.won();
+        claims.board = Some(board);
         if let Some(seed) = verdict.seed() {
             replay.spawns = seed.clone().into();
         }
@@ -63,11 +66,11 @@ pub(crate) fn refereed(
     player: &str,
     is_shared: bool,
     keys: &Keys,
-) -> Result<Proof> {
+) -> Result<VerifiedGame> {
     let seed = replay.seed().cloned().ok_or_else(|| Refusal::internal("an entry has no seed"))?;
     replay.player = Some(player.to_owned());
     let verdict = Verifier::default().verify(&replay);
-    Proof::new(replay, &verdict, |id| keys.referee_receipt(player, &seed, is_shared, id))
+    VerifiedGame::new(replay, &verdict, |id| keys.referee_receipt(player, &seed, is_shared, id))
 }
 
 /// The ticket with these terms, whose `life` runs from its issue to its expiry.
@@ -97,7 +100,8 @@ pub(crate) fn renamed(
     };
     let old = Ticket::read_unchecked(text).map_err(Refusal::internal)?;
     let new = ticket(old.id(), player, old.rules(), old.seed(), old.issued_at()..old.expires_at())?;
-    (replay.player, replay.ticket) = (Some(player.to_owned()), Some(new.sign(keys)));
+    replay.player = Some(player.to_owned());
+    replay.ticket = Some(new.sign(keys));
     replay.to_binary().map_err(Refusal::internal)
 }
 

@@ -7,7 +7,7 @@ use tileproof_analysis::Luck;
 use crate::app::App;
 use crate::refusal::{Refusal, Result};
 use crate::replays;
-use crate::store::export::{Selection, Stored};
+use crate::store::export::{Selection, StoredReplay};
 use crate::store::{audits, games};
 
 const REST: Duration = Duration::from_millis(if cfg!(test) { 10 } else { 500 });
@@ -51,7 +51,8 @@ async fn audit_new_entries(app: &App) -> Result<bool> {
     if batch.is_empty() {
         return Ok(false);
     }
-    let audit = |stored: Stored| Ok((stored.entry, Luck::of(&replays::history(&stored.replay)?)));
+    let audit =
+        |stored: StoredReplay| Ok((stored.entry, Luck::of(&replays::history(&stored.replay)?)));
     let audit_all = move || batch.into_iter().map(audit).collect::<Result<Vec<_>>>();
     let audited = tokio::task::spawn_blocking(audit_all).await.map_err(Refusal::internal)??;
     app.store

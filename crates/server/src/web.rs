@@ -62,8 +62,11 @@ pub(crate) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
 /// The colours of the diagrams' classic theme.
 fn palette() -> String {
     let theme = Theme::Classic;
-    let (paper, board, empty) = (theme.background(), theme.board(), theme.empty());
-    let (accent, on_accent) = (theme.fill(Tile::WINNING), theme.ink(Tile::WINNING));
+    let paper = theme.background();
+    let board = theme.board();
+    let empty = theme.empty();
+    let accent = theme.fill(Tile::WINNING);
+    let on_accent = theme.ink(Tile::WINNING);
     let root = format!(
         ":root {{ --paper: {paper}; --board: {board}; --empty: {empty}; --accent: {accent}; --on-accent: {on_accent} }}\n"
     );

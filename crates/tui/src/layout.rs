@@ -10,7 +10,7 @@ use tileproof_core::{Board, Cell};
 use tileproof_render::Colors;
 use tileproof_render::palette::{Rgb, Theme};
 
-pub(crate) struct Page<'a> {
+pub(crate) struct ScreenLayout<'a> {
     pub(crate) header: Vec<Line<'a>>,
     pub(crate) board: &'a Board,
     /// The cell to point out as the newest tile.
@@ -26,7 +26,7 @@ struct Scale {
     gap: Size,
 }
 
-impl Page<'_> {
+impl ScreenLayout<'_> {
     pub(crate) fn draw(self, frame: &mut Frame) {
         let area = frame.area();
         let [above, below] = [&self.header, &self.footer].map(|lines| lines.len() as u16);
@@ -61,7 +61,8 @@ impl Page<'_> {
     }
 
     fn size(&self, Scale { cell, gap }: Scale) -> Size {
-        let (rows, cols) = (self.board.size().rows() as u16, self.board.size().cols() as u16);
+        let rows = self.board.size().rows() as u16;
+        let cols = self.board.size().cols() as u16;
         Size::new(
             cols * (cell.width + gap.width) + gap.width,
             rows * (cell.height + gap.height) + gap.height,

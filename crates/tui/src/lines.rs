@@ -26,7 +26,7 @@ pub fn play_lines(
     output: &mut dyn Write,
     stop: &AtomicBool,
 ) -> io::Result<u64> {
-    let mut game = LineGame { session, store, output, keys: Keys::default(), refused: 0 };
+    let mut game = LineGame { session, store, output, keys: MoveKeys::default(), refused: 0 };
     writeln!(game.output, "Type u, d, l or r to move, z to undo, n for a new game, q to quit.")?;
     game.print_opening()?;
     let lines = read_lines(input);
@@ -71,12 +71,12 @@ fn read_lines(input: impl Read + Send + 'static) -> Receiver<io::Result<String>>
 
 /// Remembers across lines whether `d` is down, as in UDLR, or right, as in WASD.
 #[derive(Default)]
-struct Keys {
+struct MoveKeys {
     wasd: bool,
     has_seen_d: bool,
 }
 
-impl Keys {
+impl MoveKeys {
     /// The line's entries, and whether it changes what an earlier `d` meant.
     fn read(&mut self, line: &str) -> Result<(Vec<Action>, bool), ReadError> {
         let mut found = actions(line)?;
@@ -108,7 +108,7 @@ struct LineGame<'a> {
     session: &'a mut Session,
     store: &'a mut dyn Store,
     output: &'a mut dyn Write,
-    keys: Keys,
+    keys: MoveKeys,
     refused: u64,
 }
 
@@ -167,7 +167,8 @@ impl LineGame<'_> {
     fn print_board(&mut self) -> io::Result<()> {
         let game = self.session.game();
         let best = self.store.best_score().max(self.session.best_score());
-        let (moves, score) = (game.moves().len(), game.score());
+        let moves = game.moves().len();
+        let score = game.score();
         writeln!(self.output, "\nmove {moves}, score {score}, best {best}")?;
         write!(self.output, "{}", Diagram::board(game.board()).ascii())?;
         if let Some(news) = self.session.news() {

@@ -12,9 +12,9 @@ use ratatui::text::Line;
 use tileproof_core::Direction;
 use tileproof_render::Colors;
 
-use crate::layout::{Page, figures, keys};
+use crate::layout::{ScreenLayout, figures, keys};
 use crate::session::{Session, Store};
-use crate::terminal::{Key, Screen, show};
+use crate::terminal::{KeyPress, Screen, show};
 
 /// The most play that a crash or power cut can lose.
 const AUTOSAVE: Duration = Duration::from_secs(2);
@@ -72,7 +72,7 @@ impl Screen for PlayScreen<'_> {
             ("moves", game.moves().len().to_string()),
         ]);
         let setting = format!("{}, seed {}", game.rules(), game.seed()).dim();
-        Page {
+        ScreenLayout {
             header: vec![setting.into(), score],
             board: game.board(),
             spawned: self.session.spawned(),
@@ -82,25 +82,25 @@ impl Screen for PlayScreen<'_> {
         .draw(frame);
     }
 
-    fn press(&mut self, key: Key) -> ControlFlow<()> {
+    fn press(&mut self, key: KeyPress) -> ControlFlow<()> {
         let changed = match key {
-            Key::Plain(KeyCode::Up | Char('w')) => self.session.play(Direction::Up),
-            Key::Plain(KeyCode::Left | Char('a')) => self.session.play(Direction::Left),
-            Key::Plain(KeyCode::Down | Char('s')) => self.session.play(Direction::Down),
-            Key::Plain(KeyCode::Right | Char('d')) => self.session.play(Direction::Right),
-            Key::Plain(KeyCode::Backspace | Char('z' | 'u')) | Key::Control('z') => {
+            KeyPress::Plain(KeyCode::Up | Char('w')) => self.session.play(Direction::Up),
+            KeyPress::Plain(KeyCode::Left | Char('a')) => self.session.play(Direction::Left),
+            KeyPress::Plain(KeyCode::Down | Char('s')) => self.session.play(Direction::Down),
+            KeyPress::Plain(KeyCode::Right | Char('d')) => self.session.play(Direction::Right),
+            KeyPress::Plain(KeyCode::Backspace | Char('z' | 'u')) | KeyPress::Control('z') => {
                 self.session.undo()
             }
-            Key::Plain(KeyCode::Enter | Char('k')) => {
+            KeyPress::Plain(KeyCode::Enter | Char('k')) => {
                 self.session.keep_going();
                 false
             }
-            Key::Plain(Char('n')) => {
+            KeyPress::Plain(Char('n')) => {
                 // A game that could not be saved stays, so that it is not lost.
                 self.save_error = self.store.start_over(self.session).err();
                 false
             }
-            Key::Plain(KeyCode::Esc | Char('q')) => return ControlFlow::Break(()),
+            KeyPress::Plain(KeyCode::Esc | Char('q')) => return ControlFlow::Break(()),
             _ => false,
         };
         if changed {

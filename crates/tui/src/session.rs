@@ -51,7 +51,8 @@ impl Session {
     }
 
     fn at(game: Game, log: Replay) -> Self {
-        let (keeps_going, best_score) = (game.is_won(), game.score());
+        let keeps_going = game.is_won();
+        let best_score = game.score();
         Self { game, log, since_last_event: Duration::ZERO, keeps_going, best_score, spawned: None }
     }
 

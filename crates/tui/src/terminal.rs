@@ -14,12 +14,12 @@ const TICK: Duration = Duration::from_millis(30);
 
 /// A key, with letters in lower case so that Caps Lock does no harm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
+pub(crate) enum KeyPress {
     Plain(KeyCode),
     Control(char),
 }
 
-impl From<KeyEvent> for Key {
+impl From<KeyEvent> for KeyPress {
     fn from(event: KeyEvent) -> Self {
         match event.code {
             KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => {
@@ -35,7 +35,7 @@ pub(crate) trait Screen {
     fn draw(&self, frame: &mut Frame);
 
     /// Acts on a key, or breaks to leave the screen.
-    fn press(&mut self, key: Key) -> ControlFlow<()>;
+    fn press(&mut self, key: KeyPress) -> ControlFlow<()>;
 
     /// Lets `elapsed` pass, and returns whether the screen has changed.
     fn tick(&mut self, elapsed: Duration) -> bool;
@@ -91,8 +91,8 @@ fn run(
         if let Some(Event::Key(event)) = event
             && !event.is_release()
         {
-            let key = Key::from(event);
-            if key == Key::Control('c') || screen.press(key).is_break() {
+            let key = KeyPress::from(event);
+            if key == KeyPress::Control('c') || screen.press(key).is_break() {
                 break;
             }
         }

@@ -16,7 +16,7 @@ use tileproof_render::{Colors, palette};
 use tileproof_verify::{History, Verifier};
 
 use crate::play::PlayScreen;
-use crate::terminal::{Key, Screen};
+use crate::terminal::{KeyPress, Screen};
 use crate::{Session, Store, Viewer, play_lines};
 
 #[derive(Default)]
@@ -91,19 +91,22 @@ fn drawn(screen: &impl Screen) -> String {
 }
 
 fn watching(replay: &Replay, act: impl FnOnce(&mut Viewer)) {
-    let (history, verdict) = (History::of(replay).unwrap(), Verifier::default().verify(replay));
+    let history = History::of(replay).unwrap();
+    let verdict = Verifier::default().verify(replay);
     act(&mut Viewer::new(&history, &verdict, 10, Colors::Rgb));
 }
 
 fn typed(session: &mut Session, lines: &'static str) -> (u64, String) {
-    let (mut output, stop) = (Vec::new(), AtomicBool::new(false));
+    let mut output = Vec::new();
+    let stop = AtomicBool::new(false);
     let refused = play_lines(session, &mut Memory::default(), lines.as_bytes(), &mut output, &stop);
     (refused.unwrap(), String::from_utf8(output).unwrap())
 }
 
 #[test]
 fn arrows_and_wasd_move_and_the_log_keeps_times_and_undos() {
-    let (mut session, mut store) = (new_session(), Memory::default());
+    let mut session = new_session();
+    let mut store = Memory::default();
     let mut screen = PlayScreen::new(&mut session, &mut store, Colors::Rgb);
     screen.tick(Duration::from_millis(120));
     press(&mut screen, "zws<Swz>");
@@ -115,12 +118,13 @@ fn arrows_and_wasd_move_and_the_log_keeps_times_and_undos() {
 
 #[test]
 fn a_lost_game_offers_undo_and_a_new_game_keeps_the_best_score() {
-    let ((mut session, last), mut store) = (before_last_move(lost_game()), Memory::default());
+    let (mut session, last) = before_last_move(lost_game());
+    let mut store = Memory::default();
     let mut screen = PlayScreen::new(&mut session, &mut store, Colors::Rgb);
     let before = drawn(&screen);
     press(&mut screen, last);
     assert_snapshot!(drawn(&screen));
-    assert!(screen.press(Key::Control('z')).is_continue());
+    assert!(screen.press(KeyPress::Control('z')).is_continue());
     assert_eq!(
         drawn(&screen).lines().skip(4).collect::<String>(),
         before.lines().skip(4).collect::<String>()
@@ -131,7 +135,8 @@ fn a_lost_game_offers_undo_and_a_new_game_keeps_the_best_score() {
 
 #[test]
 fn swipes_do_nothing_at_2048_until_the_player_keeps_going() {
-    let ((mut session, last), mut store) = (before_last_move(won_game()), Memory::default());
+    let (mut session, last) = before_last_move(won_game());
+    let mut store = Memory::default();
     let mut screen = PlayScreen::new(&mut session, &mut store, Colors::Rgb);
     press(&mut screen, &format!("k{last}"));
     let paused = drawn(&screen);
@@ -145,7 +150,8 @@ fn swipes_do_nothing_at_2048_until_the_player_keeps_going() {
 
 #[test]
 fn a_game_is_saved_after_a_while_and_kept_if_it_cannot_be() {
-    let (mut session, mut store) = (new_session(), Memory::default());
+    let mut session = new_session();
+    let mut store = Memory::default();
     let mut screen = PlayScreen::new(&mut session, &mut store, Colors::Rgb);
     press(&mut screen, "s");
     assert_eq!(
@@ -164,7 +170,8 @@ fn a_game_is_saved_after_a_while_and_kept_if_it_cannot_be() {
 #[test]
 fn the_board_shrinks_to_fit_any_window() {
     let rules = Rules::new(RuleSet::Tutorial, "8x8".parse().unwrap());
-    let (mut session, mut store) = (Session::new(rules, 1.into(), None), Memory::default());
+    let mut session = Session::new(rules, 1.into(), None);
+    let mut store = Memory::default();
     let screen = PlayScreen::new(&mut session, &mut store, Colors::None);
     assert_snapshot!(
         [(80, 24), (60, 12), (24, 4)].map(|(w, h)| drawn_at(&screen, w, h).to_string()).join("\n")

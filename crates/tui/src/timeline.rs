@@ -25,7 +25,8 @@ pub(crate) struct Timeline<'a> {
 }
 
 fn opening(history: &History) -> Moment {
-    let (board, score) = (*history.opening(), history.opening_score());
+    let board = *history.opening();
+    let score = history.opening_score();
     Moment { number: 0, board, score, direction: None, spawned: None, millis: None }
 }
 
@@ -91,7 +92,8 @@ mod tests {
         let history = History::of(&Replay::from(&game)).unwrap();
         let timeline = Timeline::new(&history);
         for number in [0, 1, 255, 256, 257, 512, 30_000, positions.len() - 1] {
-            let (moment, position) = (timeline.at(number), positions[number]);
+            let moment = timeline.at(number);
+            let position = positions[number];
             assert_eq!((moment.number, &moment.board), (number, position.board()));
             assert_eq!(moment.score, position.score());
         }

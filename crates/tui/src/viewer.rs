@@ -13,8 +13,8 @@ use tileproof_core::{Tile, ValueError};
 use tileproof_render::{Colors, Diagram};
 use tileproof_verify::{History, Problem, Step, Verdict};
 
-use crate::layout::{Page, figures, keys};
-use crate::terminal::{Key, Screen, show};
+use crate::layout::{ScreenLayout, figures, keys};
+use crate::terminal::{KeyPress, Screen, show};
 use crate::timeline::{Moment, Timeline};
 
 /// Moves a second.
@@ -119,7 +119,9 @@ impl<'a> Viewer<'a> {
     }
 
     fn pause_at(&mut self, number: usize) {
-        (self.now, self.is_playing, self.progress) = (self.timeline.at(number), false, 0.0);
+        self.now = self.timeline.at(number);
+        self.is_playing = false;
+        self.progress = 0.0;
     }
 
     fn step(&mut self, moves: isize) {
@@ -249,7 +251,7 @@ impl Screen for Viewer<'_> {
                 ("q", "quit"),
             ]),
         ];
-        Page {
+        ScreenLayout {
             header: vec![self.title.as_str().dim().into(), figures(self.figures())],
             board: &self.now.board,
             spawned: self.now.spawned,
@@ -259,8 +261,8 @@ impl Screen for Viewer<'_> {
         .draw(frame);
     }
 
-    fn press(&mut self, key: Key) -> ControlFlow<()> {
-        let Key::Plain(key) = key else { return ControlFlow::Continue(()) };
+    fn press(&mut self, key: KeyPress) -> ControlFlow<()> {
+        let KeyPress::Plain(key) = key else { return ControlFlow::Continue(()) };
         let outcome = match self.prompt.take() {
             Some((question, digits)) => self.type_key(question, digits, key),
             None if matches!(key, KeyCode::Esc | Char('q')) => return ControlFlow::Break(()),

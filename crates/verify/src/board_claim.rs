@@ -5,22 +5,23 @@ use tileproof_core::{Board, Direction, Rules, Tile};
 use tileproof_record::{Claims, Replay};
 
 use crate::fairness::FourCount;
-use crate::problem::Quantity;
+use crate::problem::ClaimValue;
 use crate::{Boards, ClaimKind, Code, Note, Problem, Verdict};
 
 /// A claim gets a note if its share of 4s has less than this chance.
 const UNLIKELY: f64 = 1e-4;
 
 /// The moves and the spawned 4s, opening tiles included, that a board and a score imply.
-pub(crate) struct Implied {
+pub(crate) struct ImpliedPlay {
     moves: u64,
     fours: u64,
 }
 
-impl Implied {
+impl ImpliedPlay {
     /// Each 4 that is spawned, and not merged, takes 4 off the score that the board would have.
     pub(crate) fn by(board: &Board, score: u64, rules: Rules) -> Result<Self, String> {
-        let (ceiling, sum) = (board.score_ceiling(), board.tile_sum());
+        let ceiling = board.score_ceiling();
+        let sum = board.tile_sum();
         let twos_shown = board.tiles().filter(|found| found.tile == Tile::TWO).count() as u64;
         let fewest_fours = match rules.can_spawn(Tile::TWO) {
             true => sums_to_jump(sum, board.size().area()),
@@ -104,9 +105,9 @@ fn can_be_left(tiles: &[u8], room: usize) -> bool {
 }
 
 impl Verdict {
-    /// Holds a second claim against the board and score that were checked.
+    /// Compares further claims with the board and the score that were checked.
     pub(crate) fn check_further_claim(&mut self, replay: &Replay, claims: &Claims) {
-        let number = |number: Option<u64>| number.map(Quantity::Number);
+        let number = |number: Option<u64>| number.map(ClaimValue::Number);
         self.compare(ClaimKind::Score, number(claims.score), number(replay.claims.score));
         self.compare(ClaimKind::Moves, number(claims.moves), number(self.moves));
         self.check_board_facts(claims);
@@ -117,7 +118,8 @@ impl Verdict {
 
     /// Judges a replay that has claims and no play.
     pub(crate) fn check_board_claim(&mut self, replay: &Replay) {
-        let (rules, claims) = (replay.rules, &replay.claims);
+        let rules = replay.rules;
+        let claims = &replay.claims;
         let (Some(board), Some(score)) = (claims.board, claims.score) else {
             return self.refuse(Code::Malformed, "found no play, and no board and score to check");
         };
@@ -127,12 +129,13 @@ impl Verdict {
                 "a board and a score can be checked under classic rules only",
             );
         }
-        (self.board, self.max_tile, self.over) =
-            (Some(board), board.max_tile(), Some(board.is_stuck()));
+        self.board = Some(board);
+        self.max_tile = board.max_tile();
+        self.over = Some(board.is_stuck());
         self.won = Some(self.max_tile >= Some(Tile::WINNING));
         self.checked.insert(ClaimKind::Score);
 
-        let implied = Implied::by(&board, score, rules);
+        let implied = ImpliedPlay::by(&board, score, rules);
         let (fours, moves) =
             implied.as_ref().map_or((1, 1), |implied| (implied.fours, implied.moves));
         let can_be_last = |tile| tile == Tile::TWO || (tile == Tile::FOUR && fours > 0);
@@ -155,15 +158,17 @@ impl Verdict {
             self.problems.push(Problem::new(Code::ImpossibleBoard, message).with_boards(boards));
         }
         if implied.is_ok() && flaw.is_none() {
-            (self.score, self.moves, self.fours) = (Some(score), Some(moves), Some(fours));
+            self.score = Some(score);
+            self.moves = Some(moves);
+            self.fours = Some(fours);
             let count = FourCount { fours, spawns: moves + rules.opening_tiles() as u64 };
             if count.p_value(rules) < UNLIKELY {
                 self.notes.push(Note::UnlikelyFours(count, rules));
             }
             self.compare(
                 ClaimKind::Moves,
-                claims.moves.map(Quantity::Number),
-                Some(Quantity::Number(moves)),
+                claims.moves.map(ClaimValue::Number),
+                Some(ClaimValue::Number(moves)),
             );
         }
         self.check_board_facts(claims);

@@ -3,8 +3,8 @@
 use tileproof_core::Tile;
 use tileproof_record::{AnomalyKind, Claims, ReadErrorKind, Replay, quote};
 
-use crate::outcome::{Ending, Outcome};
-use crate::problem::{Faults, Quantity};
+use crate::game_end::{Ending, GameEnd};
+use crate::problem::{ClaimValue, Faults};
 use crate::{Boards, ClaimKind, Code, Note, Problem, Verdict};
 
 impl Verdict {
@@ -38,7 +38,7 @@ impl Verdict {
 
     /// Checks all claims of a game that was replayed.
     #[inline(always)]
-    pub(crate) fn check_claims(&mut self, replay: &Replay, outcome: &Outcome) {
+    pub(crate) fn check_claims(&mut self, replay: &Replay, outcome: &GameEnd) {
         if outcome.ending != Ending::Lost {
             for claims in std::iter::once(&replay.claims).chain(&replay.differing_claims) {
                 self.compare_claims(claims, outcome);
@@ -47,7 +47,7 @@ impl Verdict {
     }
 
     #[inline(always)]
-    fn compare_claims(&mut self, claims: &Claims, outcome: &Outcome) {
+    fn compare_claims(&mut self, claims: &Claims, outcome: &GameEnd) {
         if let Some(claimed) = claims.score {
             self.check_score(claimed, outcome);
         }
@@ -72,8 +72,8 @@ impl Verdict {
         let moves = (!outcome.partial).then_some(moves);
         self.compare(
             ClaimKind::Moves,
-            claims.moves.map(Quantity::Number),
-            moves.map(Quantity::Number),
+            claims.moves.map(ClaimValue::Number),
+            moves.map(ClaimValue::Number),
         );
     }
 
@@ -82,18 +82,22 @@ impl Verdict {
     pub(crate) fn check_board_facts(&mut self, claims: &Claims) {
         let max_tile = self.max_tile.map_or(0, Tile::value);
         let may_be_last_spawn = self.board.is_none() && (max_tile, claims.max_tile) == (2, Some(4));
-        let max_tile = (!may_be_last_spawn).then_some(Quantity::Number(max_tile));
-        self.compare(ClaimKind::MaxTile, claims.max_tile.map(Quantity::Number), max_tile);
+        let max_tile = (!may_be_last_spawn).then_some(ClaimValue::Number(max_tile));
+        self.compare(ClaimKind::MaxTile, claims.max_tile.map(ClaimValue::Number), max_tile);
         self.compare(
             ClaimKind::Over,
-            claims.over.map(Quantity::Flag),
-            self.over.map(Quantity::Flag),
+            claims.over.map(ClaimValue::Flag),
+            self.over.map(ClaimValue::Flag),
         );
-        self.compare(ClaimKind::Won, claims.won.map(Quantity::Flag), self.won.map(Quantity::Flag));
+        self.compare(
+            ClaimKind::Won,
+            claims.won.map(ClaimValue::Flag),
+            self.won.map(ClaimValue::Flag),
+        );
     }
 
     #[inline]
-    fn check_score(&mut self, claimed: u64, outcome: &Outcome) {
+    fn check_score(&mut self, claimed: u64, outcome: &GameEnd) {
         let computed = outcome.position.score();
         let unlogged = claimed
             .checked_sub(computed)
@@ -104,7 +108,11 @@ impl Verdict {
         self.checked.insert(ClaimKind::Score);
         // OispaHalla reports the highest score ever held, which a paid break can put above the last.
         if claimed != computed && !(claimed == outcome.peak && claimed > computed) {
-            self.mismatch(ClaimKind::Score, Quantity::Number(claimed), Quantity::Number(computed));
+            self.mismatch(
+                ClaimKind::Score,
+                ClaimValue::Number(claimed),
+                ClaimValue::Number(computed),
+            );
         }
     }
 
@@ -112,8 +120,8 @@ impl Verdict {
     pub(crate) fn compare(
         &mut self,
         claim: ClaimKind,
-        claimed: Option<Quantity>,
-        computed: Option<Quantity>,
+        claimed: Option<ClaimValue>,
+        computed: Option<ClaimValue>,
     ) {
         match (claimed, computed) {
             (Some(claimed), Some(computed)) => {
@@ -128,7 +136,7 @@ impl Verdict {
     }
 
     #[cold]
-    fn mismatch(&mut self, claim: ClaimKind, claimed: Quantity, computed: Quantity) {
+    fn mismatch(&mut self, claim: ClaimKind, claimed: ClaimValue, computed: ClaimValue) {
         let message = format_args!("{}: claimed {claimed}, computed {computed}", claim.name());
         self.problems.push(Problem::new(claim.code(), message).with_claim(claimed, computed));
     }

@@ -4,11 +4,11 @@ use tileproof_record::{Action, AnomalyKind, Events, Replay, Spawns};
 use tileproof_render::{Diagram, DrawError, Film, Frame, Span, SpanError, Style};
 
 use crate::Problem;
-use crate::outcome::Ending;
+use crate::game_end::Ending;
 
 /// A move as a history keeps it: without its boards.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Played {
+pub(crate) struct PlayedMove {
     pub direction: Direction,
     pub spawn: Option<Spawn>,
     pub entry: u32,
@@ -18,7 +18,7 @@ pub(crate) struct Played {
     pub empty: u16,
 }
 
-impl Played {
+impl PlayedMove {
     #[inline(always)]
     pub(crate) fn of(step: &LegalStep, entry: u32, millis: Option<u32>) -> Self {
         let &LegalStep { direction, spawn, empty, .. } = step;
@@ -39,7 +39,7 @@ impl Played {
 #[derive(Clone, Debug)]
 pub struct History {
     pub(crate) opening: Position,
-    pub(crate) played: Vec<Played>,
+    pub(crate) played: Vec<PlayedMove>,
     /// Where the position is not what the moves give, after a fault or a paid break: the number of
     /// moves before the jump, and the position after it.
     pub(crate) jumps: Vec<(usize, Position)>,
@@ -117,7 +117,8 @@ impl History {
             None => {}
         }
         let mut compact = replay.clone();
-        (compact.events, compact.undos) = (Events::default(), history.undos);
+        compact.events = Events::default();
+        compact.undos = history.undos;
         // What is said of single moves is true, and follows from them.
         compact.steps = None;
         compact.anomalies.retain(|found| {
@@ -196,14 +197,18 @@ impl History {
 
     /// The effective moves in order. Their boards are worked out on the way.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> + Clone {
-        let (mut board, mut score) = (*self.opening(), self.opening_score());
+        let mut board = *self.opening();
+        let mut score = self.opening_score();
         let mut jumps = self.jumps.iter().peekable();
         self.played.iter().enumerate().map(move |(index, played)| {
             while let Some((_, to)) = jumps.next_if(|(moves, _)| *moves <= index) {
-                (board, score) = (*to.board(), to.score());
+                board = *to.board();
+                score = to.score();
             }
-            let (before, slide) = (board, board.slide(played.direction));
-            (board, score) = (slide.board, score.saturating_add(slide.points));
+            let before = board;
+            let slide = board.slide(played.direction);
+            board = slide.board;
+            score = score.saturating_add(slide.points);
             if let Some(spawn) = played.spawn {
                 board.set(spawn.cell, Some(spawn.tile));
             }

@@ -53,7 +53,8 @@ impl GameId {
 }
 
 fn hash_game(rules: Rules, kind: u8, opening: &[u8], moves: &Events) -> Sha256 {
-    let (rows, cols) = (rules.size().rows() as u8, rules.size().cols() as u8);
+    let rows = rules.size().rows() as u8;
+    let cols = rules.size().cols() as u8;
     Sha256::new_with_prefix("tileproof/id/1:")
         .chain_update(rules.set().name())
         .chain_update([0, rows, cols, rules.four_percent(), kind, opening.len() as u8])

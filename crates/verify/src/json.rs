@@ -7,13 +7,13 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tileproof_core::{Rules, Seed, Tile};
 use tileproof_logs::Source;
 
-use crate::problem::{BoardRows, List};
+use crate::problem::{AsList, BoardRows};
 use crate::{ClaimKind, Evidence, Verdict};
 use tileproof_record::text::make_json_printable;
 
-struct Text<T>(T);
+struct AsText<T>(T);
 
-impl<T: Display> Serialize for Text<T> {
+impl<T: Display> Serialize for AsText<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
@@ -46,7 +46,7 @@ impl Verdict {
     }
 
     fn members<O: SerializeStruct>(&self, mut object: O) -> Result<O::Ok, O::Error> {
-        object.serialize_field("source", &self.source().map(Text))?;
+        object.serialize_field("source", &self.source().map(AsText))?;
         object.serialize_field("verdict", self.status().name())?;
         object.serialize_field("evidence", &self.evidence.map(Evidence::name))?;
         object.serialize_field(
@@ -54,7 +54,7 @@ impl Verdict {
             &self.source().and_then(Source::format).map(|format| format.name()),
         )?;
         object.serialize_field("rules", &self.rules.map(|rules| rules.set().name()))?;
-        object.serialize_field("size", &self.rules.map(|rules| Text(rules.size())))?;
+        object.serialize_field("size", &self.rules.map(|rules| AsText(rules.size())))?;
         object.serialize_field("four_percent", &self.rules.map(Rules::four_percent))?;
         object.serialize_field("seed", &self.seed().map(Seed::as_str))?;
         object.serialize_field("player", &self.player)?;
@@ -70,10 +70,10 @@ impl Verdict {
         object.serialize_field("fours", &self.fours)?;
         object.serialize_field("id", &self.id)?;
         object.serialize_field("ticket_id", &self.ticket_id)?;
-        object.serialize_field("checked", &List(self.checked().map(ClaimKind::name)))?;
+        object.serialize_field("checked", &AsList(self.checked().map(ClaimKind::name)))?;
         object.serialize_field("unchecked", &self.unchecked)?;
         object.serialize_field("problems", &self.problems)?;
-        object.serialize_field("notes", &List(self.notes.iter().map(Text)))?;
+        object.serialize_field("notes", &AsList(self.notes.iter().map(AsText)))?;
         object.end()
     }
 }

@@ -40,7 +40,7 @@ mod json;
 pub mod monitor;
 mod note;
 
-mod outcome;
+mod game_end;
 mod policy;
 mod problem;
 mod replayer;

@@ -68,7 +68,8 @@ impl Examples {
     }
 
     fn with(mut self, before: &[u8], step: Transition) -> Self {
-        let (action, reward) = (step.action.to_le_bytes(), step.reward.to_le_bytes());
+        let action = step.action.to_le_bytes();
+        let reward = step.reward.to_le_bytes();
         let row = [
             before,
             step.board,
@@ -105,8 +106,8 @@ impl Monitor {
     /// One for observations of a type as NumPy spells it.
     pub fn new(mut policy: Policy, dtype: &str, shape: Vec<u64>) -> Self {
         let mut of_spawns = Policy::default();
-        (of_spawns.allow, of_spawns.check_four_rate) =
-            (policy.allow.clone(), policy.check_four_rate);
+        of_spawns.allow = policy.allow.clone();
+        of_spawns.check_four_rate = policy.check_four_rate;
         policy.reading.transitions = true;
         // A step alone never begins at an opening, so that part of `strict` is checked at each reset.
         let checks_openings = std::mem::take(&mut policy.strict);
@@ -168,8 +169,8 @@ impl Monitor {
         let is_settled = *self.examples_of.get(&step.action)? >= EXAMPLES_OF_AN_ACTION;
         let direction =
             observer.direction(step.action).filter(|_| is_settled && rules.is_classic())?;
-        let (before, after) =
-            (own.board.or_else(|| observer.board(&own.observation))?, observer.board(step.board)?);
+        let before = own.board.or_else(|| observer.board(&own.observation))?;
+        let after = observer.board(step.board)?;
         let legal = check_step(rules, &before, Some(direction), &after)?;
         if self.policy.check_rewards && step.reward != f64::from(legal.points) {
             return None;
@@ -205,7 +206,7 @@ impl Monitor {
         };
         let options = self.policy.read_options();
         let verdicts =
-            Vec::from_iter(run.judge_all(Reader::of_arrays(arrays.clone(), NAME, &options), NAME));
+            Vec::from_iter(run.read_from(Reader::of_arrays(arrays.clone(), NAME, &options), NAME));
         let is_too_early = run.status() == Status::Unreadable && examples.len() < FEWEST_TO_REFUSE;
         if run.status() != Status::Valid && !is_too_early {
             return Err((run, verdicts).into());

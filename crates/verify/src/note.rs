@@ -1,7 +1,7 @@
 use std::fmt;
 
 use tileproof_core::Rules;
-use tileproof_record::{PaidBreak, Site, Undealt};
+use tileproof_record::{NotFromSeed, PaidBreak, Site};
 
 use crate::fairness::FourCount;
 use crate::{ClaimKind, Problem};
@@ -42,7 +42,7 @@ pub enum Note {
     /// The least and most thousandths of 4s that fit a game whose file states no rate.
     SiteRates([u32; 2]),
     /// The spawns of a site's game were not held to a seed.
-    SeedNotChecked(Undealt),
+    SeedNotChecked(NotFromSeed),
     /// Nobody issued the seed.
     OwnSeed,
     /// The referee dealt the seed to other games too.

@@ -10,14 +10,14 @@ use crate::Code;
 /// The value of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(untagged)]
-pub(crate) enum Quantity {
+pub(crate) enum ClaimValue {
     /// A score, a tile or a count.
     Number(u64),
     /// Whether the game is over or won.
     Flag(bool),
 }
 
-impl Display for Quantity {
+impl Display for ClaimValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
@@ -47,21 +47,21 @@ pub struct Problem {
     line: Option<u64>,
     field: Option<Box<str>>,
     count: u64,
-    claim: Option<(Quantity, Quantity)>,
+    claim: Option<(ClaimValue, ClaimValue)>,
     boards: Option<Box<Boards>>,
 }
 
 impl Problem {
-    /// The same in a row that stands alone, and so has no number as a move.
-    pub(crate) fn of_a_row(self) -> Self {
+    /// Drops the move number, for a problem in a row that stands alone.
+    pub(crate) fn without_move_number(self) -> Self {
         Self { entry: None, count: 1, ..self }
     }
 
-    pub(crate) fn recur(&mut self) {
+    pub(crate) fn count_repeat(&mut self) {
         self.count += 1;
     }
 
-    pub(crate) fn tell_rows(&mut self) {
+    pub(crate) fn state_row_count(&mut self) {
         if self.count > 1 {
             self.message = format!("{} (in {} rows)", self.message, self.count).into();
         }
@@ -80,7 +80,7 @@ impl Problem {
         }
     }
 
-    pub(crate) fn with_claim(self, claimed: Quantity, computed: Quantity) -> Self {
+    pub(crate) fn with_claim(self, claimed: ClaimValue, computed: ClaimValue) -> Self {
         Self { claim: Some((claimed, computed)), ..self }
     }
 
@@ -127,7 +127,8 @@ impl Problem {
 
 impl From<&ReadError> for Problem {
     fn from(error: &ReadError) -> Self {
-        let (line, field) = (error.line(), error.field().map(Box::from));
+        let line = error.line();
+        let field = error.field().map(Box::from);
         Self { line, field, ..Self::new(error.kind().into(), error) }
     }
 }
@@ -196,7 +197,8 @@ impl Faults {
             None => {
                 let (message, boards) = describe();
                 let boards = (boards != Boards::default()).then(|| Box::new(boards));
-                let (entry, line) = (Some(self.entry), self.line.map(u64::from));
+                let entry = Some(self.entry);
+                let line = self.line.map(u64::from);
                 self.problems.push(Problem {
                     entry,
                     line,
@@ -218,7 +220,8 @@ impl Faults {
 
     pub(crate) fn into_problems(mut self) -> Vec<Problem> {
         for problem in self.problems.iter_mut().filter(|problem| problem.count > 1) {
-            let (count, first) = (problem.count, problem.entry.unwrap_or(0));
+            let count = problem.count;
+            let first = problem.entry.unwrap_or(0);
             problem.message =
                 format!("{} ({count} times, first at move {first})", problem.message).into();
         }
@@ -232,14 +235,15 @@ pub(crate) struct BoardRows<'a>(pub &'a Board);
 impl Serialize for BoardRows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let rows = self.0.exponents().chunks(self.0.size().cols());
-        serializer
-            .collect_seq(rows.map(|row| List(row.iter().map(|&exponent| (1u64 << exponent) & !1))))
+        serializer.collect_seq(
+            rows.map(|row| AsList(row.iter().map(|&exponent| (1u64 << exponent) & !1))),
+        )
     }
 }
 
-pub(crate) struct List<I>(pub I);
+pub(crate) struct AsList<I>(pub I);
 
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for AsList<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.clone())
     }

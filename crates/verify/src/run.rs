@@ -48,7 +48,7 @@ impl Run {
         Self { verifier: verifier.into(), ..Self::default() }
     }
 
-    /// The same, for games that were received at `time`, in seconds since 1970, and not just now.
+    /// Says that the games were received at `time`, in seconds since 1970, and not just now.
     pub fn received_at(self, time: u64) -> Self {
         Self { received_at: Some(time), ..self }
     }
@@ -66,11 +66,11 @@ impl Run {
         name: &str,
     ) -> impl Iterator<Item = Verdict> + 'a {
         let reader = Reader::new(input, name, &self.verifier.policy().read_options());
-        self.judge_all(reader, name)
+        self.read_from(reader, name)
     }
 
-    /// The same, for the games of a reader.
-    pub fn judge_all<'a, 'b: 'a>(
+    /// Judges each game of a reader, as the iterator is read. If it has none, the run fails.
+    pub fn read_from<'a, 'b: 'a>(
         &'a mut self,
         reader: Reader<'b>,
         name: &str,
@@ -98,11 +98,11 @@ impl Run {
 
     /// Judges games that a [`Reader`] found.
     pub fn verify_batch(&mut self, entries: &[Entry]) -> Vec<Verdict> {
-        self.settle(self.verify_apart(entries))
+        self.add_all(self.verify_without_counting(entries))
     }
 
     /// Counts the next games, and gives their last verdicts. A replay buffer's comes with its last row.
-    pub fn settle(&mut self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
+    pub fn add_all(&mut self, mut verdicts: Vec<Verdict>) -> Vec<Verdict> {
         if verdicts.first().and_then(Verdict::source).is_some_and(|source| source.part().is_some())
         {
             let whole = |row: Verdict| {
@@ -122,8 +122,8 @@ impl Run {
         verdicts
     }
 
-    /// Judges games on any thread. They are part of the run once they are [settled](Self::settle).
-    pub fn verify_apart(&self, entries: &[Entry]) -> Vec<Verdict> {
+    /// Judges games on any thread. They are part of the run once they are [added](Self::add_all).
+    pub fn verify_without_counting(&self, entries: &[Entry]) -> Vec<Verdict> {
         self.verifier.verify_batch_at(entries, self.received_at)
     }
 
@@ -137,7 +137,8 @@ impl Run {
             )
         {
             verdict.problems.push(problem);
-            (verdict.id, verdict.is_disowned) = (None, true);
+            verdict.id = None;
+            verdict.has_failed_signature = true;
         }
         self.counts[verdict.status() as usize] += 1;
         if let Some(spawns) = &verdict.spawns {
@@ -157,7 +158,7 @@ impl Run {
     }
 
     /// Has the summary name files that were not read.
-    pub fn pass_over(&mut self, names: Vec<String>) {
+    pub fn add_skipped_files(&mut self, names: Vec<String>) {
         self.passed_over.extend(names);
     }
 

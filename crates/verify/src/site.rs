@@ -1,7 +1,7 @@
-//! Holds the spawns of a site's game to the seed in its file.
+//! Checks the spawns of a site's game against the seed in its file.
 
 use tileproof_core::{Board, Spawn};
-use tileproof_record::{Replay, SiteDealer, SiteGame, Undealt};
+use tileproof_record::{NotFromSeed, Replay, SiteDealer, SiteGame};
 
 use crate::problem::Faults;
 use crate::{Boards, Code, Evidence, Note, Problem, Verdict};
@@ -64,7 +64,7 @@ impl SiteCheck {
 
 /// Whether the tests of chance that logged spawns get are out of place for this game.
 pub(crate) fn is_dealt_by_site(game: &SiteGame) -> bool {
-    matches!(game.dealer, Ok(_) | Err(Undealt::Adversary))
+    matches!(game.dealer, Ok(_) | Err(NotFromSeed::Adversary))
 }
 
 impl Verdict {
@@ -82,11 +82,11 @@ impl Verdict {
         }
         let is_checked = match (&game.dealer, check.and_then(|check| check.into_problem(opening))) {
             (Err(reason), _) => {
-                if game.seed.is_some() || *reason == Undealt::Adversary {
+                if game.seed.is_some() || *reason == NotFromSeed::Adversary {
                     self.notes.push(Note::SeedNotChecked(*reason));
                 }
                 // No rate of 4s holds for an adversary, so its 4s count toward none.
-                self.fours = self.fours.filter(|_| *reason != Undealt::Adversary);
+                self.fours = self.fours.filter(|_| *reason != NotFromSeed::Adversary);
                 false
             }
             (_, Some(problem)) if is_allowed => {
@@ -100,7 +100,8 @@ impl Verdict {
             }
             (Ok(dealer), None) => {
                 if self.problems.is_empty() {
-                    let (site, seed) = (dealer.site(), game.seed.clone().unwrap_or_default());
+                    let site = dealer.site();
+                    let seed = game.seed.clone().unwrap_or_default();
                     self.notes.push(Note::SiteSeed { site, seed });
                     self.notes.extend(dealer.rates().map(Note::SiteRates));
                 }

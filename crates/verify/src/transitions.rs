@@ -33,7 +33,8 @@ impl Transitions {
     /// Takes in the next row, and gives the whole verdict with the last.
     pub(crate) fn add(&mut self, row: Verdict, part: Part) -> Option<Verdict> {
         let whole = self.whole.get_or_insert_with(|| {
-            let (source, evidence) = (row.source.clone(), Some(Evidence::Logged));
+            let source = row.source.clone();
+            let evidence = Some(Evidence::Logged);
             Verdict {
                 source,
                 evidence,
@@ -76,13 +77,13 @@ impl Transitions {
                     && (known.field() == problem.field() || count >= MOST_PROBLEMS)
             };
             match whole.problems.iter_mut().find(is_alike) {
-                Some(known) => known.recur(),
-                None => whole.problems.push(problem.of_a_row()),
+                Some(known) => known.count_repeat(),
+                None => whole.problems.push(problem.without_move_number()),
             }
         }
         let mut whole = self.whole.take_if(|_| part == Part::Last)?;
         for problem in &mut whole.problems {
-            problem.tell_rows();
+            problem.state_row_count();
         }
         Some(*whole)
     }

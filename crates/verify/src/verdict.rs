@@ -67,7 +67,7 @@ pub struct Verdict {
     pub(crate) ticket_id: Option<String>,
     /// What tells its ticket from others, signed or not.
     pub(crate) ticket: Option<Box<str>>,
-    pub(crate) is_disowned: bool,
+    pub(crate) has_failed_signature: bool,
     pub(crate) millis: Option<u64>,
     pub(crate) checked: ClaimKinds,
     pub(crate) unchecked: Vec<String>,
@@ -186,8 +186,8 @@ impl Verdict {
     }
 
     /// Whether the game failed a check of its ticket or signature, and so may not be its player's.
-    pub fn is_disowned(&self) -> bool {
-        self.is_disowned
+    pub fn has_failed_signature(&self) -> bool {
+        self.has_failed_signature
     }
 
     /// The sum of the times that the log gives its moves, which are only its own claims.

@@ -1,10 +1,10 @@
-use tileproof_core::kernel::Cells;
+use tileproof_core::kernel::SmallBoard;
 use tileproof_logs::{Entry, Reader};
 use tileproof_record::{Replay, Spawns};
 
 use crate::fairness::run_spawns::GameSpawns;
 use crate::fast;
-use crate::outcome::{Ending, Outcome};
+use crate::game_end::{Ending, GameEnd};
 use crate::replayer::Replayer;
 use crate::site::is_dealt_by_site;
 #[cfg(feature = "tickets")]
@@ -22,17 +22,17 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// A verifier that holds games to `policy`.
+    /// A verifier that checks games against `policy`.
     pub fn new(policy: Policy) -> Self {
         Self { policy, ..Self::default() }
     }
 
-    /// The same, but its verdicts have no [`id`](Verdict::id), which saves a hash of each game.
+    /// Leaves the [`id`](Verdict::id) out of its verdicts, which saves a hash of each game.
     pub fn without_ids(self) -> Self {
         Self { skips_ids: true, ..self }
     }
 
-    /// The same, and every game must pass `gate`.
+    /// Also requires that every game passes `gate`.
     #[cfg(feature = "tickets")]
     pub fn with_gate(self, gate: Gate) -> Self {
         Self { gate: Some(gate), ..self }
@@ -114,7 +114,7 @@ impl Verifier {
     fn judge(
         &self,
         replay: &Replay,
-        end: Option<&Cells>,
+        end: Option<&SmallBoard>,
         received_at: Option<u64>,
         verdict: &mut Verdict,
     ) {
@@ -124,7 +124,8 @@ impl Verifier {
             Spawns::Unknown => Evidence::Board,
             _ => Evidence::Logged,
         });
-        (verdict.rules, verdict.seed) = (Some(replay.rules), replay.seed().cloned());
+        verdict.rules = Some(replay.rules);
+        verdict.seed = replay.seed().cloned();
         verdict.player.clone_from(&replay.player);
         if replay.events.is_timed() {
             verdict.millis =
@@ -151,7 +152,7 @@ impl Verifier {
             verdict.report_anomalies(replay);
             self.policy.enforce(replay, None, verdict);
         } else {
-            self.judge_plainly(replay, verdict);
+            self.judge_by_replay(replay, verdict);
         }
         #[cfg(feature = "tickets")]
         crate::ticket::check(self.gate.as_ref(), replay, received_at, verdict);
@@ -171,7 +172,7 @@ impl Verifier {
         verdict.id = verdict.id.filter(|_| verdict.problems.is_empty());
     }
 
-    fn judge_plainly(&self, replay: &Replay, verdict: &mut Verdict) {
+    fn judge_by_replay(&self, replay: &Replay, verdict: &mut Verdict) {
         let mut replayed = Replayer::run(replay);
         verdict.problems.append(&mut replayed.problems);
         verdict.notes.append(&mut replayed.notes);
@@ -190,7 +191,8 @@ impl Verifier {
         }
         self.policy.excuse(verdict);
         if let Some(game) = replay.site_game() {
-            let (check, opening) = (replayed.site.take(), replayed.history.opening());
+            let check = replayed.site.take();
+            let opening = replayed.history.opening();
             verdict.check_site(game, check, opening, self.policy.allows(Departure::SiteSeed));
         }
         if verdict.problems.is_empty() && self.needs_ids() {
@@ -215,17 +217,21 @@ impl Verifier {
 impl Verdict {
     /// Takes over the figures of a replay.
     #[inline(always)]
-    fn state(&mut self, outcome: &Outcome) {
+    fn state(&mut self, outcome: &GameEnd) {
         let position = &outcome.position;
-        (self.moves, self.score) = (Some(outcome.moves), Some(position.score()));
-        (self.max_tile, self.won) = (position.board().max_tile(), Some(position.is_won()));
-        (self.partial, self.skipped, self.undos) =
-            (outcome.partial, outcome.skipped, outcome.undos);
+        self.moves = Some(outcome.moves);
+        self.score = Some(position.score());
+        self.max_tile = position.board().max_tile();
+        self.won = Some(position.is_won());
+        self.partial = outcome.partial;
+        self.skipped = outcome.skipped;
+        self.undos = outcome.undos;
         self.fours = Some(outcome.fours);
         if outcome.ending == Ending::LastSpawnUnknown {
             self.notes.push(Note::LastBoardMissing);
         } else {
-            (self.board, self.over) = (Some(*position.board()), Some(position.is_over()));
+            self.board = Some(*position.board());
+            self.over = Some(position.is_over());
         }
     }
 }

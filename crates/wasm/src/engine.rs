@@ -18,7 +18,8 @@ pub struct Engine {
     earlier_undos: u32,
     /// The milliseconds that each move that stands took.
     times: Vec<Option<u32>>,
-    /// Those of the moves taken back or skipped since then, which count towards the next.
+    /// The milliseconds of the moves taken back or skipped since the last move that stands. They
+    /// count towards the next.
     spent: u32,
 }
 
@@ -72,8 +73,8 @@ impl Engine {
     /// Row, column and value of each opening tile, in the order dealt.
     pub fn opening(&self) -> Vec<f64> {
         let rules = self.game.rules();
-        let (mut dealer, mut board) =
-            (Dealer::new(rules, self.game.seed()), Board::empty(rules.size()));
+        let mut dealer = Dealer::new(rules, self.game.seed());
+        let mut board = Board::empty(rules.size());
         let spawns = (0..rules.opening_tiles()).filter_map(|_| {
             dealer.deal(&board).inspect(|spawn| board.set(spawn.cell, Some(spawn.tile)))
         });
@@ -148,7 +149,9 @@ impl Engine {
     ) -> Result<String, JsError> {
         let mut replay = self.replay();
         replay.claims.score = score.map(|score| score as u64).or(replay.claims.score);
-        (replay.undos, replay.player, replay.ticket) = (self.undos().into(), player, ticket);
+        replay.undos = self.undos().into();
+        replay.player = player;
+        replay.ticket = ticket;
         Ok(replay.to_token()?)
     }
 }
@@ -199,10 +202,11 @@ pub(crate) fn rules(
     size: Option<String>,
     four_percent: Option<u32>,
 ) -> Result<Rules, ValueError> {
-    let set = set.map(|set| set.parse()).transpose()?.unwrap_or_default();
-    let size = size.map(|size| size.parse()).transpose()?.unwrap_or_default();
-    let rules = Rules::new(set, size);
-    four_percent.map_or(Ok(rules), |percent| rules.with_four_percent(percent.into()))
+    Rules::from_parts(
+        set.map(|set| set.parse()).transpose()?,
+        size.map(|size| size.parse()).transpose()?,
+        four_percent,
+    )
 }
 
 fn numbers(Spawn { cell, tile }: Spawn) -> [f64; 3] {

@@ -29,7 +29,8 @@ pub fn test_engine(
     let mut test = EngineTest::default();
     test.rules = rules(set, size, four_percent)?;
     test.max_tile = max_tile.map(|value| Tile::from_value(value as u64)).transpose()?;
-    (test.slides_only, test.deep) = (slides_only, deep);
+    test.slides_only = slides_only;
+    test.deep = deep;
     let mut engine = |request: &str| {
         adapter.ask(request).map_err(|thrown| thrown.as_string().unwrap_or_default())
     };

@@ -77,7 +77,8 @@ impl Judge {
 
     /// The list of the verdicts on all games of `log`, and one more if they fail together.
     pub fn verify_all(&mut self, log: &[u8]) -> Result<String, JsError> {
-        let (mut list, mut count) = (Vec::new(), 0);
+        let mut list = Vec::new();
+        let mut count = 0;
         for verdict in self.0.read(log, "log").take(MOST_GAMES + 1) {
             list.push(if count == 0 { b'[' } else { b',' });
             verdict.write_json(&mut list)?;

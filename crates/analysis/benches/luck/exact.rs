@@ -24,7 +24,8 @@ const MOST_FALSE_ALARMS: f64 = 0.5;
 /// Solves a size, and holds the result to an independent solver's.
 fn solve(size: &str, states: u64, score: &str) -> Solution {
     let rules = Rules::new(RuleSet::Classic, size.parse().expect("a size"));
-    let (start, cpu_start) = (Instant::now(), ProcessTime::now());
+    let start = Instant::now();
+    let cpu_start = ProcessTime::now();
     let solution = Puzzle::of(rules).expect("a small board").solve(|_| {});
     println!("| {size} | {:.1?} | {:.1?} |", start.elapsed(), cpu_start.elapsed());
     let expected = solution.new_game().expect("the openings").score();
@@ -38,7 +39,8 @@ pub(crate) fn run(divisor: usize) -> bool {
     let solution = &solve("3x3", 48_713_519, "5468.4868");
 
     println!("\n| Player | Error | Mean moves | Flagged | With --exact | Target |");
-    let (games, mut all_met) = (1000 / divisor, true);
+    let games = 1000 / divisor;
+    let mut all_met = true;
     for (name, habit, error, target) in CASES {
         let player = Player::Blurred(solution, error);
         let audit = |number| {
@@ -55,7 +57,9 @@ pub(crate) fn run(divisor: usize) -> bool {
         let results: Vec<_> = (0..games).into_par_iter().map(audit).collect();
         let mean =
             |column: usize| results.iter().map(|r| r[column] as f64).sum::<f64>() / games as f64;
-        let (moves, plain, exact) = (mean(0), 100.0 * mean(1), 100.0 * mean(2));
+        let moves = mean(0);
+        let plain = 100.0 * mean(1);
+        let exact = 100.0 * mean(2);
         let met = match habit {
             Habit::Nothing => Some(exact <= MOST_FALSE_ALARMS),
             _ => target.map(|least| exact >= least),

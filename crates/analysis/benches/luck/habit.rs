@@ -109,7 +109,8 @@ impl Habit {
         let mut steps: Vec<Step> = Vec::new();
         let mut directions: Vec<Direction> = Vec::new();
         let mut regretted = HashSet::new();
-        let (mut rescues, mut longest) = (0, Vec::new());
+        let mut rescues = 0;
+        let mut longest = Vec::new();
         loop {
             if self == Self::Peek && steps.len() == 2000 {
                 return steps;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tileproof_core::{Bitboard, Board, Direction, Rules};
 
-use crate::grid::{Grid, packed};
+use crate::grid::{SearchBoard, packed};
 
 const LOST: f64 = -1e12;
 
@@ -37,7 +37,7 @@ pub(crate) fn value(grid: Bitboard) -> f64 {
 pub(crate) fn expected(slid: Bitboard) -> f64 {
     let spawned =
         |cell| Rules::default().tile_chances().map(move |(t, p)| p * value(slid.with(cell, t)));
-    Grid::empty_cells(slid).flat_map(spawned).sum::<f64>() / slid.empties() as f64
+    SearchBoard::empty_cells(slid).flat_map(spawned).sum::<f64>() / slid.empties() as f64
 }
 
 /// The best [`expected`] value of a slide from `grid`.

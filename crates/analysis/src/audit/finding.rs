@@ -10,18 +10,18 @@ use crate::{Fingerprint, Luck, Pace, Solution, SpawnTally};
 const CURVE_POINTS: usize = 400;
 
 /// What the audit finds in one game by itself.
-pub struct Finding {
+pub struct GameFindings {
     /// The verdict of `verify`.
     pub verdict: Verdict,
     /// None if the game has no spawns to test.
     pub luck: Option<Luck>,
     /// None unless there are moves.
-    pub play: Option<Play>,
+    pub play: Option<PlaySignals>,
     /// None unless the game is lucky enough to be shown.
     pub exhibit: Option<Exhibit>,
 }
 
-pub struct Play {
+pub struct PlaySignals {
     pub fingerprint: Fingerprint,
     pub spawns: SpawnTally,
     pub pace: Option<Pace>,
@@ -38,7 +38,7 @@ pub struct Exhibit {
     pub escapes: Escapes,
 }
 
-impl Finding {
+impl GameFindings {
     /// The game gets an exhibit if its luck is at most `exhibit_below`.
     pub fn of(
         verdict: Verdict,
@@ -51,7 +51,7 @@ impl Finding {
             return Self { luck: Luck::of_claim(&verdict), verdict, play: None, exhibit: None };
         };
         let luck = Luck::with_solution(&history, solution);
-        let play = Play {
+        let play = PlaySignals {
             fingerprint: Fingerprint::of(&replay, &history),
             spawns: SpawnTally::of(&history),
             pace: Pace::of(&history),

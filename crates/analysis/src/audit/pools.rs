@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tileproof_verify::Verdict;
 
-use super::finding::Play;
+use super::finding::PlaySignals;
 use crate::{Copies, Luck, Pool};
 
 /// Why a game would void a pool's guarantee.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub enum LeftOutReason {
     Ticket,
     SameSeed,
     Duplicate,
@@ -21,7 +21,7 @@ pub enum Reason {
     NoMoves,
 }
 
-impl Reason {
+impl LeftOutReason {
     pub fn words(self) -> &'static str {
         match self {
             Self::Ticket => "with a ticket or signature that fails",
@@ -38,7 +38,7 @@ impl Reason {
 #[derive(Serialize)]
 pub struct LeftOut {
     pub source: String,
-    pub reason: Reason,
+    pub reason: LeftOutReason,
 }
 
 /// One player's result. Games without a name make one pool, with no player.
@@ -55,7 +55,7 @@ pub struct PoolResult {
 }
 
 #[derive(Default)]
-struct Account {
+struct PlayerPool {
     pool: Pool,
     /// Another player may share a seed with this one, so these are kept apart from the corpus's.
     seen: Copies<()>,
@@ -64,16 +64,21 @@ struct Account {
 }
 
 #[derive(Default)]
-pub(super) struct Pools(BTreeMap<Option<String>, Account>);
+pub(super) struct Pools(BTreeMap<Option<String>, PlayerPool>);
 
 impl Pools {
     /// A game that another player has too counts for both, since nothing shows whose it is.
-    pub(super) fn add(&mut self, verdict: &Verdict, source: &str, game: Option<(&Play, &Luck)>) {
+    pub(super) fn add(
+        &mut self,
+        verdict: &Verdict,
+        source: &str,
+        game: Option<(&PlaySignals, &Luck)>,
+    ) {
         let account = self.0.entry(verdict.player().map(String::from)).or_default();
         let added = match game {
-            _ if verdict.is_disowned() => Err(Reason::Ticket),
+            _ if verdict.has_failed_signature() => Err(LeftOutReason::Ticket),
             Some((play, luck)) => account.add(play, luck),
-            None => Err(Reason::NoMoves),
+            None => Err(LeftOutReason::NoMoves),
         };
         match added {
             Ok(()) => account.games += 1,
@@ -83,7 +88,7 @@ impl Pools {
 
     /// The luckiest first.
     pub(super) fn results(self) -> Vec<PoolResult> {
-        let result = |(player, Account { pool, games, left_out, .. })| PoolResult {
+        let result = |(player, PlayerPool { pool, games, left_out, .. })| PoolResult {
             player,
             games,
             luck: pool.luck(),
@@ -95,19 +100,19 @@ impl Pools {
     }
 }
 
-impl Account {
-    fn add(&mut self, play: &Play, luck: &Luck) -> Result<(), Reason> {
+impl PlayerPool {
+    fn add(&mut self, play: &PlaySignals, luck: &Luck) -> Result<(), LeftOutReason> {
         let repeats = self.seen.add(&play.fingerprint, ());
         if repeats.same_seed_as.is_some() {
-            Err(Reason::SameSeed)
+            Err(LeftOutReason::SameSeed)
         } else if repeats.is_copy() {
-            Err(Reason::Duplicate)
+            Err(LeftOutReason::Duplicate)
         } else if repeats.shared_opening.is_some() {
-            Err(Reason::SharedOpening)
+            Err(LeftOutReason::SharedOpening)
         } else if self.pool.add(luck) {
             Ok(())
         } else {
-            Err(if play.is_faulty { Reason::Fault } else { Reason::MissingSpawn })
+            Err(if play.is_faulty { LeftOutReason::Fault } else { LeftOutReason::MissingSpawn })
         }
     }
 }

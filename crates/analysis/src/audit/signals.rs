@@ -27,7 +27,7 @@ tileproof_core::named! {
 
 /// A game's verdict and signals: the object of `audit --json`.
 #[derive(Serialize)]
-pub struct Audited {
+pub struct AuditedGame {
     /// The verdict of `verify`.
     #[serde(flatten)]
     pub verdict: Verdict,
@@ -78,7 +78,7 @@ impl fmt::Display for JudgedPace {
     }
 }
 
-impl Audited {
+impl AuditedGame {
     /// The p of its luck, or 1 if that was not tested.
     pub fn p(&self) -> f64 {
         self.luck.as_ref().map_or(1.0, Luck::p)

@@ -60,7 +60,8 @@ impl SharedRun {
 
     /// The longest one that chance does not explain.
     pub fn of(first: &History, second: &History) -> Option<Self> {
-        let (first, second) = (Trace::of(first), Trace::of(second));
+        let first = Trace::of(first);
+        let second = Trace::of(second);
         let b = Vec::from_iter(second.steps(Symmetry::default()));
         let mut longest: Option<Self> = None;
         for symmetry in Symmetry::all() {

@@ -13,7 +13,7 @@ use tileproof_record::{Replay, Spawns};
 use tileproof_verify::History;
 
 pub use self::comparison::{Comparison, SharedRun};
-use self::runs::Mark;
+use self::runs::RunMarker;
 pub use self::symmetry::Symmetry;
 use self::trace::{COINCIDENCE_BITS, Trace};
 
@@ -34,7 +34,7 @@ pub struct Fingerprint {
     game: GameHash,
     seed: Option<GameHash>,
     openings: Vec<(usize, OpeningHash)>,
-    marks: Vec<Mark>,
+    marks: Vec<RunMarker>,
     symmetry: Symmetry,
     is_short: bool,
 }
@@ -104,7 +104,7 @@ impl<T> Repeats<'_, T> {
 }
 
 #[derive(Debug)]
-struct Entry<T> {
+struct SeenGame<T> {
     label: T,
     symmetry: Symmetry,
     is_seeded: bool,
@@ -113,7 +113,7 @@ struct Entry<T> {
 /// The games seen so far, at about 200 bytes each, 4 a move, and their labels.
 #[derive(Debug)]
 pub struct Copies<T> {
-    entries: Vec<Entry<T>>,
+    entries: Vec<SeenGame<T>>,
     /// Keyed by the game, and for a short seeded one also by the game and seed together.
     games: HashMap<GameHash, usize>,
     openings: HashMap<OpeningHash, usize>,
@@ -123,8 +123,13 @@ pub struct Copies<T> {
 
 impl<T> Default for Copies<T> {
     fn default() -> Self {
-        let (games, openings, marks, seeds) = Default::default();
-        Self { entries: Vec::new(), games, openings, marks, seeds }
+        Self {
+            entries: Vec::new(),
+            games: Default::default(),
+            openings: Default::default(),
+            marks: Default::default(),
+            seeds: Default::default(),
+        }
     }
 }
 
@@ -133,7 +138,7 @@ impl<T> Copies<T> {
     pub fn add(&mut self, print: &Fingerprint, label: T) -> Repeats<'_, T> {
         let this = self.entries.len();
         let is_seeded = print.seed.is_some();
-        self.entries.push(Entry { label, symmetry: print.symmetry, is_seeded });
+        self.entries.push(SeenGame { label, symmetry: print.symmetry, is_seeded });
         let earlier = |first: &mut usize| Some(*first).filter(|&first| first != this);
 
         let mut original = earlier(self.games.entry(print.game).or_insert(this));
@@ -149,7 +154,7 @@ impl<T> Copies<T> {
             shared = first.map(|first| (first, 0..moves)).or(shared);
         }
         let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
-        for Mark { hash, moves } in &print.marks {
+        for RunMarker { hash, moves } in &print.marks {
             let Some(first) = earlier(self.marks.entry(*hash).or_insert(this)) else { continue };
             match runs.last_mut() {
                 Some((other, run)) if *other == first && moves.start < run.end => {

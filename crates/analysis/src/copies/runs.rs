@@ -18,14 +18,14 @@ const NEIGHBOURS: usize = 16;
 const MOST_MARKS: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Mark {
+pub(super) struct RunMarker {
     pub hash: u64,
     /// Counting from 0.
     pub moves: Range<usize>,
 }
 
 /// In order of play.
-pub(super) fn marks(trace: &Trace) -> Vec<Mark> {
+pub(super) fn marks(trace: &Trace) -> Vec<RunMarker> {
     let stretches = stretches(trace);
     let mut hashes = vec![u64::MAX; stretches.len()];
     for symmetry in Symmetry::all() {
@@ -44,7 +44,10 @@ pub(super) fn marks(trace: &Trace) -> Vec<Mark> {
     chosen.sort_by_key(|&at| hashes[at]);
     chosen.truncate(MOST_MARKS);
     chosen.sort_unstable();
-    chosen.into_iter().map(|at| Mark { hash: hashes[at], moves: stretches[at].clone() }).collect()
+    chosen
+        .into_iter()
+        .map(|at| RunMarker { hash: hashes[at], moves: stretches[at].clone() })
+        .collect()
 }
 
 /// The stretch that begins at each move, as long as there is one.

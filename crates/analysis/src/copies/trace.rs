@@ -25,7 +25,8 @@ const BIT: u64 = 256;
 impl Trace {
     pub(super) fn of(history: &History) -> Self {
         let rules = history.rules();
-        let (mut steps, mut surprise) = (Vec::new(), vec![0]);
+        let mut steps = Vec::new();
+        let mut surprise = vec![0];
         for step in history.steps() {
             let likeliest = rules.spawn_cells(&step.slid).map(|cell| cell.chance).reduce(f64::max);
             let chance = likeliest.filter(|_| step.spawn.is_some()).unwrap_or(1.0);

@@ -13,9 +13,9 @@ use tileproof_core::{Bitboard, Board, Direction, RuleSet, Rules};
 
 use self::small_size::SmallSize;
 use self::solver::Solver;
-use self::table::{Table, block_of};
+use self::table::{ValueTable, block_of};
 pub use self::worth::Worth;
-use crate::grid::Grid;
+use crate::grid::SearchBoard;
 
 /// Raised with any change to the file's layout or values, so that older files are solved anew.
 const FILE_VERSION: u32 = 1;
@@ -45,7 +45,7 @@ pub struct Puzzle(Rules);
 pub struct Solution {
     puzzle: Puzzle,
     small: SmallSize,
-    table: Arc<Table>,
+    table: Arc<ValueTable>,
 }
 
 /// A figure for each of [`Direction::ALL`]; none for a move that changes nothing.
@@ -74,7 +74,8 @@ impl Puzzle {
     /// Values every board that a game can reach, and tells `progress` the share that is done.
     pub fn solve(self, mut progress: impl FnMut(f64)) -> Solution {
         let small = self.small();
-        let (nothing, mut table) = (Table::new(small), Table::new(small));
+        let nothing = ValueTable::new(small);
+        let mut table = ValueTable::new(small);
         let solver = Solver::new(small, self.0, &nothing);
         let most_layers = f64::from(2 << small.size().area());
         let layers = solver.list(solver.openings(), |layers| {
@@ -104,7 +105,7 @@ impl Puzzle {
             let slides = boards.iter().flat_map(|board| board.slides());
             slides.filter_map(|slid| small.pack(&slid).map(block_of)).collect()
         });
-        let table = Table::read(small, &self.title(), file, |block| {
+        let table = ValueTable::read(small, &self.title(), file, |block| {
             block.0 <= LARGEST_OPENING || blocks.as_ref().is_none_or(|only| only.contains(&block))
         })?;
         Some(Solution { puzzle: self, small, table: Arc::new(table) })
@@ -144,7 +145,7 @@ impl Solution {
         worth: impl Fn(Board) -> Option<Worth>,
     ) -> Option<Worth> {
         let mut mean = Worth::default();
-        for cell in Grid::empty_cells(board) {
+        for cell in SearchBoard::empty_cells(board) {
             for (tile, chance) in self.puzzle.0.tile_chances() {
                 mean.add(chance / board.empties() as f64, &worth(board.with(cell, tile))?);
             }

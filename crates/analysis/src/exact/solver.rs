@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use tileproof_core::{Bitboard, Rules, Tile};
 
 use super::small_size::{SmallSize, largest_exponent};
-use super::table::Table;
+use super::table::ValueTable;
 use super::worth::Worth;
 
 /// Fewer boards than this are not worth another thread.
@@ -23,7 +23,7 @@ pub(super) struct Layers {
 
 /// A layer's boards with their values.
 #[derive(Default)]
-pub(super) struct Valued {
+pub(super) struct ValuedLayer {
     pub(super) boards: Vec<Bitboard>,
     pub(super) worths: Vec<Worth>,
     places: HashMap<Bitboard, usize>,
@@ -34,11 +34,11 @@ pub(super) struct Solver<'a> {
     /// The tiles that can spawn, with their chances.
     tiles: Vec<(Tile, f64)>,
     /// Boards that are solved already, where the search stops.
-    known: &'a Table,
+    known: &'a ValueTable,
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn new(small: SmallSize, rules: Rules, known: &'a Table) -> Self {
+    pub(super) fn new(small: SmallSize, rules: Rules, known: &'a ValueTable) -> Self {
         Self { small, tiles: rules.tile_chances().collect(), known }
     }
 
@@ -91,15 +91,16 @@ impl<'a> Solver<'a> {
     }
 
     /// Values the layers from the last to the first, shows each to `keep`, and returns the first.
-    pub(super) fn value(&self, layers: Layers, mut keep: impl FnMut(&Valued)) -> Valued {
-        let mut later = [Valued::default(), Valued::default()];
+    pub(super) fn value(&self, layers: Layers, mut keep: impl FnMut(&ValuedLayer)) -> ValuedLayer {
+        let mut later = [ValuedLayer::default(), ValuedLayer::default()];
         for boards in layers.slid.into_iter().rev() {
             let worths = self.worths(&boards, &later);
             later.swap(0, 1);
             let layer = &mut later[0];
             layer.places.clear();
             layer.places.extend(boards.iter().copied().zip(0..));
-            (layer.boards, layer.worths) = (boards, worths);
+            layer.boards = boards;
+            layer.worths = worths;
             keep(layer);
         }
         let [first, _] = later;
@@ -107,7 +108,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Values a layer on all cores.
-    fn worths(&self, boards: &[Bitboard], later: &[Valued; 2]) -> Vec<Worth> {
+    fn worths(&self, boards: &[Bitboard], later: &[ValuedLayer; 2]) -> Vec<Worth> {
         let mut worths = vec![Worth::default(); boards.len()];
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let share = boards.len().div_ceil(cores).max(LEAST_SHARE);
@@ -123,7 +124,7 @@ impl<'a> Solver<'a> {
         worths
     }
 
-    fn mean_over_spawns(&self, slid: Bitboard, later: &[Valued; 2]) -> Worth {
+    fn mean_over_spawns(&self, slid: Bitboard, later: &[ValuedLayer; 2]) -> Worth {
         let mut mean = Worth::default();
         for (board, tile, chance) in self.spawns(slid) {
             let mut best = Worth::default();
@@ -137,7 +138,7 @@ impl<'a> Solver<'a> {
     }
 }
 
-impl Valued {
+impl ValuedLayer {
     #[inline]
     pub(super) fn get(&self, slid: Bitboard) -> Option<Worth> {
         self.places.get(&slid).map(|&place| self.worths[place])

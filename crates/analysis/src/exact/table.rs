@@ -24,24 +24,24 @@ const CHANCE_PARTS: f64 = 1e9;
 /// About twice what the largest table has, so that a damaged length costs little.
 const MOST_WORDS: usize = 200_000_000;
 
-struct Block {
+struct ValueBlock {
     boards: usize,
     /// The score, and the chances of the tiles above the largest that some board can make.
     figures: usize,
     words: Vec<Word>,
 }
 
-pub(super) struct Table {
+pub(super) struct ValueTable {
     small: SmallSize,
     pub(super) states: u64,
-    blocks: BTreeMap<BlockId, Block>,
+    blocks: BTreeMap<BlockId, ValueBlock>,
 }
 
 pub(super) fn block_of(board: Bitboard) -> BlockId {
     (tile_sum(board), largest_exponent(board))
 }
 
-impl Table {
+impl ValueTable {
     pub(super) fn new(small: SmallSize) -> Self {
         Self { small, states: 0, blocks: BTreeMap::new() }
     }
@@ -67,7 +67,7 @@ impl Table {
                 let figures = [worth.score() * SCORE_PARTS].into_iter().chain(chances);
                 words.extend(figures.map(|parts| ((parts + 0.5) as u32).to_le_bytes()));
             }
-            self.blocks.insert(id, Block { boards: group.len(), figures: 1 + tiles, words });
+            self.blocks.insert(id, ValueBlock { boards: group.len(), figures: 1 + tiles, words });
         }
     }
 
@@ -116,11 +116,13 @@ impl Table {
         let mut found = vec![0; title.len()];
         file.read_exact(&mut found).ok().filter(|()| found == title.as_bytes())?;
         let mut table = Self { states: u64::from_le_bytes(next(&mut file)?), ..Self::new(small) };
-        let (mut words, mut room) = (Vec::new(), MOST_WORDS);
+        let mut words = Vec::new();
+        let mut room = MOST_WORDS;
         loop {
             let mut word = || next(&mut file).map(u32::from_le_bytes);
             let id = (word()?, u8::try_from(word()?).ok()?);
-            let (boards, figures) = (word()? as usize, word()? as usize);
+            let boards = word()? as usize;
+            let figures = word()? as usize;
             if boards == 0 || figures == 0 {
                 break;
             }
@@ -129,7 +131,7 @@ impl Table {
             words.resize(length, [0; 4]);
             file.read_exact(words.as_flattened_mut()).ok()?;
             if wanted(id) {
-                table.blocks.insert(id, Block { boards, figures, words: words.clone() });
+                table.blocks.insert(id, ValueBlock { boards, figures, words: words.clone() });
             }
         }
         let checksum = file.crc().sum().to_le_bytes();

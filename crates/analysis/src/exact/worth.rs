@@ -27,14 +27,14 @@ impl Worth {
         tiles.map(|tile| (tile, self.chance(tile))).filter(|&(_, chance)| chance > 0.0)
     }
 
-    /// The same with the points of the move that led here.
+    /// Adds the points of the move that led here.
     #[inline]
     pub(super) fn plus(mut self, points: f64) -> Self {
         self.0[0] += points;
         self
     }
 
-    /// The same on a board whose largest tile has this exponent.
+    /// Makes certain every tile up to this exponent, since the board has one as large.
     pub(super) fn having(mut self, exponent: u8) -> Self {
         self.0[1..=usize::from(exponent)].fill(1.0);
         self

@@ -7,7 +7,7 @@ use tileproof_verify::fairness::FOUR_ODDS;
 
 use crate::exact::Solution;
 
-use crate::grid::{self, Grid};
+use crate::grid::{self, SearchBoard};
 use crate::risk::risk;
 
 /// The families, in order: fours, cells, risk, value, value on crowded boards, and rank by the
@@ -38,7 +38,8 @@ const EXACT_FLOOR: f64 = 0.02;
 const RISK_HORIZON: usize = 3;
 /// The value bets count a spawn as at most this much worse than the best one.
 const VALUE_RANGE: f32 = 4000.0;
-/// The same for the corner heuristic, and what one of its points is worth in the lines heuristic's.
+/// By the corner heuristic, a spawn counts as at most this much worse than the best one. One of its
+/// points is worth `CORNER_POINT` points of the lines heuristic.
 const CORNER_RANGE: f32 = 8.0;
 const CORNER_POINT: f32 = 20.0;
 /// A move that looks this much worse than another doubles the value bets' sharpness.
@@ -56,7 +57,7 @@ const CLASSES: usize = FIRST_QUARTER + 4;
 
 /// A spawn that could come, and what the heuristics make of it.
 #[derive(Clone, Copy, Debug)]
-struct Outcome {
+struct PossibleSpawn {
     place: SpawnCell,
     tile: Tile,
     chance: f64,
@@ -73,7 +74,7 @@ pub(super) struct Bets {
     rules: Rules,
     solution: Option<Solution>,
     places: Vec<SpawnCell>,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<PossibleSpawn>,
     /// The board of the last bets, with its spawn once they are settled.
     board: Board,
     /// How much better another move looked than the one made; 0 where that is not judged.
@@ -85,7 +86,8 @@ pub(super) struct Bets {
 
 impl Bets {
     pub(super) fn new(rules: Rules, solution: Option<Solution>) -> Self {
-        let (seen, due) = ([0.0; CLASSES], [0.0; CLASSES]);
+        let seen = [0.0; CLASSES];
+        let due = [0.0; CLASSES];
         let board = Board::empty(rules.size());
         Self {
             rules,
@@ -103,7 +105,8 @@ impl Bets {
     pub(super) fn place(&mut self, slid: &Board) {
         self.places.clear();
         self.places.extend(self.rules.spawn_cells(slid));
-        let (before, packed) = (grid::packed(&self.board), grid::packed(slid));
+        let before = grid::packed(&self.board);
+        let packed = grid::packed(slid);
         match packed {
             Some(packed) => self.list_outcomes(packed),
             None => self.list_outcomes(*slid),
@@ -117,24 +120,26 @@ impl Bets {
     /// on a board that it lacks.
     fn weigh_exactly(&mut self) -> Option<()> {
         let solution = self.solution.as_ref()?;
-        let value =
-            |o: &Outcome| Some(solution.best(&self.board.with(o.place.index, o.tile))?.score());
+        let value = |o: &PossibleSpawn| {
+            Some(solution.best(&self.board.with(o.place.index, o.tile))?.score())
+        };
         let values: Vec<f64> = self.outcomes.iter().map(value).collect::<Option<_>>()?;
         let mean: f64 = self.outcomes.iter().zip(&values).map(|(o, value)| o.chance * value).sum();
         for (outcome, value) in self.outcomes.iter_mut().zip(values) {
-            let (worth, safety) = (value + EXACT_FLOOR * mean, 1.0 - outcome.risk + EXACT_FLOOR);
+            let worth = value + EXACT_FLOOR * mean;
+            let safety = 1.0 - outcome.risk + EXACT_FLOOR;
             outcome.exact = EXACT_POWERS.map(|(a, b)| worth.powf(a) * safety.powf(b));
         }
         Some(())
     }
 
-    fn list_outcomes<G: Grid>(&mut self, slid: G) {
+    fn list_outcomes<G: SearchBoard>(&mut self, slid: G) {
         let judged = self.places.len() <= MOST_JUDGED_PLACES;
         self.outcomes.clear();
         for &place in &self.places {
             for (tile, chance) in self.rules.tile_chances() {
                 let grid = slid.with(place.index, tile);
-                self.outcomes.push(Outcome {
+                self.outcomes.push(PossibleSpawn {
                     place,
                     tile,
                     chance: chance * place.chance,
@@ -193,7 +198,7 @@ impl Bets {
         least
     }
 
-    fn factors(&self, dealt: &Outcome) -> PerBet {
+    fn factors(&self, dealt: &PossibleSpawn) -> PerBet {
         let value = self.value_factors(dealt);
         [
             four_factors(self.rules, dealt.tile),
@@ -215,7 +220,8 @@ impl Bets {
         let weights = |place: &SpawnCell| {
             let classes = classes(place);
             std::array::from_fn(|bet| {
-                let (class, prior) = (classes[bet / 2], CELL_PRIORS[bet % 2]);
+                let class = classes[bet / 2];
+                let prior = CELL_PRIORS[bet % 2];
                 (self.seen[class] + prior) / (self.due[class] + prior)
             })
         };
@@ -223,12 +229,12 @@ impl Bets {
     }
 
     /// Bets against spawns that bring the end near.
-    fn risk_factors(&self, dealt: &Outcome) -> Family {
+    fn risk_factors(&self, dealt: &PossibleSpawn) -> Family {
         self.in_proportion(dealt, |outcome| RISK_STAKES.map(|stake| 1.0 - stake * outcome.risk))
     }
 
     /// Bets on spawns by how near they come to the best one, each bet twice as sharp as the last.
-    fn value_factors(&self, dealt: &Outcome) -> Family {
+    fn value_factors(&self, dealt: &PossibleSpawn) -> Family {
         let best = [0, 1].map(|heuristic| {
             self.outcomes.iter().fold(f32::MIN, |best, o| best.max(o.values[heuristic]))
         });
@@ -247,14 +253,18 @@ impl Bets {
     }
 
     /// Bets on spawns that `heuristic` ranks above most others.
-    fn rank_factors(&self, dealt: &Outcome, heuristic: usize) -> Family {
+    fn rank_factors(&self, dealt: &PossibleSpawn, heuristic: usize) -> Family {
         let value = dealt.values[heuristic];
         let side = |other: f32| f64::from(i8::from(other < value) - i8::from(other > value));
         let lead: f64 = self.outcomes.iter().map(|o| o.chance * side(o.values[heuristic])).sum();
         RANK_STAKES.map(|stake| 1.0 + stake * lead)
     }
 
-    fn in_proportion(&self, dealt: &Outcome, weights: impl Fn(&Outcome) -> Family) -> Family {
+    fn in_proportion(
+        &self,
+        dealt: &PossibleSpawn,
+        weights: impl Fn(&PossibleSpawn) -> Family,
+    ) -> Family {
         normalised(weights(dealt), self.outcomes.iter().map(|o| (o.chance, weights(o))))
     }
 }
@@ -281,7 +291,7 @@ fn classes(place: &SpawnCell) -> [usize; 3] {
 }
 
 /// Each heuristic's value of its favourite slide, or of a lost game if there is none.
-fn best_values<G: Grid>(grid: G) -> [f32; 2] {
+fn best_values<G: SearchBoard>(grid: G) -> [f32; 2] {
     let values = grid.moves().map(|(_, slid)| [slid.lines_value(), slid.corner_value()]);
     values.fold([LOST, 0.0], |best, next| [best[0].max(next[0]), best[1].max(next[1])])
 }
@@ -291,7 +301,7 @@ fn expected_value(slid: Bitboard) -> f32 {
     let best_after = |cell| {
         slid.with(cell, Tile::TWO).moves().map(|(_, next)| next.lines_value()).fold(LOST, f32::max)
     };
-    Grid::empty_cells(slid).map(best_after).sum::<f32>() / slid.empties() as f32
+    SearchBoard::empty_cells(slid).map(best_after).sum::<f32>() / slid.empties() as f32
 }
 
 #[cfg(test)]

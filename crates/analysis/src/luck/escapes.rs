@@ -17,7 +17,8 @@ pub struct Escapes {
 
 impl Escapes {
     pub(crate) fn of(history: &History) -> Self {
-        let (mut bets, mut escapes) = (Bets::new(history.rules(), None), Self::default());
+        let mut bets = Bets::new(history.rules(), None);
+        let mut escapes = Self::default();
         for step in history.steps().filter(|step| !step.is_faulty) {
             bets.place(&step.slid);
             if let Some((expected, is_safe)) = step.spawn.and_then(|spawn| bets.escape(spawn)) {

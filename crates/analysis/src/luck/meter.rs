@@ -42,7 +42,7 @@ impl LuckMeter {
         Self::with_solution(rules, None)
     }
 
-    /// The same, and if there is a `solution` of the game's size, with bets on its exact values. The
+    /// A meter that also bets on exact values, if there is a `solution` of the game's size. The
     /// guarantee holds whatever rate of 4s it was solved for.
     pub fn with_solution(rules: Rules, solution: Option<&Solution>) -> Self {
         let wealth = [[1.0; 6]; FAMILIES];
@@ -152,7 +152,7 @@ impl Luck {
         Self::with_solution(history, None)
     }
 
-    /// The same, and if there is a `solution` of the game's size, with bets on its exact values.
+    /// The luck of a game, with bets on exact values too if there is a `solution` of its size.
     pub fn with_solution(history: &History, solution: Option<&Solution>) -> Self {
         let mut meter = LuckMeter::with_solution(history.rules(), solution);
         history.steps().for_each(|step| meter.observe_step(&step));

@@ -95,7 +95,8 @@ impl Luck {
     /// None for any other verdict, or if no game gives that board and score.
     pub fn of_claim(verdict: &Verdict) -> Option<Self> {
         verdict.evidence().filter(|&evidence| evidence == Evidence::Board)?;
-        let (rules, fours) = (verdict.rules()?, verdict.fours()?);
+        let rules = verdict.rules()?;
+        let fours = verdict.fours()?;
         let seen = FourCount { fours, spawns: verdict.moves()? + rules.opening_tiles() as u64 };
         // Only the bets on the rate of 4s can be placed, so they get the whole stake.
         let p = seen.p_value(rules);
@@ -112,7 +113,8 @@ impl Luck {
             RISK | EXACT => Signal::Escapes,
             _ => Signal::HelpfulSpawns,
         });
-        let (key_moves, end) = (Vec::new(), Wealth::default());
+        let key_moves = Vec::new();
+        let end = Wealth::default();
         Self { p, signal, key_moves, count, peak, end, lacks_spawn: false }
     }
 

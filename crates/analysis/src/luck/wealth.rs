@@ -41,7 +41,8 @@ impl Wealth {
         let mut result = self.clone();
         if other.has_exact && !self.has_exact {
             // The exact bets get their share of what there is, which leaves the total as it was.
-            (result.logs[EXACT], result.has_exact) = ([self.log_mean(); 6], true);
+            result.logs[EXACT] = [self.log_mean(); 6];
+            result.has_exact = true;
         }
         let others = other.logs.as_flattened();
         for (mine, other) in result.logs.as_flattened_mut().iter_mut().zip(others) {

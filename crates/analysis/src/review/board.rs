@@ -42,8 +42,8 @@ impl BoardReview {
             let tiles = moves.iter().flatten().flat_map(|worth| worth.chances_above(reached));
             tiles.map(|(tile, _)| (tile.value(), Options::of_chances(&moves, tile))).collect()
         });
-        let (values, risks) =
-            (moves.as_ref().map(Options::of_values), Options::of_risks(rules, board));
+        let values = moves.as_ref().map(Options::of_values);
+        let risks = Options::of_risks(rules, board);
         let best = values.unwrap_or(risks).best().map(Direction::name).collect();
         Ok(Self { board: *board, values, chance_of_tile, risks, horizon: Measure::HORIZON, best })
     }

@@ -19,7 +19,7 @@ pub struct GameReview {
     pub split: Option<Split>,
     /// The moves left after undos.
     pub moves: usize,
-    /// Those that no other move beats.
+    /// The moves that no other move beats.
     pub best_moves: usize,
     /// The moves at which some choice was worse than another.
     pub choices: usize,
@@ -92,13 +92,16 @@ impl GameReview {
     }
 
     fn new(history: &History, measure: Measure) -> Self {
-        let (score, moves) = (history.end().score(), history.steps().len());
-        let (mistakes, sums) = (Vec::new(), Vec::new());
+        let score = history.end().score();
+        let moves = history.steps().len();
+        let mistakes = Vec::new();
+        let sums = Vec::new();
         Self { measure, score, split: None, moves, best_moves: moves, choices: 0, mistakes, sums }
     }
 
     fn by_risk(history: &History) -> Self {
-        let (mut review, mut added) = (Self::new(history, Measure::Risk), 0.0);
+        let mut review = Self::new(history, Measure::Risk);
+        let mut added = 0.0;
         review.sums.push([0.0; 2]);
         for step in history.steps() {
             added += review.judge(&step, Options::of_risks(history.rules(), &step.before));
@@ -110,10 +113,12 @@ impl GameReview {
     fn by_value(history: &History, solution: &Solution) -> Option<Self> {
         let value_of = |board: &Board| solution.best(board).map(|worth| worth.score());
         let mut review = Self::new(history, Measure::Value);
-        let (mut board, mut left) = (*history.opening(), value_of(history.opening())?);
+        let mut board = *history.opening();
+        let mut left = value_of(history.opening())?;
         let first = history.opening_score() as f64 + left;
         let expected = if history.is_partial() { first } else { solution.new_game()?.score() };
-        let (mut luck, mut lost) = (first - expected, 0.0);
+        let mut luck = first - expected;
+        let mut lost = 0.0;
         review.sums.push([luck, lost]);
         for step in history.steps() {
             let options = Options::of_values(&solution.moves(&board)?);
@@ -133,7 +138,9 @@ impl GameReview {
 
     /// Notes the move if it is a mistake, and returns its cost.
     fn judge(&mut self, step: &Step, options: Options) -> f64 {
-        let (number, board, played) = (step.number, step.before, step.direction);
+        let number = step.number;
+        let board = step.before;
+        let played = step.direction;
         let cost = options.cost(played).unwrap_or(0.0);
         self.choices +=
             usize::from(Direction::ALL.into_iter().any(|each| options.cost(each) > Some(0.0)));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Counts(BTreeMap<u64, u64>);
+pub(super) struct ValueCounts(BTreeMap<u64, u64>);
 
 /// The centre, spread and shape of a figure over games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,13 +43,14 @@ pub struct Bin {
     pub games: u64,
 }
 
-impl Counts {
+impl ValueCounts {
     pub(super) fn add(&mut self, value: u64) {
         *self.0.entry(value).or_default() += 1;
     }
 
     pub(super) fn distribution(&self) -> Option<Distribution> {
-        let (&min, &max) = (self.0.keys().next()?, self.0.keys().next_back()?);
+        let &min = self.0.keys().next()?;
+        let &max = self.0.keys().next_back()?;
         let games: u64 = self.0.values().sum();
         let sum_of = |term: &dyn Fn(f64) -> f64| -> f64 {
             self.0.iter().map(|(&value, &count)| term(value as f64) * count as f64).sum()
@@ -89,7 +90,8 @@ impl Counts {
         let mut widths = (0..19).flat_map(|power| [1, 2, 5].map(|unit| unit * 10_u64.pow(power)));
         let width = widths.find(|width| max / width - min / width < 16).unwrap_or(u64::MAX);
         let bin = |number: u64| {
-            let (from, to) = (number * width, (number * width).saturating_add(width - 1));
+            let from = number * width;
+            let to = (number * width).saturating_add(width - 1);
             Bin { from, to, games: self.0.range(from..=to).map(|(_, count)| count).sum() }
         };
         (min / width..=max / width).map(bin).collect()
@@ -101,7 +103,7 @@ mod tests {
     use super::*;
 
     fn distribution(values: &[u64]) -> Option<Distribution> {
-        let mut counts = Counts::default();
+        let mut counts = ValueCounts::default();
         values.iter().for_each(|&value| counts.add(value));
         counts.distribution()
     }

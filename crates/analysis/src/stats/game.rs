@@ -26,14 +26,14 @@ pub struct GameStats {
     pub merges: u64,
     /// The time taken.
     #[serde(flatten)]
-    pub time: Time,
+    pub time: PlayTime,
     /// Each tile larger than all before it, in order of play.
     pub milestones: Vec<Milestone>,
 }
 
 /// The times that logs state. Both figures are none if they state none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Time {
+pub struct PlayTime {
     /// Their sum.
     pub millis: Option<u64>,
     /// The rate of the moves that have a time; none if that sum is 0.
@@ -42,7 +42,7 @@ pub struct Time {
     timed_moves: u64,
 }
 
-impl Time {
+impl PlayTime {
     pub(super) fn add(&mut self, other: Self) {
         let Some(more) = other.millis else { return };
         let millis = self.millis.unwrap_or(0).saturating_add(more);
@@ -83,7 +83,7 @@ impl GameStats {
             spawns: opening_fours.map_or(0, |_| opening.tiles().count() as u64),
             fours: opening_fours.map_or(0, u64::from),
             merges: 0,
-            time: Time::default(),
+            time: PlayTime::default(),
             milestones: Vec::new(),
         };
         for step in history.steps() {
@@ -93,11 +93,13 @@ impl GameStats {
                 stats.fours += u64::from(spawn.tile == Tile::FOUR);
             }
             let millis = step.millis.map(u64::from);
-            stats.time.add(Time { millis, moves_per_second: None, timed_moves: 1 });
+            stats.time.add(PlayTime { millis, moves_per_second: None, timed_moves: 1 });
             let tile = step.after.max_tile().map_or(0, Tile::value);
             if tile > stats.max_tile {
                 stats.max_tile = tile;
-                let (number, score, millis) = (step.number, step.score, stats.time.millis);
+                let number = step.number;
+                let score = step.score;
+                let millis = stats.time.millis;
                 stats.milestones.push(Milestone { tile, number, score, millis });
             }
         }

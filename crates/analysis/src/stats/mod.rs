@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::distribution::Counts;
+use self::distribution::ValueCounts;
 pub use self::distribution::{Bin, Distribution};
-pub use self::game::{GameStats, Milestone, Time};
+pub use self::game::{GameStats, Milestone, PlayTime};
 
 /// Gathers games into [`Stats`], without keeping them.
 #[derive(Clone, Debug, Default)]
@@ -20,9 +20,9 @@ pub struct StatsTally {
     spawns: u64,
     fours: u64,
     merges: u64,
-    time: Time,
-    moves: Counts,
-    scores: Counts,
+    time: PlayTime,
+    moves: ValueCounts,
+    scores: ValueCounts,
     max_tiles: BTreeMap<u64, u64>,
     moves_minus_merges: Option<[i64; 2]>,
     first_milestones: Vec<Milestone>,
@@ -34,7 +34,7 @@ pub struct StatsTally {
 pub struct Stats {
     /// The number of games.
     pub games: u64,
-    /// Those that are over.
+    /// The games that are over.
     pub over: u64,
     /// The games that open with no, one and two 4s.
     pub openings: [u64; 3],
@@ -52,7 +52,7 @@ pub struct Stats {
     pub merges: u64,
     /// The time of all games.
     #[serde(flatten)]
-    pub time: Time,
+    pub time: PlayTime,
     /// The least and most that moves exceed merges by, over games logged from opening to end.
     pub moves_minus_merges: Option<[i64; 2]>,
     /// If there is just one game, when it first made each tile.

@@ -109,7 +109,8 @@ fn any_board_at_any_rate_has_the_values_of_a_plain_search() {
             );
         }
     }
-    let (rules, huge) = (rules("2x2", 10), "65536 2 / . .".parse().unwrap());
+    let rules = rules("2x2", 10);
+    let huge = "65536 2 / . .".parse().unwrap();
     let refusal = BoardReview::of(rules, &huge, Some(&solved(rules))).unwrap_err();
     assert_eq!(refusal, ReviewError::Unreachable);
 }
@@ -117,7 +118,8 @@ fn any_board_at_any_rate_has_the_values_of_a_plain_search() {
 #[test]
 fn a_file_with_any_damage_is_refused() {
     let solution = solved(rules("2x2", 10));
-    let (puzzle, mut file) = (solution.puzzle(), Vec::new());
+    let puzzle = solution.puzzle();
+    let mut file = Vec::new();
     solution.write(&mut file).unwrap();
     let read = |file: &[u8]| puzzle.read(file, Some(&[])).map(|read| read.new_game());
     assert_eq!(read(&file), Some(solution.new_game()));
@@ -192,7 +194,8 @@ fn exact_bets_join_a_pool_at_no_gain_and_make_escapes_count() {
     // Of many games, the best one has the luck of a player who undoes.
     let games = (1..=3000).map(|seed| Strategy::Routine.play(rules, seed.into(), usize::MAX));
     let lucky = history(&games.max_by_key(Game::score).unwrap());
-    let (plain, exact) = (Luck::of(&lucky), Luck::with_solution(&lucky, Some(&solution)));
+    let plain = Luck::of(&lucky);
+    let exact = Luck::with_solution(&lucky, Some(&solution));
     assert!(exact.p() < plain.p() / 2.0, "{} against {}", exact.p(), plain.p());
 
     let no_moves = history(&Game::new(rules, 1.into()));

@@ -9,13 +9,13 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use tileproof_analysis::Luck;
-use tileproof_analysis::audit::{Conclusion, Finding, Ledger, Trigger};
+use tileproof_analysis::audit::{AuditState, Conclusion, GameFindings, Trigger};
 use tileproof_logs::Entry;
 use tileproof_verify::{Code, Run, Verdict, Verifier};
 
-use self::about::Dossier;
+use self::about::PlayerReport;
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::inputs::Inputs;
 use crate::key_args::KeyArgs;
 use crate::parallel::JobsArg;
@@ -97,7 +97,7 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let blank = self.keys.run_of(Verifier::new(self.policy.policy()?))?;
         let options = self.read.over(blank.verifier().policy().read_options());
-        let content = Content::View(&self.paths, self.force);
+        let content = OutputKind::View(&self.paths, self.force);
         let page =
             self.html.as_deref().map(|path| AtomicFile::create(path, content)).transpose()?;
         let mut inputs = Inputs::new(&self.paths, options)?.for_slow_work();
@@ -106,40 +106,41 @@ impl Args {
         }
         let solutions = Solutions::new(blank.verifier().policy().four_percent);
         let examine = |entries: Vec<Entry>| {
-            let games = blank.verify_apart(&entries).into_iter().zip(entries);
+            let games = blank.verify_without_counting(&entries).into_iter().zip(entries);
             Vec::from_iter(games.map(|(verdict, entry)| self.examine(verdict, entry, &solutions)))
         };
 
-        let mut dossier = self.about.as_deref().map(Dossier::new);
-        let (mut run, mut ledger) = (blank.clone(), Ledger::new(self.pool, self.human_limit));
-        let gaps = inputs.process(self.jobs.threads(), examine, |findings| {
+        let mut player_report = self.about.as_deref().map(PlayerReport::new);
+        let mut run = blank.clone();
+        let mut state = AuditState::new(self.pool, self.human_limit);
+        let unread = inputs.process(self.jobs.threads(), examine, |findings| {
             let mut listing = Vec::new();
             for mut finding in findings {
                 run.add(&mut finding.verdict);
-                let game = ledger.add(finding);
-                if let Some(dossier) = &mut dossier {
-                    dossier.add(&game);
+                let game = state.add(finding);
+                if let Some(player_report) = &mut player_report {
+                    player_report.add(&game);
                 } else if self.json {
                     write_json(&mut listing, &game)?;
                 } else if !self.quiet {
                     text::write_game(&mut listing, &game)?;
                 }
-                ledger.keep(game);
+                state.keep(game);
             }
             Ok(self.stdout().write_all(&listing)?)
         })?;
 
-        gaps.add_to(&mut run);
+        unread.add_to(&mut run);
         if self.exact && !solutions.were_used() {
             terminal::warning("--exact added no bet: no game is classic on up to 9 cells");
         }
 
-        let conclusion = ledger.conclude();
+        let conclusion = state.conclude();
         for failure in self.failures(&conclusion) {
             run.fail(Code::AuditSignal, failure);
         }
-        match dossier {
-            Some(dossier) => dossier.write(&mut io::stdout(), &conclusion)?,
+        match player_report {
+            Some(player_report) => player_report.write(&mut io::stdout(), &conclusion)?,
             None => self.write_conclusion(&run, &conclusion)?,
         }
         if let Some(mut page) = page {
@@ -150,7 +151,7 @@ impl Args {
         Ok(exit_code(run.status()))
     }
 
-    fn examine(&self, verdict: Verdict, entry: Entry, solutions: &Solutions) -> Finding {
+    fn examine(&self, verdict: Verdict, entry: Entry, solutions: &Solutions) -> GameFindings {
         let exhibit_below = match &self.about {
             Some(player) if verdict.player() == Some(player) => 1.0,
             None if self.html.is_some() => Luck::FLAG,
@@ -159,7 +160,7 @@ impl Args {
         let replay = entry.replay.ok();
         let played = replay.as_ref().filter(|replay| self.exact && !replay.events.is_empty());
         let solution = played.and_then(|replay| solutions.get(replay.rules));
-        Finding::of(verdict, replay, solution.as_ref(), exhibit_below)
+        GameFindings::of(verdict, replay, solution.as_ref(), exhibit_below)
     }
 
     fn stdout(&self) -> Box<dyn Write> {

@@ -1,4 +1,4 @@
-mod target;
+mod output_format;
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use tileproof_logs::{Entry, ReadOptions, Reader, Source};
 
-use self::target::{Converted, Target};
+use self::output_format::{Converted, OutputFormat};
 use crate::atomic_file::{AtomicFile, Lock};
-use crate::guard::{Content, ForceArg, holds_our_games_alone};
+use crate::guard::{ForceArg, OutputKind, holds_our_games_alone};
 use crate::inputs::Inputs;
 use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
@@ -34,7 +34,7 @@ pub(crate) struct Args {
     game: Option<NonZeroUsize>,
     /// The format to write [default: that of the output's name]
     #[arg(long, value_enum, required_unless_present = "output")]
-    to: Option<Target>,
+    to: Option<OutputFormat>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,8 +59,9 @@ impl Args {
         let target = self.target()?;
         let mut inputs = Inputs::new(&self.paths, self.read.options())?.only_game(self.game)?;
         let output = self.output.as_deref();
-        let mut file =
-            output.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
+        let mut file = output
+            .map(|path| AtomicFile::create(path, OutputKind::Games(self.force)))
+            .transpose()?;
         let in_place = output.filter(|path| self.is_input(path));
         // On Windows the lock would keep our own reader out.
         let _lock = in_place.filter(|_| cfg!(unix)).map(Lock::wait_for).transpose()?;
@@ -83,13 +84,14 @@ impl Args {
         }
         let may_lose = self.lossy || (in_place.is_some() && self.force.force);
 
-        let mut tally = Tally { hashes: in_folder.map(|_| HashSet::new()), ..Tally::default() };
+        let mut tally =
+            Progress { hashes: in_folder.map(|_| HashSet::new()), ..Progress::default() };
         let convert = |entry: Entry| {
             let game = entry.replay.map_err(Into::into).and_then(|replay| target.convert(&replay));
             (game.and_then(|game| accept(game, may_lose)), entry.source)
         };
         let convert_all = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(convert));
-        let gaps = inputs.process(self.jobs.threads(), convert_all, |games| {
+        let unread = inputs.process(self.jobs.threads(), convert_all, |games| {
             let mut bytes = Vec::new();
             for (game, source) in games {
                 bytes.extend(tally.add(game, &source));
@@ -102,7 +104,7 @@ impl Args {
         })?;
         io::stdout().flush()?;
 
-        let is_whole = !gaps.report() && tally.refused == 0;
+        let is_whole = !unread.report() && tally.refused == 0;
         if let Some((file, path)) = file.zip(output) {
             // The file may be the only copy of the games that were refused.
             let name = path.display();
@@ -114,17 +116,22 @@ impl Args {
             );
             file.commit()?;
         }
-        Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::TROUBLE.into() })
+        Ok(if is_whole { ExitCode::SUCCESS } else { crate::report::ERROR_STATUS.into() })
     }
 
-    fn target(&self) -> anyhow::Result<Target> {
+    fn target(&self) -> anyhow::Result<OutputFormat> {
         let target = match (self.to, &self.output) {
             (Some(target), _) => target,
-            (None, Some(path)) if names_binary(path).context("without --to")? => Target::Binary,
-            (None, _) => Target::Json,
+            (None, Some(path)) if names_binary(path).context("without --to")? => {
+                OutputFormat::Binary
+            }
+            (None, _) => OutputFormat::Json,
         };
         let is_shown = self.output.is_none() && io::stdout().is_terminal();
-        ensure!(target != Target::Binary || !is_shown, "binary output needs -o FILE or a pipe");
+        ensure!(
+            target != OutputFormat::Binary || !is_shown,
+            "binary output needs -o FILE or a pipe"
+        );
         Ok(target)
     }
 
@@ -162,7 +169,7 @@ fn accept(game: Converted, may_lose: bool) -> anyhow::Result<Converted> {
 
 /// What became of the games so far.
 #[derive(Default)]
-struct Tally {
+struct Progress {
     written: u64,
     refused: u64,
     has_lost: bool,
@@ -170,7 +177,7 @@ struct Tally {
     hashes: Option<HashSet<u64>>,
 }
 
-impl Tally {
+impl Progress {
     /// Reports what a game loses or why it is refused, and returns what to write of it.
     fn add(&mut self, game: anyhow::Result<Converted>, source: &Source) -> Vec<u8> {
         let game = match game {
@@ -193,7 +200,7 @@ impl Tally {
     }
 
     /// Whether each game in the file at `path` is, whole, among those written.
-    fn keeps_all_of(&self, path: &Path, target: Target) -> io::Result<bool> {
+    fn keeps_all_of(&self, path: &Path, target: OutputFormat) -> io::Result<bool> {
         let Some(hashes) = &self.hashes else { return Ok(!self.has_lost) };
         let is_written = |entry: Entry| {
             let game = entry.replay.ok().and_then(|replay| target.convert(&replay).ok());

@@ -56,7 +56,8 @@ impl Args {
             Ok((replay, history))
         };
         let (game_a, game_b) = self.game.unzip();
-        let (a, b) = (read(&self.a, game_a)?, read(&self.b, game_b)?);
+        let a = read(&self.a, game_a)?;
+        let b = read(&self.b, game_b)?;
         let out = &mut io::stdout().lock();
         write_game(out, "A", &a)?;
         write_game(out, "B", &b)?;

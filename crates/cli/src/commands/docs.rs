@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use figure::{Artist, Picture};
-use report::Report;
+use figure::{MarkerDrawer, Picture};
+use report::DocsReport;
 use tileproof_render::page::Page;
 use tree::Tree;
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::Content;
+use crate::guard::OutputKind;
 use crate::inputs::read_whole;
 use crate::writing::{create_folder, hash};
 
@@ -51,7 +51,8 @@ const MAX_PICTURES_MIB: usize = 256;
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let (mut tree, mut report) = (Tree::default(), Report::new(self.check, self.strict));
+        let mut tree = Tree::default();
+        let mut report = DocsReport::new(self.check, self.strict);
         for error in self.paths.iter().flat_map(|path| tree.add(path)) {
             report.error(&error);
         }
@@ -60,7 +61,7 @@ impl Args {
             check: self.check,
             tree,
             report,
-            artist: Artist::new(),
+            drawer: MarkerDrawer::new(),
             drawn: HashMap::new(),
         };
         for page in pages.values() {
@@ -76,32 +77,32 @@ impl Args {
 }
 
 /// A file that is not as its markers would have it.
-struct Change {
+struct FileChange {
     path: PathBuf,
     bytes: Vec<u8>,
     /// In a check, the text now and as it should be, if the file exists and is text.
     texts: Option<(String, String)>,
 }
 
-impl Change {
+impl FileChange {
     fn write(&self) -> Result<()> {
         create_folder(self.path.parent().unwrap_or(Path::new("")))?;
-        AtomicFile::replace(&self.path, Content::Update, &self.bytes)
+        AtomicFile::replace(&self.path, OutputKind::Update, &self.bytes)
     }
 }
 
 struct Refresh {
     check: bool,
     tree: Tree,
-    report: Report,
-    artist: Artist,
+    report: DocsReport,
+    drawer: MarkerDrawer,
     /// A hash of each picture so far, to notice two markers that fight over one file.
     drawn: HashMap<PathBuf, u64>,
 }
 
 impl Refresh {
     /// What the page at `path` needs, pictures first. A page with a broken marker is left alone.
-    fn changes(&mut self, path: &Path) -> Result<Vec<Change>> {
+    fn changes(&mut self, path: &Path) -> Result<Vec<FileChange>> {
         let file = page_text(read_whole(path, MAX_PAGE_MIB << 20, "a page")?)?;
         let text = file.trim_start_matches('\u{feff}');
         let page = Page::parse_as(text, tree::extension(path));
@@ -111,10 +112,13 @@ impl Refresh {
             self.report.error(&anyhow!(error.clone()).context(place(error.line())));
         }
 
-        let (mut contents, mut changes, mut unnamed) = (Vec::new(), Vec::new(), 0);
-        let (mut text_bytes, mut picture_bytes) = (0, 0);
+        let mut contents = Vec::new();
+        let mut changes = Vec::new();
+        let mut unnamed = 0;
+        let mut text_bytes = 0;
+        let mut picture_bytes = 0;
         for marker in page.markers() {
-            let drawn = self.artist.draw(marker, path, &mut unnamed).and_then(|figure| {
+            let drawn = self.drawer.draw(marker, path, &mut unnamed).and_then(|figure| {
                 self.report.contradictions(&place(marker.line()), &figure.contradictions);
                 let change = figure.picture.map(|picture| self.picture_change(picture));
                 Ok((figure.content, change.transpose()?.flatten()))
@@ -142,13 +146,14 @@ impl Refresh {
         if filled != text {
             let bytes = [&file[..file.len() - text.len()], &filled].concat().into();
             let texts = self.check.then(|| (text.into(), filled));
-            changes.push(Change { path: path.into(), bytes, texts });
+            changes.push(FileChange { path: path.into(), bytes, texts });
         }
         Ok(changes)
     }
 
-    fn picture_change(&mut self, picture: Picture) -> Result<Option<Change>> {
-        let (real, shown) = (self.tree.writable(&picture.path)?, picture.path.display());
+    fn picture_change(&mut self, picture: Picture) -> Result<Option<FileChange>> {
+        let real = self.tree.writable(&picture.path)?;
+        let shown = picture.path.display();
         self.tree.unused.remove(&real);
         let hash = hash(&picture.bytes);
         if let Some(&earlier) = self.drawn.get(&real) {
@@ -171,11 +176,11 @@ impl Refresh {
             }
         }
         self.drawn.insert(real, hash);
-        Ok((!is_current).then_some(Change { path: picture.path, bytes: picture.bytes, texts }))
+        Ok((!is_current).then_some(FileChange { path: picture.path, bytes: picture.bytes, texts }))
     }
 
     /// Makes a change or, in a check, shows it.
-    fn apply(&mut self, change: &Change) {
+    fn apply(&mut self, change: &FileChange) {
         if !self.check
             && let Err(error) = change.write()
         {
@@ -191,7 +196,8 @@ fn page_text(bytes: Vec<u8>) -> Result<String> {
     }
     String::from_utf8(bytes).map_err(|error| {
         let (valid, rest) = error.as_bytes().split_at(error.utf8_error().valid_up_to());
-        let (line, byte) = (valid.split(|&byte| byte == b'\n').count(), rest[0]);
+        let line = valid.split(|&byte| byte == b'\n').count();
+        let byte = rest[0];
         anyhow!("line {line}: found the byte 0x{byte:02x}, expected UTF-8; save the page as UTF-8")
     })
 }

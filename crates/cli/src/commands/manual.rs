@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::writing::create_folder;
 
 /// Print a shell's completion script
@@ -53,8 +53,10 @@ impl Man {
 
     fn write_pages(&self, command: &clap::Command, folder: &Path) -> anyhow::Result<()> {
         let page = clap_mangen::Man::new(command.clone());
-        let mut file =
-            AtomicFile::create(&folder.join(page.get_filename()), Content::View(&[], self.force))?;
+        let mut file = AtomicFile::create(
+            &folder.join(page.get_filename()),
+            OutputKind::View(&[], self.force),
+        )?;
         page.render(&mut file)?;
         file.commit()?;
         command.get_subcommands().try_for_each(|command| self.write_pages(command, folder))

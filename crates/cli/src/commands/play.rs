@@ -13,8 +13,8 @@ use tileproof_record::Replay;
 use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 
-use self::folder::{Folder, Start};
-use crate::guard::{Content, ForceArg, holds_our_games_alone};
+use self::folder::{GameFolder, NewGameSettings};
+use crate::guard::{ForceArg, OutputKind, holds_our_games_alone};
 use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
 use crate::terminal::{self, Printable, counted};
@@ -74,7 +74,7 @@ impl Args {
         );
         if let Some(output) = &self.output {
             names_binary(output)?;
-            Content::Games(self.force).check(output)?;
+            OutputKind::Games(self.force).check(output)?;
         }
         let home = self.home.map_or_else(default_home, Ok)?;
         let (mut session, mut folder) = match self.resume {
@@ -87,7 +87,12 @@ impl Args {
                 let (session, fits_back) = resume(&file)?;
                 let stays =
                     self.output.as_ref().is_none_or(|out| streams::is_same_file(out, &file));
-                let mut folder = Folder::open(home, self.output, self.force, Start::like(&session));
+                let mut folder = GameFolder::open(
+                    home,
+                    self.output,
+                    self.force,
+                    NewGameSettings::like(&session),
+                );
                 if stays {
                     folder.continue_from(
                         &session,
@@ -97,9 +102,12 @@ impl Args {
                 (session, folder)
             }
             None => {
-                let start =
-                    Start { rules: self.rules.rules()?, seed: self.seed, player: self.player };
-                (start.session()?, Folder::open(home, self.output, self.force, start))
+                let start = NewGameSettings {
+                    rules: self.rules.rules()?,
+                    seed: self.seed,
+                    player: self.player,
+                };
+                (start.session()?, GameFolder::open(home, self.output, self.force, start))
             }
         };
 

@@ -9,7 +9,7 @@ use tileproof_record::{Claims, Replay};
 use tileproof_verify::History;
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::inputs::read_whole;
 use crate::policy_args::RulesArgs;
 use crate::terminal;
@@ -53,7 +53,8 @@ impl Args {
         let mut typed = Replay::new(self.rules.rules()?, self.seed);
         let moves = if self.moves == "-" { read_moves()? } else { self.moves };
         typed.events = moves.parse().context("--moves")?;
-        (typed.player, typed.ticket) = (self.player, self.ticket);
+        typed.player = self.player;
+        typed.ticket = self.ticket;
 
         let mut replay = History::compact(&typed).context("cannot record this game")?;
         replay.claims =
@@ -63,7 +64,7 @@ impl Args {
         }
         match self.output {
             Some(path) => {
-                AtomicFile::replace(&path, Content::Games(self.force), replay.to_binary()?)?
+                AtomicFile::replace(&path, OutputKind::Games(self.force), replay.to_binary()?)?
             }
             None => writeln!(io::stdout(), "{}", replay.to_token()?)?,
         }

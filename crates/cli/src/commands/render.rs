@@ -16,7 +16,7 @@ use subject::SubjectArgs;
 use tileproof_render::{Colors, Diagram, DrawRequest, Expectation, Style};
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::terminal;
 
 /// Draw a board, a slide or the moves of a replay, as text or as a picture
@@ -66,7 +66,7 @@ impl Args {
         match (&self.output, request.style) {
             (Some(path), _) => AtomicFile::replace(
                 path,
-                Content::View(self.subject.file.as_slice(), self.force),
+                OutputKind::View(self.subject.file.as_slice(), self.force),
                 bytes,
             )?,
             (None, Style::Boxed) => anstream::stdout().write_all(&bytes)?,

@@ -9,11 +9,11 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Arg, ArgGroup};
 use tileproof_analysis::{BoardReview, GameReview, Measure, Puzzle};
-use tileproof_core::{Board, RuleSet, Rules};
+use tileproof_core::{Board, Rules};
 use tileproof_verify::{History, Verifier};
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::inputs::read_game;
 use crate::read_args::ReadArgs;
 use crate::solutions::solution;
@@ -74,10 +74,7 @@ impl Args {
     }
 
     fn review_board(&self, board: &Board) -> anyhow::Result<ExitCode> {
-        let mut rules = Rules::new(RuleSet::Classic, board.size());
-        if let Some(percent) = self.four_percent {
-            rules = rules.with_four_percent(percent.into())?;
-        }
+        let rules = Rules::from_parts(None, Some(board.size()), self.four_percent)?;
         let solution = Puzzle::of(rules).map(|puzzle| {
             // A board that no game reaches is solved down to any boards of the table.
             let part = solution(puzzle, Some(&[*board]));
@@ -106,7 +103,7 @@ impl Args {
         let verdict = Verifier::default().verify(&replay);
         verdict.problems().iter().for_each(terminal::warning);
 
-        let content = Content::View(self.file.as_slice(), self.force);
+        let content = OutputKind::View(self.file.as_slice(), self.force);
         let page =
             self.html.as_deref().map(|page| AtomicFile::create(page, content)).transpose()?;
         let boards = |puzzle| solution(puzzle, Some(&GameReview::boards(&history)));

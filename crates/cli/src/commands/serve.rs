@@ -63,10 +63,10 @@ struct Serving {
     behind_proxy: bool,
     /// How the log on standard error is written
     #[arg(long, value_name = "FORMAT", default_value = "text")]
-    log_format: log::Format,
+    log_format: log::LogFormat,
     /// What is logged
     #[arg(long, value_name = "LEVEL", default_value = "info")]
-    log_level: log::Detail,
+    log_level: log::LogLevel,
     /// Requests a second from one address; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = Config::default().rate_limit, help_heading = "Limits")]
     rate_limit: u32,
@@ -153,7 +153,8 @@ impl Args {
         }
         let server = Server::open(&self.database, keys, self.serving.config())?;
 
-        let (database, address) = (Printable(self.database.display()), listener.local_addr()?);
+        let database = Printable(self.database.display());
+        let address = listener.local_addr()?;
         tracing::info!("Serving {database} at http://{address}");
         if open {
             tracing::info!("Visitors may claim a nickname and play.");

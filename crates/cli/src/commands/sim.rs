@@ -9,7 +9,7 @@ use tileproof_core::{Game, Rules, Seed};
 use tileproof_record::{Events, Replay};
 
 use crate::atomic_file::AtomicFile;
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::parallel::{self, JobsArg};
 use crate::policy_args::RulesArgs;
 use crate::solutions::solution;
@@ -24,7 +24,7 @@ use crate::writing::names_binary;
 pub(crate) struct Args {
     /// Who plays; with several, each plays the same seeds
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, default_value = "routine")]
-    player: Vec<Player>,
+    player: Vec<BuiltInPlayer>,
     /// The number of games for each player
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
@@ -51,7 +51,7 @@ Examples:
   tileproof sim --player routine,random --games 1000 | tileproof stats --by-player";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Player {
+enum BuiltInPlayer {
     /// Down, else left, else right, else up
     Routine,
     /// Any move that changes the board
@@ -63,11 +63,11 @@ enum Player {
 }
 
 /// Plays the game of a seed.
-type Play = Box<dyn Fn(Seed) -> Game + Sync>;
+type PlayGame = Box<dyn Fn(Seed) -> Game + Sync>;
 
 /// What some games add up to.
 #[derive(Clone, Copy, Default)]
-struct Totals {
+struct GameTotals {
     games: u64,
     moves: u64,
     points: u64,
@@ -81,7 +81,7 @@ impl Args {
         let path = self.output.as_deref();
         let is_binary = path.map_or(Ok(false), names_binary)?;
         let mut file =
-            path.map(|path| AtomicFile::create(path, Content::Games(self.force))).transpose()?;
+            path.map(|path| AtomicFile::create(path, OutputKind::Games(self.force))).transpose()?;
         let is_unwanted = self.output.is_none() && io::stdout().is_terminal();
         let out: &mut dyn Write = match &mut file {
             Some(file) => file,
@@ -91,13 +91,15 @@ impl Args {
         let plays = self.player.iter().map(|&player| self.play_of(player, rules));
         for (&player, play) in self.player.iter().zip(plays.collect::<anyhow::Result<Vec<_>>>()?) {
             let totals = self.simulate(player, &play, rules, is_binary, out)?;
-            let Totals { games, moves, points, won, stopped } = totals;
-            let (name, games) = (player.name(), counted(games, "game"));
+            let GameTotals { games, moves, points, won, stopped } = totals;
+            let name = player.name();
+            let games = counted(games, "game");
             terminal::remark(format_args!(
                 "{name}: {games}, {moves} moves, {points} points, {won} won"
             ));
             if stopped > 0 {
-                let (stopped, limit) = (counted(stopped, "game"), self.max_moves);
+                let stopped = counted(stopped, "game");
+                let limit = self.max_moves;
                 terminal::warning(format_args!("stopped {stopped} at --max-moves {limit}"));
             }
         }
@@ -109,13 +111,13 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn play_of(&self, player: Player, rules: Rules) -> anyhow::Result<Play> {
+    fn play_of(&self, player: BuiltInPlayer, rules: Rules) -> anyhow::Result<PlayGame> {
         let max_moves = self.max_moves as usize;
         let strategy = match player {
-            Player::Routine => Strategy::Routine,
-            Player::Random => Strategy::Random,
-            Player::Expectimax => Strategy::Expectimax { depth: self.depth },
-            Player::Perfect => {
+            BuiltInPlayer::Routine => Strategy::Routine,
+            BuiltInPlayer::Random => Strategy::Random,
+            BuiltInPlayer::Expectimax => Strategy::Expectimax { depth: self.depth },
+            BuiltInPlayer::Perfect => {
                 let puzzle = Puzzle::of(rules).with_context(|| {
                     format!(
                         "found {rules}; the perfect player needs the classic rules on up to 9 \
@@ -131,16 +133,16 @@ impl Args {
 
     fn simulate(
         &self,
-        player: Player,
-        play: &Play,
+        player: BuiltInPlayer,
+        play: &PlayGame,
         rules: Rules,
         is_binary: bool,
         out: &mut dyn Write,
-    ) -> anyhow::Result<Totals> {
+    ) -> anyhow::Result<GameTotals> {
         const MOST_CELLS_OF_SHORT_GAMES: usize = 25;
         // A task should outweigh the cost of handing it over, and still leave the bar moving.
         let is_slow =
-            player == Player::Expectimax || rules.size().area() > MOST_CELLS_OF_SHORT_GAMES;
+            player == BuiltInPlayer::Expectimax || rules.size().area() > MOST_CELLS_OF_SHORT_GAMES;
         let task_size = if is_slow { 1 } else { 64 };
         let last = u64::from(self.games);
         let tasks = (1..=last)
@@ -157,7 +159,7 @@ impl Args {
         let work = |seeds: RangeInclusive<u64>| std::iter::once(Vec::from_iter(seeds.map(play)));
 
         let bar = terminal::progress_bar(Some(last));
-        let mut totals = Totals::default();
+        let mut totals = GameTotals::default();
         parallel::in_order(tasks, self.jobs.threads(), work, |games| {
             let mut bytes = Vec::new();
             for game in games {
@@ -176,7 +178,7 @@ impl Args {
     }
 }
 
-impl Player {
+impl BuiltInPlayer {
     fn name(self) -> &'static str {
         ["routine", "random", "expectimax", "perfect"][self as usize]
     }

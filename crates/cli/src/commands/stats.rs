@@ -14,7 +14,7 @@ use tileproof_core::Rules;
 use tileproof_logs::Entry;
 use tileproof_record::text::csv_text;
 
-use self::records::{Found, Game, Group};
+use self::records::{GameRow, GroupRow, ReadEntry};
 use crate::inputs::Inputs;
 use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
@@ -69,7 +69,7 @@ struct Tallies {
 }
 
 impl Tallies {
-    fn add(&mut self, game: Game, by_player: bool) {
+    fn add(&mut self, game: GameRow, by_player: bool) {
         self.all.add(&game.stats);
         if let Some(player) = game.player.filter(|_| by_player) {
             let order = self.players.len();
@@ -77,14 +77,14 @@ impl Tallies {
         }
     }
 
-    fn into_groups(self, rules: Rules) -> Vec<Group> {
+    fn into_groups(self, rules: Rules) -> Vec<GroupRow> {
         let mut players = Vec::from_iter(self.players);
         players.sort_by_key(|(_, (order, _))| *order);
         let named = players.into_iter().map(|(name, (_, tally))| (Some(name), tally));
         let tallies = std::iter::once((None, self.all)).chain(named);
         tallies
             .filter_map(|(player, tally)| {
-                Some(Group { player, rules: rules.into(), stats: tally.stats()? })
+                Some(GroupRow { player, rules: rules.into(), stats: tally.stats()? })
             })
             .collect()
     }
@@ -98,14 +98,16 @@ impl Args {
             write_csv(&mut out, figures::GAME_COLUMNS.map(String::from))?;
         }
         let mut tallies = BTreeMap::<Rules, Tallies>::new();
-        let (mut unreadable, mut claims, mut faulty) = (0, 0, 0);
+        let mut unreadable = 0;
+        let mut claims = 0;
+        let mut faulty = 0;
         let mut has_false_claim = false;
-        let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(Game::of));
-        let gaps = inputs.process(self.jobs.threads(), work, |games| {
+        let work = |entries: Vec<Entry>| Vec::from_iter(entries.into_iter().map(GameRow::of));
+        let unread = inputs.process(self.jobs.threads(), work, |games| {
             for game in games {
                 match game {
-                    Found::Faulty => faulty += 1,
-                    Found::Legal { game, false_claim } => {
+                    ReadEntry::Faulty => faulty += 1,
+                    ReadEntry::Legal { game, false_claim } => {
                         if let Some(problem) = false_claim {
                             terminal::error(format_args!("{problem}"));
                             has_false_claim = true;
@@ -121,7 +123,7 @@ impl Args {
                         }
                         tallies.entry(game.rules.all).or_default().add(*game, self.by_player);
                     }
-                    Found::Unreadable(error) => {
+                    ReadEntry::Unreadable(error) => {
                         terminal::error(format_args!("{error}"));
                         unreadable += 1;
                     }
@@ -129,7 +131,7 @@ impl Args {
             }
             Ok(())
         })?;
-        let has_empty_input = gaps.report();
+        let has_empty_input = unread.report();
         if claims > 0 {
             terminal::warning(format_args!("left out {} with no moves", counted(claims, "claim")));
         }
@@ -148,10 +150,14 @@ impl Args {
         }
         out.flush()?;
         let is_whole = unreadable == 0 && !has_empty_input;
-        Ok(if is_whole { u8::from(has_false_claim).into() } else { crate::report::TROUBLE.into() })
+        Ok(if is_whole {
+            u8::from(has_false_claim).into()
+        } else {
+            crate::report::ERROR_STATUS.into()
+        })
     }
 
-    fn write_summary(&self, out: &mut impl Write, groups: &[Group]) -> anyhow::Result<()> {
+    fn write_summary(&self, out: &mut impl Write, groups: &[GroupRow]) -> anyhow::Result<()> {
         if self.json {
             return groups.iter().try_for_each(|group| write_json(out, group));
         }

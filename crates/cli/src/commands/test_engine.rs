@@ -67,8 +67,10 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let mut test = EngineTest::default();
-        (test.rules, test.max_tile) = (self.rules.rules()?, self.max_tile);
-        (test.slides_only, test.deep) = (self.slides_only, self.deep);
+        test.rules = self.rules.rules()?;
+        test.max_tile = self.max_tile;
+        test.slides_only = self.slides_only;
+        test.deep = self.deep;
         let time_for_all = self.timeout * if self.deep { 600 } else { 60 };
         let mut engine = Process::new(&self.command, self.timeout, time_for_all)?;
 

@@ -26,7 +26,7 @@ use crate::{report, streams, terminal};
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: TicketCommand,
 }
 
 const EXAMPLES: &str = "\
@@ -36,7 +36,7 @@ Examples:
   tileproof verify --ranked --single --key-file tileproof.key --player ada game.json";
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum TicketCommand {
     /// Make a secret key
     NewKey {
         /// Write it to a new file that only you can read, instead of printing it
@@ -99,13 +99,13 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let mut out = io::stdout();
         match self.action {
-            Action::NewKey { output: Some(path), .. } => drop(create_key_file(&path)?),
-            Action::NewKey { rotate: Some(path), .. } => rotate_key_file(&path)?,
-            Action::NewKey { .. } => {
+            TicketCommand::NewKey { output: Some(path), .. } => drop(create_key_file(&path)?),
+            TicketCommand::NewKey { rotate: Some(path), .. } => rotate_key_file(&path)?,
+            TicketCommand::NewKey { .. } => {
                 streams::make_output_private().context("cannot keep the key from other users")?;
                 writeln!(out, "{}", Keys::new(random()?).reveal_newest())?;
             }
-            Action::Issue { player, expires_in, seed, rules, json, keys } => {
+            TicketCommand::Issue { player, expires_in, seed, rules, json, keys } => {
                 let mut ticket =
                     Ticket::new(&player, rules.rules()?, time_or_now(None), expires_in, random()?)?;
                 if let Some(seed) = seed {
@@ -114,7 +114,7 @@ impl Args {
                 let text = ticket.sign(&keys.required()?);
                 writeln!(out, "{}", if json { describe(&text, &ticket)? } else { text })?;
             }
-            Action::Show { ticket: text, keys } => {
+            TicketCommand::Show { ticket: text, keys } => {
                 let ticket = Ticket::read_unchecked(&text)?;
                 match keys.keys()?.map(|keys| Ticket::check(&text, &keys)) {
                     None => terminal::warning("no key was given, so the signature is not checked"),
@@ -126,7 +126,7 @@ impl Args {
                 }
                 writeln!(out, "{}", describe(text.trim(), &ticket)?)?;
             }
-            Action::Stamp { path, game, received_at, keys, policy } => {
+            TicketCommand::Stamp { path, game, received_at, keys, policy } => {
                 let mut demands = policy.policy()?;
                 demands.forbid_undo |= !policy.has_file();
                 ensure!(
@@ -136,7 +136,7 @@ impl Args {
                 let replay = read_game(&path, game, &demands.read_options())?;
                 return stamp(replay, demands, &keys.required()?, time_or_now(received_at));
             }
-            Action::RefereeKey { keys } => {
+            TicketCommand::RefereeKey { keys } => {
                 keys.required()?.referee_keys().try_for_each(|key| writeln!(out, "{key}"))?;
             }
         }

@@ -63,7 +63,7 @@ Examples:
   tileproof verify --board \"2 32 16 . / 2 16 4 2 / 4 16 . . / 4 . . 2\" --score 264";
 
 /// What a thread makes of some games.
-enum Part {
+enum JudgedBatch {
     Settled(Box<Run>, io::Result<Option<Section>>),
     /// A ticket counts once, and a replay buffer has one verdict, so these wait for those before them.
     InOrder(Vec<Verdict>),
@@ -86,7 +86,7 @@ impl Args {
         let added = (has_claims && !is_claim_alone).then(|| claims.to_string());
 
         let settle = |run: &mut Run, verdicts| {
-            let verdicts = run.settle(verdicts);
+            let verdicts = run.add_all(verdicts);
             listing.map(|format| Section::new(format, &verdicts)).transpose()
         };
         let judge = |mut entries: Vec<Entry>| {
@@ -96,21 +96,22 @@ impl Args {
                         entry.replay.clone().and_then(|replay| replay.with_claims(claims));
                 }
             }
-            let verdicts = blank.verify_apart(&entries);
+            let verdicts = blank.verify_without_counting(&entries);
             let has_ticket =
                 |entry: &Entry| entry.replay.as_ref().is_ok_and(|game| game.ticket.is_some());
             if entries.iter().any(|entry| has_ticket(entry) || entry.source.part().is_some()) {
-                return Part::InOrder(verdicts);
+                return JudgedBatch::InOrder(verdicts);
             }
             let mut part = blank.clone();
             let section = settle(&mut part, verdicts);
-            Part::Settled(part.into(), section)
+            JudgedBatch::Settled(part.into(), section)
         };
-        let (mut run, mut report) = (blank.clone(), self.report.open());
+        let mut run = blank.clone();
+        let mut report = self.report.open();
         let mut collect = |part| {
             let section = match part {
-                Part::InOrder(verdicts) => settle(&mut run, verdicts),
-                Part::Settled(part, section) => {
+                JudgedBatch::InOrder(verdicts) => settle(&mut run, verdicts),
+                JudgedBatch::Settled(part, section) => {
                     run.merge(*part);
                     section
                 }

@@ -11,7 +11,8 @@ const RUNS: [&str; 4] = ["ep", "episode", "game", "run"];
 
 #[derive(Default)]
 pub(super) struct FieldFile {
-    /// The same for `train_boards_3.npy` and `train_actions_3.npy`.
+    /// What the files of one log have in common, such as `train3` for `train_boards_3.npy` and
+    /// `train_actions_3.npy`.
     pub(super) log: String,
     pub(super) field: String,
     /// Names all files of the log, as `train_*_3.npy` does.
@@ -22,7 +23,8 @@ pub(super) struct FieldFile {
 impl FieldFile {
     pub(super) fn of(path: &Path) -> Option<Self> {
         let stem = path.file_name()?.to_str()?.strip_suffix(".npy")?;
-        let (mut log, mut words) = (String::new(), Vec::new());
+        let mut log = String::new();
+        let mut words = Vec::new();
         for word in stem.split(['_', '-', '.', ' ']) {
             let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
             let is = |known: &&str| letters.eq_ignore_ascii_case(known);

@@ -32,7 +32,7 @@ const DATA_SET_MARKERS: [&str; 7] = [
     "_delta_log",
 ];
 
-pub(super) struct Input {
+pub(super) struct InputFile {
     pub(super) path: PathBuf,
     /// None for a stream.
     pub(super) size: Option<u64>,
@@ -46,7 +46,7 @@ pub(super) struct Input {
 
 #[derive(Default)]
 pub(super) struct Listing {
-    pub(super) inputs: Vec<Input>,
+    pub(super) inputs: Vec<InputFile>,
     pub(super) passed_over: Vec<String>,
 }
 
@@ -54,7 +54,7 @@ impl Listing {
     pub(super) fn add(&mut self, path: &Path) -> anyhow::Result<()> {
         if path == "-" || !path.is_dir() {
             let size = path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
-            self.inputs.push(Input {
+            self.inputs.push(InputFile {
                 path: path.into(),
                 size,
                 is_found: false,
@@ -120,14 +120,14 @@ impl Listing {
                     self.passed_over.push(name_of(entry.path()));
                 }
                 Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => self.inputs.push(Input {
+                Ok(entry) => self.inputs.push(InputFile {
                     size: entry.metadata().ok().map(|file| file.len()),
                     path: entry.into_path(),
                     is_found: true,
                     field_files: Vec::new(),
                     failure: None,
                 }),
-                Err(error) => self.inputs.push(Input {
+                Err(error) => self.inputs.push(InputFile {
                     path: error.path().unwrap_or(folder).into(),
                     size: Some(0),
                     is_found: false,
@@ -154,7 +154,7 @@ fn is_passed_over(entry: &DirEntry) -> bool {
     entry.path().extension().is_some_and(is_never_a_log)
 }
 
-impl Input {
+impl InputFile {
     pub(super) fn open(self, options: &ReadOptions, bar: &ProgressBar) -> Reader<'static> {
         let name = name_of(&self.path);
         #[cfg(feature = "numpy")]

@@ -37,7 +37,8 @@ pub(super) fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 
 /// The file at `path`, or standard input for `-`, unless it is over `limit` bytes. It is `what`.
 pub(crate) fn read_whole(path: &Path, limit: usize, what: &str) -> anyhow::Result<Vec<u8>> {
-    let (name, mut bytes) = (name_of(path), Vec::new());
+    let name = name_of(path);
+    let mut bytes = Vec::new();
     open(path)
         .and_then(|input| input.take(limit as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
-use super::slider::{Cells, Slider};
+use super::slider::{Slider, SmallBoard};
 use crate::{Board, Directions, Size};
 
 /// Boards of one size, in order of play.
@@ -11,7 +11,7 @@ use crate::{Board, Directions, Size};
 pub struct BoardColumn {
     size: Size,
     /// The boards are here if they fit a register, and in `large` if they do not.
-    small: Vec<Cells>,
+    small: Vec<SmallBoard>,
     large: Vec<Board>,
 }
 
@@ -39,7 +39,7 @@ impl BoardColumn {
 
     /// The boards, if they are 4x4 or smaller.
     #[inline]
-    pub fn small(&self) -> &[Cells] {
+    pub fn small(&self) -> &[SmallBoard] {
         &self.small
     }
 
@@ -80,7 +80,7 @@ impl BoardColumn {
 
     /// Adds boards to a column of boards that are 4x4 or smaller.
     #[inline]
-    pub fn extend_small(&mut self, boards: &[Cells]) {
+    pub fn extend_small(&mut self, boards: &[SmallBoard]) {
         self.small.extend_from_slice(boards);
     }
 

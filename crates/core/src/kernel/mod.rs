@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
 pub use self::column::BoardColumn;
-pub use self::slider::{Cells, Slid, Slider};
+pub use self::slider::{Slid, Slider, SmallBoard};
 use crate::{Board, Direction, Rules, Spawn, Tile};
 
 /// A step that follows the rules.
@@ -57,7 +57,8 @@ pub fn check_step(
     match Slider::of(before.size()) {
         _ if before.size() != after.size() => None,
         Some(slider) => {
-            let (before, after) = (slider.cells(before), slider.cells(after));
+            let before = slider.cells(before);
+            let after = slider.cells(after);
             dispatch!(Level::new(), simd => check_small(simd, slider, rules, before, played, after))
         }
         None => Direction::ALL
@@ -72,11 +73,12 @@ fn check_small<S: Simd>(
     simd: S,
     slider: &Slider,
     rules: Rules,
-    before: Cells,
+    before: SmallBoard,
     played: Option<Direction>,
-    after: Cells,
+    after: SmallBoard,
 ) -> Option<LegalStep> {
-    let (before, after) = (u8x16::simd_from(simd, before), u8x16::simd_from(simd, after));
+    let before = u8x16::simd_from(simd, before);
+    let after = u8x16::simd_from(simd, after);
     if let Some(direction) = played {
         return slider.slide(before, direction).step_to(after, rules);
     }
@@ -107,7 +109,8 @@ impl<S: Simd> Slid<S> {
     /// `after` is the same board.
     #[inline(always)]
     pub fn step_to(&self, after: u8x16<S>, rules: Rules) -> Option<LegalStep> {
-        let (direction, empty) = (self.direction, self.empty_cells());
+        let direction = self.direction;
+        let empty = self.empty_cells();
         let new = !(after.simd_eq(self.board).to_bitmask() as u16);
         if !self.has_moved() {
             return (new == 0).then_some(LegalStep { direction, spawn: None, points: 0, empty });

@@ -10,38 +10,39 @@ use fearless_simd::{u8x16, u32x4};
 use crate::{Board, Cell, Direction, Directions, Size};
 
 /// The exponents of a board in rows of four. The cells outside a smaller board are 0.
-pub type Cells = [u8; 16];
+pub type SmallBoard = [u8; 16];
 
 /// The shuffles for one direction.
 #[derive(Clone, Copy, Debug)]
-struct Turn {
+struct Shuffles {
     /// Makes the move point left.
-    there: Cells,
+    there: SmallBoard,
     /// Undoes `there`.
-    back: Cells,
+    back: SmallBoard,
     /// Fills each turned row with its cell number 0, 1 or 2.
-    spread: [Cells; 3],
+    spread: [SmallBoard; 3],
 }
 
-impl Turn {
+impl Shuffles {
     /// `along` is the distance between the cells of a line, and `across` that between lines. The
     /// first `reversed` cells of each line are taken backwards.
     const fn new(across: usize, along: usize, reversed: usize) -> Self {
-        let mut turn = Self { there: [0; 16], back: [0; 16], spread: [[0; 16]; 3] };
+        let mut shuffles = Self { there: [0; 16], back: [0; 16], spread: [[0; 16]; 3] };
         let mut at = 0;
         while at < 16 {
             let place = if at % 4 < reversed { reversed - 1 - at % 4 } else { at % 4 };
             let cell = at / 4 * across + place * along;
-            turn.there[at] = cell as u8;
-            turn.back[cell] = at as u8;
+            shuffles.there[at] = cell as u8;
+            shuffles.back[cell] = at as u8;
             at += 1;
         }
         while at < 4 * 16 {
-            let (place, cell) = (at / 16 - 1, at % 16);
-            turn.spread[place][cell] = turn.there[cell / 4 * 4 + place];
+            let place = at / 16 - 1;
+            let cell = at % 16;
+            shuffles.spread[place][cell] = shuffles.there[cell / 4 * 4 + place];
             at += 1;
         }
-        turn
+        shuffles
     }
 }
 
@@ -50,9 +51,9 @@ impl Turn {
 pub struct Slider {
     size: Size,
     /// In the order of [`Direction::ALL`].
-    turns: [Turn; 4],
+    by_direction: [Shuffles; 4],
     /// 1 in each cell of the board.
-    on_board: Cells,
+    on_board: SmallBoard,
 }
 
 /// By the number of rows and of columns, from 2.
@@ -87,9 +88,13 @@ impl Slider {
             on_board[at] = (at / 4 < rows && at % 4 < cols) as u8;
             at += 1;
         }
-        let turns =
-            [Turn::new(1, 4, 0), Turn::new(4, 1, cols), Turn::new(1, 4, rows), Turn::new(4, 1, 0)];
-        Self { size: Size { rows: rows as u8, cols: cols as u8 }, turns, on_board }
+        let by_direction = [
+            Shuffles::new(1, 4, 0),
+            Shuffles::new(4, 1, cols),
+            Shuffles::new(1, 4, rows),
+            Shuffles::new(4, 1, 0),
+        ];
+        Self { size: Size { rows: rows as u8, cols: cols as u8 }, by_direction, on_board }
     }
 
     /// The slider for `size`, unless that has a side over 4.
@@ -99,7 +104,7 @@ impl Slider {
         fits.then(|| &SLIDERS[(size.rows() - 2) * 3 + size.cols() - 2])
     }
 
-    /// The cell at a place in [`Cells`].
+    /// The cell at a place in [`SmallBoard`].
     #[inline(always)]
     pub fn cell(place: u32) -> Cell {
         Cell { row: place as u8 / 4, col: place as u8 % 4 }
@@ -111,13 +116,13 @@ impl Slider {
     }
 
     /// 1 in each cell of the board, and 0 outside it.
-    pub fn on_board(&self) -> &Cells {
+    pub fn on_board(&self) -> &SmallBoard {
         &self.on_board
     }
 
     /// A board of this size as it stands in a register.
     #[inline]
-    pub fn cells(&self, board: &Board) -> Cells {
+    pub fn cells(&self, board: &Board) -> SmallBoard {
         let mut cells = [0; 16];
         for (row, padded) in cells.as_chunks_mut::<4>().0.iter_mut().enumerate() {
             let start = row * self.size.cols();
@@ -128,7 +133,7 @@ impl Slider {
 
     /// The board that some cells hold.
     #[inline]
-    pub fn board(&self, cells: &Cells) -> Board {
+    pub fn board(&self, cells: &SmallBoard) -> Board {
         let mut board = Board::empty(self.size);
         // Each row overwrites the zeros that pad the row before it.
         for (row, padded) in cells.as_chunks::<4>().0.iter().enumerate() {
@@ -140,11 +145,11 @@ impl Slider {
     /// Makes a move.
     #[inline(always)]
     pub fn slide<S: Simd>(&self, before: u8x16<S>, direction: Direction) -> Slid<S> {
-        let turn = &self.turns[direction as usize];
-        let [rows, is_empty, merged] = merge(close_gaps(before, turn));
+        let shuffles = &self.by_direction[direction as usize];
+        let [rows, is_empty, merged] = merge(close_gaps(before, shuffles));
         let on_board = u8x16::simd_from(before.token(), self.on_board);
-        let is_empty = is_empty.swizzle_dyn(turn.back) & on_board;
-        Slid { board: rows.swizzle_dyn(turn.back), is_empty, direction, before, merged }
+        let is_empty = is_empty.swizzle_dyn(shuffles.back) & on_board;
+        Slid { board: rows.swizzle_dyn(shuffles.back), is_empty, direction, before, merged }
     }
 
     /// The moves that change a board.
@@ -184,7 +189,8 @@ impl<S: Simd> Slid<S> {
         const LARGEST_EXPONENT: u8 = 28;
         // A row has at most one merged tile in its second cell, and one in its first or third.
         let merged: u32x4<S> = self.merged.bitcast();
-        let (second, other) = ((merged >> 8) & 0xff, (merged | (merged >> 16)) & 0xff);
+        let second = (merged >> 8) & 0xff;
+        let other = (merged | (merged >> 16)) & 0xff;
         let one = u32x4::splat(merged.token(), 1);
         let values = ((one << (second & 31)) & !1) + ((one << (other & 31)) & !1);
         self.merged.simd_le(LARGEST_EXPONENT).all_true().then_some(values.reduce_sum())
@@ -212,15 +218,17 @@ fn behind<S: Simd>(rows: u8x16<S>, cells: u32) -> u8x16<S> {
 /// The turned board with each row's tiles against the wall. From the back, each empty cell is
 /// rotated to its row's end, and all three shuffles are made side by side.
 #[inline(always)]
-fn close_gaps<S: Simd>(board: u8x16<S>, turn: &Turn) -> u8x16<S> {
+fn close_gaps<S: Simd>(board: u8x16<S>, shuffles: &Shuffles) -> u8x16<S> {
     // The bits that turn a row's places into those of the rotation that starts at 0, 1 or 2.
     const ROTATIONS: [[u8; 4]; 3] = [[1, 3, 1, 3], [0, 3, 1, 2], [0, 0, 1, 1]];
     let simd = board.token();
-    let (is_empty, unmoved) = (equal(board, 0), u8x16::from_fn(simd, |cell| cell as u8));
-    let mut rows = board.swizzle_dyn(turn.there);
+    let is_empty = equal(board, 0);
+    let unmoved = u8x16::from_fn(simd, |cell| cell as u8);
+    let mut rows = board.swizzle_dyn(shuffles.there);
     for place in [2, 1, 0] {
         let rotation: u8x16<S> = u32x4::splat(simd, u32::from_le_bytes(ROTATIONS[place])).bitcast();
-        rows = rows.swizzle_dyn(unmoved ^ (is_empty.swizzle_dyn(turn.spread[place]) & rotation));
+        rows =
+            rows.swizzle_dyn(unmoved ^ (is_empty.swizzle_dyn(shuffles.spread[place]) & rotation));
     }
     rows
 }
@@ -230,14 +238,16 @@ fn close_gaps<S: Simd>(board: u8x16<S>, turn: &Turn) -> u8x16<S> {
 #[inline(always)]
 fn merge<S: Simd>(rows: u8x16<S>) -> [u8x16<S>; 3] {
     let next = ahead(rows, 1);
-    let (is_empty, is_last) = (equal(rows, 0), equal(next, 0));
+    let is_empty = equal(rows, 0);
+    let is_last = equal(next, 0);
     let pairs = equal(rows, next) & !is_empty;
 
     // The first pair merges, and the cells behind it move up. A second pair can only be the last
     // two cells, which by then are in places 1 and 2.
     let moves_up = behind(pairs, 1) | behind(pairs, 2) | behind(pairs, 3);
     let has_two = pairs & ahead(pairs, 2);
-    let (grows, vanishes) = ((pairs & !moves_up) | behind(has_two, 1), behind(has_two, 2));
+    let grows = (pairs & !moves_up) | behind(has_two, 1);
+    let vanishes = behind(has_two, 2);
     let moved = (rows & !moves_up) | (next & moves_up);
     let merged = (moved - grows) & !vanishes;
     [merged, (is_empty | vanishes) | (is_last & moves_up), merged & grows]

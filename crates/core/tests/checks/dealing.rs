@@ -6,7 +6,8 @@ use crate::{board, cell, classic, spawn, tutorial};
 
 #[test]
 fn each_word_of_the_stream_picks_a_value_and_then_a_cell() {
-    let (seed, start) = (Seed::from(7), board("2 . . / . 8 . / 4 . 2"));
+    let seed = Seed::from(7);
+    let start = board("2 . . / . 8 . / 4 . 2");
     let empty = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 1)];
     for percent in [0, 10, 100] {
         let mut dealer = Dealer::new(classic("3x3").with_four_percent(percent).unwrap(), &seed);
@@ -22,7 +23,8 @@ fn each_word_of_the_stream_picks_a_value_and_then_a_cell() {
 
 #[test]
 fn a_full_board_uses_no_word_and_a_seek_deals_the_same_again() {
-    let (mut dealer, start) = (Dealer::new(classic("2x3"), &7.into()), board(". . . / . . ."));
+    let mut dealer = Dealer::new(classic("2x3"), &7.into());
+    let start = board(". . . / . . .");
     assert_eq!((dealer.deal(&board("2 4 2 / 4 2 4")), dealer.dealt()), (None, 0));
     let dealt = [(); 9].map(|()| dealer.deal(&start));
     assert_eq!(dealer.dealt(), 9);

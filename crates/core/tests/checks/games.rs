@@ -21,7 +21,8 @@ fn a_seed_deals_its_frozen_game() {
 
 #[test]
 fn undo_goes_back_through_every_position_from_game_over() {
-    let (mut game, mut earlier) = (Game::new(classic("3x4"), 1.into()), Vec::new());
+    let mut game = Game::new(classic("3x4"), 1.into());
+    let mut earlier = Vec::new();
     for _ in 0..500 {
         let Some(direction) = game.legal_moves().iter().next() else { break };
         earlier.push((direction, *game.position()));

@@ -12,7 +12,8 @@ fn board(text: &str) -> Board {
 /// The rule as a person would state it, for one line moving left.
 fn naive_slide(line: &[u64]) -> (Vec<u64>, u64) {
     let mut tiles: Vec<u64> = line.iter().copied().filter(|&value| value != 0).collect();
-    let (mut points, mut at) = (0, 0);
+    let mut points = 0;
+    let mut at = 0;
     while at + 1 < tiles.len() {
         if tiles[at] == tiles[at + 1] {
             tiles[at] += tiles.remove(at + 1);

@@ -22,7 +22,7 @@ pub(crate) const DECODER: Decoder = Decoder {
 };
 
 #[derive(Deserialize)]
-struct State {
+struct SavedGame {
     grid: StoredGrid,
     score: u64,
     over: Option<bool>,
@@ -44,7 +44,7 @@ struct StoredTile {
 const MOST_BYTES: usize = 1 << 20;
 
 fn decode(text: &[u8]) -> Result<Replay, ReadError> {
-    let state: State = match text {
+    let state: SavedGame = match text {
         _ if text.len() > MOST_BYTES => {
             return Err(ReadError::over_limit("the saved game is over 1 MiB"));
         }

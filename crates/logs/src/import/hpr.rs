@@ -35,7 +35,8 @@ pub(super) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
     })?;
     let mut replay = open(header, version)?;
 
-    let (moves, rest) = (bytes.0.len() / MOVE_BYTES, bytes.0.len() % MOVE_BYTES);
+    let moves = bytes.0.len() / MOVE_BYTES;
+    let rest = bytes.0.len() % MOVE_BYTES;
     if rest > 0 {
         return Err(ReadError::malformed(format_args!(
             "the file is cut short in move {}",

@@ -49,13 +49,16 @@ pub(super) fn decode_bytes(record: &[u8]) -> Result<Replay, ReadError> {
     if bytes.take(4)? != b"RPL1" {
         return Err(ReadError::found(record, "RPL1"));
     }
-    let (size, flags, opening_tiles) = (bytes.byte()?, bytes.byte()?, bytes.byte()?);
+    let size = bytes.byte()?;
+    let flags = bytes.byte()?;
+    let opening_tiles = bytes.byte()?;
     let rules = classic(usize::from(size >> 4), usize::from(size & 15))?;
     if usize::from(opening_tiles) != rules.opening_tiles() {
         return Err(variant(format_args!("{opening_tiles} opening tiles")));
     }
     let start_time = (flags & HAS_START_TIME != 0).then(|| bytes.number()).transpose()?;
-    let (mut replay, mut log) = (Replay::new(rules, Spawns::Unknown), Log::default());
+    let mut replay = Replay::new(rules, Spawns::Unknown);
+    let mut log = Log::default();
     for _ in 0..opening_tiles {
         let (cell, is_four) = match flags & HAS_WIDE_OPENING {
             0 => bytes.byte().map(|tile| (usize::from(tile & 15), tile & 16 != 0))?,
@@ -104,7 +107,8 @@ fn read_record<'a>(
             return bytes.take((replay.rules.size().area() * 5).div_ceil(8)).map(drop);
         }
         0x83 => {
-            let (kind, length) = (bytes.number()?, bytes.count()?);
+            let kind = bytes.number()?;
+            let length = bytes.count()?;
             return log.extensions.add(kind, bytes.take(length)?, replay.rules.size());
         }
         0x84 => return Ok(()),

@@ -37,7 +37,7 @@ fn header(text: &[u8]) -> (usize, usize, &[u8]) {
 /// Each frame is kept until its game is judged.
 const MOST_FRAMES: usize = 1 << 20;
 
-struct Frame {
+struct OispaFrame {
     board: Board,
     spawn: Option<Spawn>,
     /// None in the last frame of a lost game.
@@ -46,7 +46,7 @@ struct Frame {
     is_last_board: bool,
 }
 
-fn frame(text: &[u8], size: Size) -> Result<Frame, ReadError> {
+fn frame(text: &[u8], size: Size) -> Result<OispaFrame, ReadError> {
     let expected =
         || ReadError::found(text, format_args!("{} tiles, then +X,Y.VALUE;DIRECTION", size.area()));
     let mut rest = text;
@@ -73,13 +73,14 @@ fn frame(text: &[u8], size: Size) -> Result<Frame, ReadError> {
         b";f" | b";e" => None,
         _ => return Err(expected()),
     };
-    Ok(Frame { board, spawn, direction, is_last_board: end == b";e" && spawn.is_none() })
+    Ok(OispaFrame { board, spawn, direction, is_last_board: end == b";e" && spawn.is_none() })
 }
 
-impl Frame {
+impl OispaFrame {
     /// The board after a move and the frame's spawn, if both are possible.
     fn after(&self, direction: Direction) -> Option<Board> {
-        let (mut slide, spawn) = (self.board.slide(direction), self.spawn?);
+        let mut slide = self.board.slide(direction);
+        let spawn = self.spawn?;
         let is_possible = slide.changed && slide.board.get(spawn.cell).is_none();
         slide.board.set(spawn.cell, Some(spawn.tile));
         is_possible.then_some(slide.board)
@@ -101,7 +102,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     });
     let mut next = frames.next().transpose()?;
     let first = next.as_ref().map(|first| first.board);
-    let (mut replay, mut spawns) = (Replay::new(rules, Spawns::Unknown), Vec::new());
+    let mut replay = Replay::new(rules, Spawns::Unknown);
+    let mut spawns = Vec::new();
     let mut boards = BoardColumn::new(rules.size());
     first.inspect(|first| boards.push(first));
     while let Some(frame) = next {

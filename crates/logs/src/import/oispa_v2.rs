@@ -39,7 +39,8 @@ fn decode(text: &str) -> Result<Replay, ReadError> {
     let rules = classic(rows, cols)?.with_four_percent(25)?;
     let events = actions(moves)?;
 
-    let mut generator = Generator { state, board: Board::empty(rules.size()), spawns: Vec::new() };
+    let mut generator =
+        OispaDealer { state, board: Board::empty(rules.size()), spawns: Vec::new() };
     for _ in 0..rules.opening_tiles() {
         generator.spawn();
     }
@@ -82,13 +83,13 @@ fn actions(text: &str) -> Result<Events, ReadError> {
     Ok(events)
 }
 
-struct Generator {
+struct OispaDealer {
     state: u32,
     board: Board,
     spawns: Vec<Spawn>,
 }
 
-impl Generator {
+impl OispaDealer {
     fn draw(&mut self) -> usize {
         self.state = self.state.wrapping_mul(1_103_515_245).wrapping_add(12345) % 2_147_483_647;
         self.state as usize

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tileproof_core::{Size, Spawn};
 
 use tileproof_record::quote;
-use tileproof_record::site::{NextDealer, SiteDealer, SiteGame, TablebaseDealer, Undealt};
+use tileproof_record::site::{NextDealer, NotFromSeed, SiteDealer, SiteGame, TablebaseDealer};
 use tileproof_record::{Note, ReadError, Replay};
 
 const MODE: u64 = 1;
@@ -43,13 +43,13 @@ pub(super) fn variant(what: impl std::fmt::Display) -> ReadError {
 }
 
 #[derive(Default)]
-struct Mode {
+struct SiteMode {
     is_ranked: bool,
     /// None if the name does not say.
     has_undo: Option<bool>,
 }
 
-impl Mode {
+impl SiteMode {
     /// Reads a name such as `board_3x3_pow2_no_undo`, which must fit the file's `size`.
     fn named(name: &[u8], size: Size) -> Result<Self, ReadError> {
         const PLAIN: [&[u8]; 6] = [b"board", b"standard", b"classic", b"pow2", b"no", b"undo"];
@@ -75,7 +75,7 @@ impl<'a> Extensions<'a> {
     /// Takes the next one. A variant of the game is refused at once, as its records may differ.
     pub(super) fn add(&mut self, kind: u64, data: &'a [u8], size: Size) -> Result<(), ReadError> {
         match kind {
-            MODE => _ = Mode::named(data, size)?,
+            MODE => _ = SiteMode::named(data, size)?,
             RULE_SET if data != b"pow2" => {
                 return Err(variant(format_args!("the rule set {}", quote(data))));
             }
@@ -101,8 +101,8 @@ impl<'a> Extensions<'a> {
         mut records_before: Vec<u32>,
     ) -> Result<SiteGame, ReadError> {
         let mut take = |kind| self.first.remove(&kind);
-        let mode = take(MODE).map(|name| Mode::named(name, replay.rules.size())).transpose()?;
-        let Mode { is_ranked, has_undo } = mode.unwrap_or_default();
+        let mode = take(MODE).map(|name| SiteMode::named(name, replay.rules.size())).transpose()?;
+        let SiteMode { is_ranked, has_undo } = mode.unwrap_or_default();
         replay.player = take(NICKNAME).map(|name| String::from_utf8_lossy(name).into());
         if take(AI_PLAYED).is_some() {
             replay.notes.push(Note::SiteAi);
@@ -119,14 +119,15 @@ impl<'a> Extensions<'a> {
         };
         let mut forbids_undo = has_undo == Some(false);
         let (seed, generator) = match (take(NEXT_SEED), take(TABLEBASE_SEED)) {
-            (None, None) if self.has_adversary => (None, Err(Undealt::Adversary)),
-            (None, None) => (None, Err(Undealt::NoSeed)),
+            (None, None) if self.has_adversary => (None, Err(NotFromSeed::Adversary)),
+            (None, None) => (None, Err(NotFromSeed::NoSeed)),
             (Some(_), Some(_)) => return Err(ReadError::malformed("found the seeds of two sites")),
             (Some(text), None) if !is_ranked => {
-                (Some(String::from_utf8_lossy(text).into()), Err(Undealt::UnrankedMode))
+                (Some(String::from_utf8_lossy(text).into()), Err(NotFromSeed::UnrankedMode))
             }
             (Some(text), None) => {
-                let (seed, mode_has_undo) = (next_seed(text)?, has_undo == Some(true));
+                let seed = next_seed(text)?;
+                let mode_has_undo = has_undo == Some(true);
                 records_before.reverse();
                 let dealer = NextDealer { seed, is_version_2, mode_has_undo, records_before };
                 (Some(seed.to_string()), Ok(SiteDealer::Next(dealer)))
@@ -135,7 +136,7 @@ impl<'a> Extensions<'a> {
                 forbids_undo = true;
                 let (seed, dealer) = tablebase_seed(data, replay.rules.size())?;
                 let generator = if self.has_adversary {
-                    Err(Undealt::Adversary)
+                    Err(NotFromSeed::Adversary)
                 } else {
                     let dealer = dealer.ranked(spawns);
                     replay.rules = replay.rules.with_four_percent(dealer.four_percent().into())?;

@@ -31,7 +31,9 @@ fn another_game(sign: impl std::fmt::Display) -> ReadError {
 fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let (names, mut rest) = header(line).ok_or_else(|| ReadError::found(line, "NAMES@TIME|"))?;
     let rules = Rules::default();
-    let (mut events, mut spawns, mut score) = (Events::default(), Vec::new(), 0u64);
+    let mut events = Events::default();
+    let mut spawns = Vec::new();
+    let mut score = 0u64;
     let mut scores = vec![f64::NAN];
     while !rest.starts_with(b"|") {
         let place = events.len() + spawns.len() + 1;
@@ -53,8 +55,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
             events.log(Action::Move(direction), u32::try_from(millis).ok())?;
             scores.push(score as f64);
         } else {
-            let (cell, exponent) =
-                (char::from(first).to_digit(16), char::from(second).to_digit(36));
+            let cell = char::from(first).to_digit(16);
+            let exponent = char::from(second).to_digit(36);
             let (cell, exponent) =
                 cell.zip(exponent).ok_or_else(|| expected("a slide or a placement"))?;
             if slide_is_due && !events.is_empty() {

@@ -45,7 +45,9 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
     let (rows, cols, records) = header(line.trim_ascii())
         .ok_or_else(|| ReadError::found(line, "a header such as 4x4-1_"))?;
     let rules = classic(rows, cols)?;
-    let (mut events, mut spawns, mut record) = (Events::default(), Vec::new(), 0);
+    let mut events = Events::default();
+    let mut spawns = Vec::new();
+    let mut record = 0;
     let records = super::verse_text(records);
     for (index, c) in records.chars().enumerate() {
         let place = |error: ReadError| error.at(format_args!("record {}", index / 3 + 1));
@@ -73,7 +75,8 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
     let mut replay = with_spawns(rules, events, spawns);
     if let Some((player, size, score)) = download_name(name) {
         replay.compare("the size in the file's name", Some(size), rules.size());
-        (replay.player, replay.claims.score) = (Some(player.into()), Some(score));
+        replay.player = Some(player.into());
+        replay.claims.score = Some(score);
         replay.notes.push(Note::FromFileName);
     }
     Ok(replay)
@@ -82,7 +85,10 @@ fn decode(line: &[u8], name: &str) -> Result<Replay, ReadError> {
 /// The player, size and score of a download, which is named `PLAYER_SIZE_YYYY-MM-DD_SCORE.vrs`.
 fn download_name(path: &str) -> Option<(&str, Size, u64)> {
     let mut parts = path.rsplit(['/', '\\']).next()?.rsplitn(4, '_');
-    let (score, date, size, player) = (parts.next()?, parts.next()?, parts.next()?, parts.next()?);
+    let score = parts.next()?;
+    let date = parts.next()?;
+    let size = parts.next()?;
+    let player = parts.next()?;
     // A browser adds ` (1)` to a second download, and a user may change the extension.
     let (score, after) = super::digits(score.as_bytes())?;
     let is_date = date.len() == 10 && date.split('-').map(str::len).eq([4, 2, 2]);

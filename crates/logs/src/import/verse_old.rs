@@ -50,7 +50,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
     let (rows, cols, records) =
         header(line).ok_or_else(|| ReadError::found(line, "the header replay_"))?;
     let rules = classic(rows, cols)?;
-    let (mut events, mut spawns) = (Events::default(), Vec::new());
+    let mut events = Events::default();
+    let mut spawns = Vec::new();
     // A space is a record, so nothing but the line's end is trimmed.
     for c in super::verse_text(records).trim_end_matches('\r').chars() {
         let record = digit(c).ok_or_else(|| {

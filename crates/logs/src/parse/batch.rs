@@ -32,7 +32,7 @@ pub(crate) struct Row {
 
 /// A [`Value`] whose text or numbers are in the batch's buffers.
 #[derive(Clone, Copy)]
-enum Cell {
+enum StoredValue {
     Null,
     Number(f64),
     Flag(bool),
@@ -47,7 +47,7 @@ pub(crate) struct Column {
     pub scope: Scope,
     /// Whether its values need not be decoded.
     pub is_skipped: bool,
-    cells: Vec<Cell>,
+    cells: Vec<StoredValue>,
     /// The row of each cell. It stays empty while each row has one cell.
     rows: Vec<u32>,
     /// The column that came after this one in the last row, and most likely does again.
@@ -66,7 +66,7 @@ pub(crate) type Join = (Arc<str>, Vec<Arc<str>>);
 /// What is known of a log's fields once its layout is.
 #[derive(Default)]
 pub(crate) struct KnownFields {
-    /// Those that need not be decoded.
+    /// The columns that need not be decoded.
     pub skipped: HashSet<Arc<str>>,
     /// A parser may put the parts of these straight into the joined column.
     pub joins: Vec<Join>,
@@ -89,7 +89,7 @@ pub(crate) struct ColumnBatch {
     numbers: Vec<f32>,
 }
 
-impl Cell {
+impl StoredValue {
     #[inline(always)]
     fn of_number(number: f64) -> Self {
         if number.is_nan() { Self::Null } else { Self::Number(number) }
@@ -98,7 +98,7 @@ impl Cell {
 
 impl Column {
     #[inline(always)]
-    fn push(&mut self, row: usize, cell: Cell) {
+    fn push(&mut self, row: usize, cell: StoredValue) {
         if row != self.cells.len() || !self.rows.is_empty() {
             self.push_row(row);
         }
@@ -106,7 +106,7 @@ impl Column {
     }
 
     #[cfg(feature = "numpy")]
-    fn extend(&mut self, rows: Range<usize>, cells: impl Iterator<Item = Cell>) {
+    fn extend(&mut self, rows: Range<usize>, cells: impl Iterator<Item = StoredValue>) {
         if rows.start != self.cells.len() || !self.rows.is_empty() {
             rows.for_each(|row| self.push_row(row));
         }
@@ -161,7 +161,8 @@ impl ColumnBatch {
         let name =
             if has_room || self.find(name, scope).is_some() { name } else { "further fields" };
         let index = self.find(name, scope).unwrap_or_else(|| {
-            let (name, is_skipped) = (Arc::<str>::from(name), self.known.skipped.contains(name));
+            let is_skipped = self.known.skipped.contains(name);
+            let name = Arc::<str>::from(name);
             self.by_name[scope as usize].insert(name.clone(), self.columns.len());
             self.columns.push(Column { name, scope, is_skipped, ..Column::default() });
             self.columns.len() - 1
@@ -211,10 +212,10 @@ impl ColumnBatch {
     #[inline(always)]
     pub(super) fn push_at(&mut self, row: usize, column: usize, value: Value) {
         let cell = match value {
-            Value::Null => Cell::Null,
-            Value::Number(number) => Cell::Number(number),
-            Value::Flag(flag) => Cell::Flag(flag),
-            Value::Skipped => Cell::Skipped,
+            Value::Null => StoredValue::Null,
+            Value::Number(number) => StoredValue::Number(number),
+            Value::Flag(flag) => StoredValue::Flag(flag),
+            Value::Skipped => StoredValue::Skipped,
             Value::Text(text) => {
                 let start = self.text.len() as u32;
                 if text.len() <= LONGEST_TEXT {
@@ -225,11 +226,11 @@ impl ColumnBatch {
                     self.text
                         .push_str(&text[text.ceil_char_boundary(text.len() - LONGEST_TEXT / 2)..]);
                 }
-                Cell::Text { start, end: self.text.len() as u32 }
+                StoredValue::Text { start, end: self.text.len() as u32 }
             }
             Value::Array(Array { shape, numbers }) => {
                 self.numbers.extend_from_slice(numbers);
-                Cell::Array { start: (self.numbers.len() - numbers.len()) as u32, shape }
+                StoredValue::Array { start: (self.numbers.len() - numbers.len()) as u32, shape }
             }
         };
         self.columns[column].push(row, cell);
@@ -240,7 +241,7 @@ impl ColumnBatch {
     pub(super) fn push_numbers(&mut self, columns: &[usize], numbers: &[f64]) {
         let row = self.rows.len() - 1;
         for (&column, &number) in columns.iter().zip(numbers) {
-            self.columns[column].push(row, Cell::Number(number));
+            self.columns[column].push(row, StoredValue::Number(number));
         }
     }
 
@@ -260,16 +261,17 @@ impl ColumnBatch {
         numbers: &[f64],
     ) {
         if let &[number] = numbers {
-            return self.columns[column].push(row, Cell::of_number(number));
+            return self.columns[column].push(row, StoredValue::of_number(number));
         }
-        self.columns[column].push(row, Cell::Array { start: self.numbers.len() as u32, shape });
+        self.columns[column]
+            .push(row, StoredValue::Array { start: self.numbers.len() as u32, shape });
         self.numbers.extend(numbers.iter().copied().map(narrowed));
     }
 
     /// Adds a number to each of some rows.
     #[cfg(feature = "numpy")]
     pub(super) fn extend_numbers(&mut self, rows: Range<usize>, column: usize, numbers: &[f64]) {
-        self.columns[column].extend(rows, numbers.iter().copied().map(Cell::of_number));
+        self.columns[column].extend(rows, numbers.iter().copied().map(StoredValue::of_number));
     }
 
     /// Adds an array of one shape to each of some rows. `fill` appends their numbers.
@@ -281,25 +283,28 @@ impl ColumnBatch {
         shape: Shape,
         fill: impl FnOnce(&mut Vec<f32>),
     ) {
-        let (first, length) = (self.numbers.len(), shape.len());
-        let arrays =
-            (0..rows.len()).map(|row| Cell::Array { start: (first + row * length) as u32, shape });
+        let first = self.numbers.len();
+        let length = shape.len();
+        let arrays = (0..rows.len())
+            .map(|row| StoredValue::Array { start: (first + row * length) as u32, shape });
         self.columns[column].extend(rows, arrays);
         fill(&mut self.numbers);
     }
 
     #[inline(always)]
-    fn value(&self, cell: Cell) -> Value<'_> {
+    fn value(&self, cell: StoredValue) -> Value<'_> {
         match cell {
-            Cell::Null => Value::Null,
-            Cell::Number(number) => Value::Number(number),
-            Cell::Flag(flag) => Value::Flag(flag),
-            Cell::Text { start, end } => Value::Text(&self.text[start as usize..end as usize]),
-            Cell::Array { start, shape } => Value::Array(Array {
+            StoredValue::Null => Value::Null,
+            StoredValue::Number(number) => Value::Number(number),
+            StoredValue::Flag(flag) => Value::Flag(flag),
+            StoredValue::Text { start, end } => {
+                Value::Text(&self.text[start as usize..end as usize])
+            }
+            StoredValue::Array { start, shape } => Value::Array(Array {
                 shape,
                 numbers: &self.numbers[start as usize..][..shape.len()],
             }),
-            Cell::Skipped => Value::Skipped,
+            StoredValue::Skipped => Value::Skipped,
         }
     }
 
@@ -310,7 +315,8 @@ impl ColumnBatch {
         column: usize,
     ) -> impl DoubleEndedIterator<Item = (usize, Value<'_>)> + Clone {
         let column = &self.columns[column];
-        let cells = column.cells.iter().enumerate().filter(|(_, cell)| !matches!(cell, Cell::Null));
+        let cells =
+            column.cells.iter().enumerate().filter(|(_, cell)| !matches!(cell, StoredValue::Null));
         cells.map(move |(index, &cell)| (column.row(index), self.value(cell)))
     }
 
@@ -323,7 +329,7 @@ impl ColumnBatch {
     ) {
         let column = &self.columns[column];
         for (index, &cell) in column.cells.iter().enumerate() {
-            if !matches!(cell, Cell::Null) {
+            if !matches!(cell, StoredValue::Null) {
                 visit(column.row(index), self.value(cell));
             }
         }
@@ -348,22 +354,25 @@ impl ColumnBatch {
     /// Joins the columns `parts` into a column of arrays. A row that lacks a
     /// part gets no array, and one with a part that is no number gets that part instead.
     pub(crate) fn join(&mut self, name: &str, parts: &[usize]) {
-        let (joined, width) = (self.column(name, Scope::Step), parts.len());
+        let joined = self.column(name, Scope::Step);
+        let width = parts.len();
         if parts.iter().all(|&part| self.columns[part].cells.is_empty()) {
             return;
         }
-        let (start, rows) = (self.numbers.len(), self.rows.len());
+        let start = self.numbers.len();
+        let rows = self.rows.len();
         self.numbers.resize(start + rows * width, f32::NAN);
-        let (mut missing, mut others) = (vec![false; rows], vec![None; rows]);
+        let mut missing = vec![false; rows];
+        let mut others = vec![None; rows];
         for (place, &part) in parts.iter().enumerate() {
-            let (column, numbers) =
-                (&self.columns[part], &mut self.numbers[start + place.min(rows * width)..]);
+            let column = &self.columns[part];
+            let numbers = &mut self.numbers[start + place.min(rows * width)..];
             for (index, &cell) in column.cells.iter().enumerate() {
                 let row = column.row(index);
                 match cell {
-                    Cell::Number(number) => numbers[row * width] = narrowed(number),
-                    Cell::Flag(flag) => numbers[row * width] = flag.into(),
-                    Cell::Null => {}
+                    StoredValue::Number(number) => numbers[row * width] = narrowed(number),
+                    StoredValue::Flag(flag) => numbers[row * width] = flag.into(),
+                    StoredValue::Null => {}
                     other => others[row] = Some(other),
                 }
             }
@@ -382,7 +391,7 @@ impl ColumnBatch {
         column.clear();
         if let Some(shape) = Shape::new(&[width]) {
             for row in (0..rows).filter(|&row| !missing[row]) {
-                let array = Cell::Array { start: (start + row * width) as u32, shape };
+                let array = StoredValue::Array { start: (start + row * width) as u32, shape };
                 column.push(row, others[row].unwrap_or(array));
             }
         }

@@ -32,8 +32,14 @@ impl<'a> Batches<'a> {
     /// `helpers` threads parse ahead of the caller.
     pub(crate) fn new(parser: Box<dyn Parser + 'a>, known: KnownFields, helpers: usize) -> Self {
         let helpers = (0..helpers).map_while(|_| start_helper()).collect();
-        let (under_way, spare) = Default::default();
-        Self { parser, known: known.into(), helpers, under_way, sent: 0, spare }
+        Self {
+            parser,
+            known: known.into(),
+            helpers,
+            under_way: Default::default(),
+            sent: 0,
+            spare: Default::default(),
+        }
     }
 
     pub(crate) fn next(&mut self) -> Option<ColumnBatch> {
@@ -67,7 +73,8 @@ fn start_helper() -> Option<Helper> {
     if cfg!(target_family = "wasm") {
         return None;
     }
-    let ((give, jobs), (finish, finished)) = (channel::<(ColumnBatch, Job)>(), channel());
+    let (give, jobs) = channel::<(ColumnBatch, Job)>();
+    let (finish, finished) = channel();
     let work = move || {
         jobs.into_iter().try_for_each(|(mut batch, job)| {
             job(&mut batch);

@@ -35,7 +35,8 @@ fn cell_at(row: &str, start: usize, delimiter: u8) -> (Cow<'_, str>, usize) {
         if !quoted[length + quote..].starts_with("\"\"") {
             let after = row.len() - quoted.len() + length + quote + 1;
             let end = end_from(after);
-            let (inside, outside) = (&quoted[..length + quote], row[after..end].trim_end());
+            let inside = &quoted[..length + quote];
+            let outside = row[after..end].trim_end();
             let is_plain = length == 0 && outside.is_empty();
             let text = || (inside.replace("\"\"", "\"") + outside).trim().to_owned().into();
             return (if is_plain { inside.trim().into() } else { text() }, end);
@@ -61,7 +62,8 @@ fn too_many_cells() -> ReadError {
 /// The text of each cell of a row.
 pub(crate) fn cells(row: &[u8], delimiter: u8) -> Result<Vec<String>, ReadError> {
     let Some(row) = content(bytes::text(row)?, delimiter) else { return Ok(Vec::new()) };
-    let (mut cells, mut start) = (Vec::new(), 0);
+    let mut cells = Vec::new();
+    let mut start = 0;
     while start <= row.len() {
         if cells.len() == MOST_CELLS {
             return Err(too_many_cells());
@@ -105,7 +107,8 @@ impl Dialect {
         for delimiter in *b",;\t|" {
             let mut pieces =
                 Splitter::new(Input::new(head), Framing::Rows { quoted: true }, usize::MAX);
-            let (mut lines, mut rows) = (Vec::new(), Vec::new());
+            let mut lines = Vec::new();
+            let mut rows = Vec::new();
             while let Some(piece) = pieces.next().filter(|_| rows.len() < FIRST_ROWS) {
                 let row = piece.bytes.and_then(|row| cells(row, delimiter)).unwrap_or_default();
                 if let row @ [_, ..] = filled(&row) {
@@ -126,7 +129,8 @@ impl Dialect {
                 if row.iter().filter(|cell| is_text(cell)).count() * 2 >= row.len()
                     || is_numbering(row)
                 {
-                    let (header, body) = (row.clone(), rows[index + 1..].into());
+                    let header = row.clone();
+                    let body = rows[index + 1..].into();
                     candidates.push(Self { delimiter, header, line: lines[index], body });
                 }
             }
@@ -206,8 +210,8 @@ impl<'a> CsvParser<'a> {
 
 impl Parser for CsvParser<'_> {
     fn read(&mut self, _: &mut ColumnBatch) -> Option<Job> {
-        let (lines, dialect) =
-            (Lines::from(self.rows.next_lines(CHUNK_BYTES)?), self.dialect.clone());
+        let lines = Lines::from(self.rows.next_lines(CHUNK_BYTES)?);
+        let dialect = self.dialect.clone();
         Some(Box::new(move |batch| {
             let mut parser = RowParser::new(&dialect, batch);
             let is_unended = lines.is_unended;
@@ -303,7 +307,8 @@ impl<'a> RowParser<'a> {
             }
         }
         batch.start_row(line);
-        let (mut start, mut place) = (0, 0);
+        let mut start = 0;
+        let mut place = 0;
         while start <= row.len() {
             self.numbers.clear();
             if row.as_bytes().get(start).is_some_and(u8::is_ascii_digit) {

@@ -60,8 +60,10 @@ fn add_numbers<S: Simd>(block: u8x64<S>, digits: u64, numbers: &mut Vec<f64>) {
         |end: u32| i32::from(low[end as usize % 64]) + 100 * i32::from(high[end as usize % 64]);
 
     // The whole numbers become floats all at once, which is quicker than one by one.
-    let (ends, mut wholes) = (digits & !(digits >> 1), [0; 32]);
-    let (mut rest, count) = (ends, ends.count_ones() as usize);
+    let ends = digits & !(digits >> 1);
+    let mut wholes = [0; 32];
+    let mut rest = ends;
+    let count = ends.count_ones() as usize;
     for whole in &mut wholes[..count] {
         *whole = last_four(rest.trailing_zeros());
         rest &= rest.wrapping_sub(1);
@@ -130,8 +132,11 @@ fn list_with<S: Simd>(
     mut at: usize,
     numbers: &mut Vec<f64>,
 ) -> Option<(usize, usize)> {
-    let (first, is_nested) = (numbers.len(), text.get(at) == Some(&b'['));
-    let (mut opened, mut closed, mut width) = (0, 0, None);
+    let first = numbers.len();
+    let is_nested = text.get(at) == Some(&b'[');
+    let mut opened = 0;
+    let mut closed = 0;
+    let mut width = None;
 
     loop {
         let block = block_at(simd, text, at);
@@ -150,7 +155,8 @@ fn list_with<S: Simd>(
         if others & taken != 0 || last == 0 && length == 0 {
             return None;
         }
-        let (starts, mut closes) = (digits & !(digits << 1), closes & taken);
+        let starts = digits & !(digits << 1);
+        let mut closes = closes & taken;
         while closes != 0 {
             let earlier = below(closes);
             let count = numbers.len() - first + (starts & earlier).count_ones() as usize;
@@ -188,7 +194,8 @@ mod tests {
         for cells in (1..80).map(numbers) {
             let row = Vec::from_iter(cells.iter().map(u32::to_string)).join(",");
             for rest in ["", ",x,1", ",,2", ",123456789", ",1.5"] {
-                let (text, mut read) = (format!("{row}{rest}\n7,8"), Vec::new());
+                let text = format!("{row}{rest}\n7,8");
+                let mut read = Vec::new();
                 let next = read_cells(text.as_bytes(), row.len() + rest.len(), 0, b',', &mut read);
                 assert_eq!(next, row.len() + 1, "{text}");
                 assert!(read.into_iter().eq(cells.iter().map(|&cell| f64::from(cell))), "{text}");
@@ -200,7 +207,8 @@ mod tests {
     fn lists_are_read_if_their_rows_are_equally_long() {
         for (cells, width) in (2..80).map(numbers).zip((1..8).cycle()) {
             let rows = Vec::from_iter(cells.chunks(width));
-            let (text, mut read) = (format!("{rows:?}"), Vec::new());
+            let text = format!("{rows:?}");
+            let mut read = Vec::new();
             let is_even = rows.iter().all(|row| row.len() == rows[0].len());
             let end = read_list(format!("{text}], 7").as_bytes(), 1, &mut read);
             assert_eq!(end, is_even.then_some((text.len(), rows.len())), "{text}");

@@ -17,7 +17,8 @@ pub(super) struct Lines {
 
 impl From<Piece<'_>> for Lines {
     fn from(piece: Piece) -> Self {
-        let (bytes, first_line) = (piece.bytes.map(<[u8]>::to_vec), piece.line.unwrap_or(1));
+        let bytes = piece.bytes.map(<[u8]>::to_vec);
+        let first_line = piece.line.unwrap_or(1);
         Self { bytes, first_line, is_unended: piece.is_unended }
     }
 }
@@ -36,7 +37,9 @@ impl Lines {
             Err(damage) => return batch.add_damage(damage.on_line(Some(self.first_line))),
         };
         let has_quotes = has_quoted_cells && memchr::memchr(b'"', &all).is_some();
-        let (valid, mut start, mut line) = (str::from_utf8(&all).ok(), 0, self.first_line);
+        let valid = str::from_utf8(&all).ok();
+        let mut start = 0;
+        let mut line = self.first_line;
         let mut breaks = memchr::memchr_iter(b'\n', &all);
         while start < all.len() {
             let rest = &all[start..];

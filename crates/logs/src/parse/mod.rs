@@ -30,7 +30,7 @@ use crate::stream::split::{Framing, Splitter};
 pub(crate) enum Syntax {
     Json(Framing),
     Csv(csv::Dialect),
-    Text(text::Style),
+    Text(text::GridStyle),
 }
 
 impl Syntax {
@@ -53,7 +53,7 @@ impl Syntax {
         {
             return vec![Self::Json(framing)];
         }
-        let texts = text::Style::candidates(head, size)
+        let texts = text::GridStyle::candidates(head, size)
             .into_iter()
             .map(Self::Text)
             .chain(framing.map(Self::Json));

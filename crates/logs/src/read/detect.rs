@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Seek};
 
 use crate::ReadOptions;
 use crate::decoder::{Decoder, Imported, OnLine};
-use crate::decoders::{self, BINARY, Start};
+use crate::decoders::{self, BINARY, GamesStart};
 #[cfg(feature = "numpy")]
 use crate::parse::arrays;
 use crate::stream::input::Input;
@@ -15,7 +15,7 @@ use crate::{
     import::site_files,
     notebook,
     parse::{Syntax, json},
-    steps::{Detected, Refusal},
+    steps::{Detected, LayoutRefusal},
     stream::split::too_large,
     table, wrapped,
 };
@@ -60,7 +60,8 @@ const MAGIC: [(&[u8], &str); 17] = [
 pub(super) fn open<'a>(input: Input<'a>, name: &str, options: &ReadOptions) -> Games<'a> {
     #[cfg(feature = "importers")]
     let input = input.decompressed();
-    let (mut input, named) = (input, options.reading.format);
+    let mut input = input;
+    let named = options.reading.format;
     #[cfg(feature = "importers")]
     if let Some((format, game)) = site_files::read(&mut input, options) {
         return Games::Imported(Some(format), Box::new(std::iter::once((None, game))));
@@ -137,21 +138,24 @@ fn refused<'a>(error: ReadError) -> Games<'a> {
 fn open_text<'a>(mut input: Input<'a>, name: &str, options: &ReadOptions) -> Games<'a> {
     #[cfg(feature = "importers")]
     match shape_of(&mut input, options) {
-        Ok(Shape::Notebook) => return open_notebook(input, name, options).unwrap_or_else(refused),
-        Ok(Shape::Steps(detected, syntax)) => {
+        Ok(TextLayout::Notebook) => {
+            return open_notebook(input, name, options).unwrap_or_else(refused);
+        }
+        Ok(TextLayout::Steps(detected, syntax)) => {
             return Games::Imported(
                 Some(Format::Steps),
                 detected.read(syntax.open(input, options), name, options),
             );
         }
-        Ok(Shape::Table(header)) => {
+        Ok(TextLayout::Table(header)) => {
             return Games::Imported(Some(Format::Table), header.read(input, name, options));
         }
-        Ok(Shape::Wrapped(games)) => return Games::Imported(Some(Format::Json), games),
-        Ok(Shape::Plain) => {}
+        Ok(TextLayout::Wrapped(games)) => return Games::Imported(Some(Format::Json), games),
+        Ok(TextLayout::Plain) => {}
         Err(error) => return refused(error),
     }
-    let (start, head) = (Start::of(input.rest()), input.rest().trim_ascii());
+    let start = GamesStart::of(input.rest());
+    let head = input.rest().trim_ascii();
     let found = options.reading.format.map_or(start.decoder, decoders::decoder_of);
     let Some(decoder) = found.or(head.is_empty().then_some(&decoders::JSON)) else {
         let line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or(head);
@@ -160,13 +164,14 @@ fn open_text<'a>(mut input: Input<'a>, name: &str, options: &ReadOptions) -> Gam
             ReadError::malformed(format_args!("found {}, expected {expected}", quote(line)));
         return refused(tileproof_record::bytes::text(line).err().unwrap_or(unknown));
     };
-    let (framing, titles) = (start.framing(decoder), start.titles.len());
+    let framing = start.framing(decoder);
+    let titles = start.titles.len();
     Games::Cut(Splitter::new(input, framing, options.max_size), decoder, titles)
 }
 
 /// How the games of a text are laid out.
 #[cfg(feature = "importers")]
-enum Shape {
+enum TextLayout {
     /// One after another, for a decoder.
     Plain,
     Wrapped(Imported<'static>),
@@ -176,24 +181,24 @@ enum Shape {
 }
 
 #[cfg(feature = "importers")]
-fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError> {
+fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<TextLayout, ReadError> {
     match options.reading.format {
         None | Some(Format::Steps) if notebook::recognises(input.rest()) => {
-            return Ok(Shape::Notebook);
+            return Ok(TextLayout::Notebook);
         }
         Some(Format::Steps) => {
             let (detected, syntax) = Detected::of_text(input, options)?;
-            return Ok(Shape::Steps(detected.into(), syntax));
+            return Ok(TextLayout::Steps(detected.into(), syntax));
         }
         Some(Format::Table) => {
             return table::Header::find(input.rest(), options)?
-                .map(Shape::Table)
+                .map(TextLayout::Table)
                 .ok_or_else(table::no_header);
         }
-        Some(_) => return Ok(Shape::Plain),
+        Some(_) => return Ok(TextLayout::Plain),
         None => {}
     }
-    let start = Start::of(input.rest());
+    let start = GamesStart::of(input.rest());
     let format = start.decoder.map(|decoder| decoder.format);
     // The original game's states are a step log if they follow from each other.
     let is_json = matches!(format, Some(Format::Json | Format::GameState));
@@ -210,16 +215,16 @@ fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError
     if !has_games {
         match Detected::of_text(input, options) {
             Ok((detected, syntax)) if detected.is_of_final_boards() && may_be_claims => {
-                final_boards = Some(Shape::Steps(detected.into(), syntax))
+                final_boards = Some(TextLayout::Steps(detected.into(), syntax))
             }
-            Ok((detected, syntax)) => return Ok(Shape::Steps(detected.into(), syntax)),
-            Err(Refusal::NoBoards) => {}
-            Err(Refusal::Unjoined { has_moves: false, .. }) if may_be_claims => {}
+            Ok((detected, syntax)) => return Ok(TextLayout::Steps(detected.into(), syntax)),
+            Err(LayoutRefusal::NoBoards) => {}
+            Err(LayoutRefusal::Unjoined { has_moves: false, .. }) if may_be_claims => {}
             Err(refusal) => return Err(refusal.into()),
         }
     }
     if let Some(header) = header {
-        return Ok(Shape::Table(header));
+        return Ok(TextLayout::Table(header));
     }
     // Our own keys are read as strictly as in any submission.
     if format == Some(Format::Json)
@@ -228,14 +233,16 @@ fn shape_of(input: &mut Input, options: &ReadOptions) -> Result<Shape, ReadError
     {
         let mut games = games.peekable();
         let is_ours = games.peek().is_some_and(|(_, game)| game.is_ok());
-        return Ok(final_boards.filter(|_| !is_ours).unwrap_or(Shape::Wrapped(Box::new(games))));
+        return Ok(final_boards
+            .filter(|_| !is_ours)
+            .unwrap_or(TextLayout::Wrapped(Box::new(games))));
     }
-    Ok(final_boards.filter(|_| !is_first_game_readable(input.rest())).unwrap_or(Shape::Plain))
+    Ok(final_boards.filter(|_| !is_first_game_readable(input.rest())).unwrap_or(TextLayout::Plain))
 }
 
 #[cfg(feature = "importers")]
 fn is_first_game_readable(head: &[u8]) -> bool {
-    let start = Start::of(head);
+    let start = GamesStart::of(head);
     start.decoder.is_some_and(|decoder| {
         let mut games = Splitter::new(Input::new(start.games), start.framing(decoder), usize::MAX);
         games
@@ -255,7 +262,8 @@ fn open_notebook<'a>(
     if file.len() > options.max_size {
         return Err(too_large("the notebook", options.max_size));
     }
-    let (mut cells, mut refusal) = (Vec::new(), None);
+    let mut cells = Vec::new();
+    let mut refusal = None;
     for (cell, output) in
         (1..).zip(notebook::outputs(file)?).filter(|(_, output)| !output.is_empty())
     {
@@ -269,7 +277,7 @@ fn open_notebook<'a>(
                 );
                 cells.push((cell, games.collect()));
             }
-            Err(Refusal::NoBoards) => {}
+            Err(LayoutRefusal::NoBoards) => {}
             Err(other) => {
                 refusal = refusal.or(Some(ReadError::from(other).at(format_args!("cell {cell}"))))
             }

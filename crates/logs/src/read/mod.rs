@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
         Self::of(detect::open(Input::new(input), name, options), name, options)
     }
 
-    /// The same for a file, in which arrays may be of any size.
+    /// Reads a file that can seek, so that its arrays may be of any size.
     pub fn seekable(
         mut file: impl Read + Seek + Send + 'static,
         name: &str,
@@ -203,7 +203,8 @@ impl Iterator for Reader<'_> {
         let least = if self.count == 0 { 2 } else { 1 };
         match &mut self.games {
             Games::Cut(splitter, decoder, titles_left) => {
-                (batch.decoder, batch.source.format) = (Some(*decoder), Some(decoder.format));
+                batch.decoder = Some(*decoder);
+                batch.source.format = Some(decoder.format);
                 while (batch.len() < least
                     || batch.len() < BATCH_GAMES && batch.bytes.len() < BATCH_BYTES)
                     && let Some(piece) = splitter.next()

@@ -3,17 +3,17 @@
 use tileproof_core::Board;
 use tileproof_record::names::Role;
 
-use super::game::{Game, Record};
+use super::game::{BoardRecord, LoggedGame};
 use super::link::{Link, is_bare_slide, looks_like_opening, tile_count};
-use super::schema::{Field, Schema, Trust, UNDO};
+use super::schema::{Schema, SchemaField, Trust, UNDO};
 
 /// A board that comes after the last board of a game.
 pub(super) struct Arrival<'a> {
-    pub game: &'a Game,
+    pub game: &'a LoggedGame,
     pub from: Board,
     pub to: Board,
-    pub record: &'a Record,
-    pub place: Place,
+    pub record: &'a BoardRecord,
+    pub place: BoardPlacement,
     pub schema: &'a Schema,
 }
 
@@ -37,7 +37,7 @@ impl Arrival<'_> {
     /// Whether the new board's row ends a game before its first move. A training loop that stores
     /// `done` with the next observation has it so.
     pub(super) fn has_late_flag(&self) -> bool {
-        let is_late = |(index, flag): (usize, &Field)| {
+        let is_late = |(index, flag): (usize, &SchemaField)| {
             flag.shift == Some(1) && flag.trust != Trust::Given && self.record.numbers[index] == 1.0
         };
         self.schema.flags().any(is_late)
@@ -47,7 +47,7 @@ impl Arrival<'_> {
     /// dealt tile by tile, or after a slide that is shown by itself.
     pub(super) fn completes_board(&self) -> bool {
         let Self { game, from, to, .. } = self;
-        if self.place == Place::Next || game.is_waiting() {
+        if self.place == BoardPlacement::Next || game.is_waiting() {
             return false;
         }
         let Some(before) =
@@ -66,7 +66,8 @@ impl Arrival<'_> {
     /// board that does not follow is a fault.
     pub(super) fn begins_game(&self) -> bool {
         let Self { from, to, .. } = self;
-        let (has_ended, is_fresh) = (self.game.is_flagged(self.schema), looks_like_opening(to));
+        let has_ended = self.game.is_flagged(self.schema);
+        let is_fresh = looks_like_opening(to);
         if from.size() != to.size() {
             return true;
         }
@@ -79,14 +80,16 @@ impl Arrival<'_> {
             Link::Same | Link::Legal => false,
             link if has_ended => link == Link::Broken || is_fresh && (has_dropped || is_opening),
             // Within one row, only the end of a game can put an opening in place of the next board.
-            _ if self.place == Place::Next => {
+            _ if self.place == BoardPlacement::Next => {
                 has_dropped && (self.is_flagged() || from.empty_cells().count() <= 1)
             }
             _ if self.is_said_to_go_on() || !is_opening && !self.may_lack_opening() => false,
             link => {
                 has_dropped
                     || is_opening
-                        && (link == Link::Broken || self.place == Place::Start || self.is_flagged())
+                        && (link == Link::Broken
+                            || self.place == BoardPlacement::Start
+                            || self.is_flagged())
             }
         }
     }
@@ -102,13 +105,14 @@ impl Arrival<'_> {
     /// Whether a logged move leads to the new board, under the same game id and with the end flag
     /// false or some points scored.
     fn is_said_to_go_on(&self) -> bool {
-        let is_false = |(flag, field): (usize, &Field)| {
+        let is_false = |(flag, field): (usize, &SchemaField)| {
             field.role != Role::Truncated && self.value(flag) == 0.0
         };
-        let has_scored =
-            |(score, field): (usize, &Field)| field.role == Role::Score && self.value(score) > 0.0;
+        let has_scored = |(score, field): (usize, &SchemaField)| {
+            field.role == Role::Score && self.value(score) > 0.0
+        };
         self.schema.key.names_games
-            && self.place == Place::OwnRow
+            && self.place == BoardPlacement::OwnRow
             && self.played().is_some()
             && (self.schema.flags().any(is_false)
                 || self.schema.fields.iter().enumerate().any(has_scored))
@@ -119,7 +123,7 @@ impl Arrival<'_> {
 
 /// Where a board stands, next to the one before it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum BoardPlacement {
     /// In a row of its own.
     OwnRow,
     /// It is the first of its row's two boards, and so should repeat the one before it.

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::num::NonZeroU32;
 
-use tileproof_core::kernel::Cells as Exponents;
+use tileproof_core::kernel::SmallBoard;
 use tileproof_core::{Board, Size, Tile};
 use tileproof_record::ReadError;
 
@@ -33,7 +33,8 @@ pub(super) struct Coding {
 
 impl Default for Coding {
     fn default() -> Self {
-        let (cells, layout) = (Cells::Values, Layout::Rows);
+        let cells = Cells::Values;
+        let layout = Layout::Rows;
         Self {
             cells,
             layout,
@@ -60,7 +61,7 @@ impl Coding {
 
     /// The exponents of such a board, if it is all tiles.
     #[inline(always)]
-    pub(super) fn read_standard(&self, cells: Cells, value: Value) -> Option<Exponents> {
+    pub(super) fn read_standard(&self, cells: Cells, value: Value) -> Option<SmallBoard> {
         let Value::Array(Array { shape, numbers }) = value else { return None };
         let numbers: &[f32; 16] = numbers.first_chunk().filter(|_| shape.is_standard_board())?;
         let mut exponents = [0; 16];
@@ -78,7 +79,8 @@ impl Coding {
     }
 
     pub(super) fn read(&self, value: Value) -> Option<LoggedBoard> {
-        let (mut exponents, mut invalid_cell) = ([0; 64], None);
+        let mut exponents = [0; 64];
+        let mut invalid_cell = None;
         let size = match (value, self.radix, self.planes) {
             (Value::Array(flags), _, Some(planes)) => {
                 self.read_one_hot(flags, planes, &mut exponents)?
@@ -110,8 +112,8 @@ impl Coding {
         /// Half-precision floats and four printed digits stay well within this.
         const MOST_ERROR: f32 = 0.06;
         let is_exact = self.divisor.is_none() && self.cells != Cells::LogOfOneMore;
-        let (error, scale) =
-            (if is_exact { 0.0 } else { MOST_ERROR }, self.divisor.map_or(1, u32::from));
+        let error = if is_exact { 0.0 } else { MOST_ERROR };
+        let scale = self.divisor.map_or(1, u32::from);
         let mut invalid_cell = None;
         for (exponent, &logged) in exponents.iter_mut().zip(numbers) {
             let number = logged * scale as f32;
@@ -155,7 +157,8 @@ impl Coding {
         use Planes::*;
         let is_first = matches!(planes, First | FirstFromPlane1 | FirstFromPlane0);
         let size = flags.shape.one_hot_size(is_first, self.flat_size)?;
-        let (area, count) = (size.area(), flags.numbers.len() / size.area());
+        let area = size.area();
+        let count = flags.numbers.len() / size.area();
         let mut flagged = 0_u64;
         for (at, &flag) in flags.numbers.iter().enumerate().filter(|(_, flag)| **flag != 0.0) {
             let (cell, plane) =

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use foldhash::quality::FixedState;
-use tileproof_core::kernel::{Cells, Slider};
+use tileproof_core::kernel::{Slider, SmallBoard};
 use tileproof_core::{Board, Size};
 use tileproof_record::ReadError;
 use tileproof_record::names::Role;
 
 use super::coding::{Coding, LoggedBoard, is_padding};
 use super::link::MOST_EARLY_TILES;
-use super::schema::{Field, Form, GameKey, Schema};
+use super::schema::{Form, GameKey, Schema, SchemaField};
 use super::spellings::Spellings;
 use crate::Cells::{Exponents, Values};
 use crate::parse::{ColumnBatch, Scope, Value};
@@ -44,14 +44,14 @@ pub(super) enum Remarked {
 
 /// The board of each row, if it has one.
 #[derive(Default)]
-pub(super) struct Boards {
+pub(super) struct BoardsByRow {
     pub sizes: Vec<Option<Size>>,
     /// Boards of up to 4x4 are here, and larger ones in `large`.
-    pub small: Vec<Cells>,
+    pub small: Vec<SmallBoard>,
     large: Vec<Board>,
 }
 
-impl Boards {
+impl BoardsByRow {
     pub(super) fn get(&self, row: usize) -> Option<Board> {
         let size = (*self.sizes.get(row)?)?;
         Some(
@@ -75,9 +75,9 @@ impl Boards {
 #[derive(Default)]
 pub(super) struct Decoded {
     /// Where rows have two boards, the one after the move.
-    pub boards: Boards,
+    pub boards: BoardsByRow,
     /// Where rows have two boards, the one before the move.
-    pub starts: Boards,
+    pub starts: BoardsByRow,
     pub lanes: Vec<u64>,
     pub lines: Vec<u32>,
     /// The numbers of each field, with NaN where a row has none.
@@ -122,7 +122,7 @@ impl Decoded {
         self.lines.clear();
         self.lines.extend(batch.rows.iter().map(|row| row.line));
         self.numbers.resize(schema.fields.len(), Vec::new());
-        let values = |field: &Field| batch.find(&field.name, field.scope);
+        let values = |field: &SchemaField| batch.find(&field.name, field.scope);
 
         for (index, field) in schema.fields.iter().enumerate() {
             let mut remarks = Remarks { all: &mut self.remarks, field: index, lines: &self.lines };
@@ -133,7 +133,7 @@ impl Decoded {
                     &mut self.boards
                 };
                 refill(&mut boards.sizes, rows, None);
-                refill(&mut boards.small, rows, Cells::default());
+                refill(&mut boards.small, rows, SmallBoard::default());
                 if let Some(column) = values(field) {
                     read_boards(batch, column, &schema.coding, boards, &mut remarks);
                 }
@@ -161,7 +161,7 @@ impl Decoded {
 
     fn find_ordinary_rows(&mut self, schema: &Schema) {
         // A row with no small board has zeros there.
-        let is_mid_game = |cells: &Cells| {
+        let is_mid_game = |cells: &SmallBoard| {
             let tiles = cells.iter().fold(0_u8, |tiles, &cell| tiles + u8::from(cell != 0));
             usize::from(tiles) > MOST_EARLY_TILES
         };
@@ -181,7 +181,8 @@ impl Decoded {
     /// only where it changes or a game may begin.
     fn read_remarks(&mut self, batch: &ColumnBatch, column: usize, index: usize, schema: &Schema) {
         let mut remarks = Remarks { all: &mut self.remarks, field: index, lines: &self.lines };
-        let (role, mut last) = (schema.fields[index].role, None);
+        let role = schema.fields[index].role;
+        let mut last = None;
         for (row, value) in batch.values(column) {
             let seen = Some((self.lanes[row], value));
             if std::mem::replace(&mut last, seen) == seen && self.is_ordinary[row]
@@ -209,7 +210,8 @@ impl Decoded {
     ) {
         self.unchecked.clear();
         for &column in columns.iter().filter(|&&column| batch.values(column).next().is_some()) {
-            let (name, scope) = (&batch.columns[column].name, batch.columns[column].scope);
+            let name = &batch.columns[column].name;
+            let scope = batch.columns[column].scope;
             let bit = names.bit(name);
             let is_of_many_games =
                 scope == Scope::Game && (schema.key.turns > 0 || schema.key.is_each_row);
@@ -257,7 +259,7 @@ fn read_boards(
     batch: &ColumnBatch,
     column: usize,
     coding: &Coding,
-    boards: &mut Boards,
+    boards: &mut BoardsByRow,
     remarks: &mut Remarks,
 ) {
     // With the kind of cells as a constant, a board's cells are read in a few vector instructions.
@@ -297,7 +299,7 @@ fn read_standard_boards(
     column: usize,
     coding: &Coding,
     cells: crate::Cells,
-    boards: &mut Boards,
+    boards: &mut BoardsByRow,
 ) {
     batch.visit_values(
         column,
@@ -314,7 +316,7 @@ fn read_standard_boards(
 fn read_numbers(
     batch: &ColumnBatch,
     column: usize,
-    field: &Field,
+    field: &SchemaField,
     numbers: &mut [f64],
     remarks: &mut Remarks,
 ) {

@@ -12,14 +12,14 @@ use crate::{Layout, Order, ReadOptions};
 
 /// What became of the values of each column.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct ColumnTally {
     rows: usize,
-    columns: Vec<Counts>,
+    columns: Vec<ColumnCounts>,
     moves: usize,
 }
 
 #[derive(Default)]
-struct Counts {
+struct ColumnCounts {
     name: Arc<str>,
     scope: Scope,
     present: usize,
@@ -27,19 +27,19 @@ struct Counts {
     bad: usize,
 }
 
-impl Tally {
+impl ColumnTally {
     pub(super) fn count_batch(&mut self, batch: &ColumnBatch) {
         self.rows += batch.rows.len();
         for (index, column) in batch.columns.iter().enumerate() {
             let is_same =
-                |counts: &Counts| counts.name == column.name && counts.scope == column.scope;
+                |counts: &ColumnCounts| counts.name == column.name && counts.scope == column.scope;
             let known = self.columns.get(index).is_some_and(is_same).then_some(index);
             let place =
                 known.or_else(|| self.columns.iter().position(is_same)).unwrap_or_else(|| {
-                    self.columns.push(Counts {
+                    self.columns.push(ColumnCounts {
                         name: column.name.clone(),
                         scope: column.scope,
-                        ..Counts::default()
+                        ..ColumnCounts::default()
                     });
                     self.columns.len() - 1
                 });
@@ -47,7 +47,7 @@ impl Tally {
         }
     }
 
-    fn of(&mut self, name: &str) -> Option<&mut Counts> {
+    fn of(&mut self, name: &str) -> Option<&mut ColumnCounts> {
         self.columns.iter_mut().find(|counts| *counts.name == *name)
     }
 
@@ -85,13 +85,14 @@ impl Tally {
     /// A comment on each column, and the reading as a table of a policy.
     pub(super) fn explanation(&self, schema: &Schema, options: &ReadOptions) -> String {
         let mut text = format!(": {} rows\n", self.rows);
-        for &Counts { ref name, scope, present, checked, bad } in &self.columns {
+        for &ColumnCounts { ref name, scope, present, checked, bad } in &self.columns {
             let field =
                 schema.fields.iter().find(|field| field.name == *name && field.scope == scope);
             let counts = |checked: usize| {
-                let (absent, usable) =
-                    (self.rows.saturating_sub(present), present.saturating_sub(bad));
-                let (checked, excused) = (checked.min(usable), usable.saturating_sub(checked));
+                let absent = self.rows.saturating_sub(present);
+                let usable = present.saturating_sub(bad);
+                let excused = usable.saturating_sub(checked);
+                let checked = checked.min(usable);
                 format!("{checked} checked, {absent} absent, {excused} excused, {bad} bad")
             };
             let account = match (field, field.map_or(Role::Unused, |field| field.role)) {

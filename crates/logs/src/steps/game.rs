@@ -8,11 +8,11 @@ use tileproof_record::Action;
 use tileproof_record::names::Role;
 
 use super::decode::{Decoded, Remark, Remarked};
-use super::schema::{Field, Schema, action};
+use super::schema::{Schema, SchemaField, action};
 
 /// The values that go with one board.
 #[derive(Clone, Default)]
-pub(super) struct Record {
+pub(super) struct BoardRecord {
     pub line: u32,
     /// One for each field, with NaN where there is none.
     pub numbers: Vec<f64>,
@@ -20,7 +20,7 @@ pub(super) struct Record {
     pub unchecked: u64,
 }
 
-impl Record {
+impl BoardRecord {
     pub(super) fn blank(line: u32, schema: &Schema) -> Self {
         Self { line, numbers: vec![f64::NAN; schema.fields.len()], ..Self::default() }
     }
@@ -52,7 +52,11 @@ impl Record {
     }
 
     /// Takes out the values of the fields that `is_taken` picks.
-    pub(super) fn take(&mut self, schema: &Schema, is_taken: impl Fn(&Field) -> bool) -> Self {
+    pub(super) fn take(
+        &mut self,
+        schema: &Schema,
+        is_taken: impl Fn(&SchemaField) -> bool,
+    ) -> Self {
         let mut taken = Self::blank(self.line, schema);
         for (index, number) in self.numbers.iter_mut().enumerate() {
             if is_taken(&schema.fields[index]) {
@@ -67,7 +71,7 @@ impl Record {
 }
 
 #[derive(Default)]
-pub(super) struct Game {
+pub(super) struct LoggedGame {
     /// Its place among the games of the log, in the order in which they begin.
     pub number: u64,
     pub boards: BoardColumn,
@@ -93,8 +97,8 @@ pub(super) struct Game {
     pub is_too_long: bool,
 }
 
-impl Game {
-    pub(super) fn new(number: u64, board: &Board, record: Record, schema: &Schema) -> Self {
+impl LoggedGame {
+    pub(super) fn new(number: u64, board: &Board, record: BoardRecord, schema: &Schema) -> Self {
         let mut game = Self { number, boards: BoardColumn::new(board.size()), ..Self::default() };
         game.push(board, record, schema);
         game
@@ -143,7 +147,7 @@ impl Game {
         self.unchecked = unchecked.iter().fold(self.unchecked, |all, bits| all | bits);
     }
 
-    pub(super) fn push(&mut self, board: &Board, record: Record, schema: &Schema) {
+    pub(super) fn push(&mut self, board: &Board, record: BoardRecord, schema: &Schema) {
         // A value that is about neither board around it may be anything, such as a remark in prose.
         for (field, extra) in std::mem::take(&mut self.extras) {
             if record.numbers.get(field) != Some(&extra) {
@@ -155,7 +159,7 @@ impl Game {
     }
 
     /// Adds the values of the next record, whose board may never come.
-    pub(super) fn push_values(&mut self, record: Record, schema: &Schema) {
+    pub(super) fn push_values(&mut self, record: BoardRecord, schema: &Schema) {
         if !self.is_waiting() {
             self.lines.push(record.line);
         }
@@ -174,7 +178,7 @@ impl Game {
     }
 
     /// Gives the last record the values of another.
-    fn overwrite(&mut self, record: Record) {
+    fn overwrite(&mut self, record: BoardRecord) {
         /// Far more than an honest log has between two boards.
         const MOST_REMARKS_FOR_A_BOARD: usize = 16;
         let last = self.lines.len() - 1;
@@ -189,25 +193,26 @@ impl Game {
     }
 
     /// Replaces the last board with the same board after a new tile.
-    pub(super) fn complete_board(&mut self, board: &Board, record: Record) {
+    pub(super) fn complete_board(&mut self, board: &Board, record: BoardRecord) {
         self.boards.truncate(self.boards.len() - 1);
         self.boards.push(board);
         self.overwrite(record);
     }
 
     /// Adds the values of a row that has no board to the record above it.
-    pub(super) fn add_trailing(&mut self, mut record: Record, schema: &Schema) {
+    pub(super) fn add_trailing(&mut self, mut record: BoardRecord, schema: &Schema) {
         self.fill_columns(schema);
         let last = self.lines.len() - 1;
         for (index, number) in
             record.numbers.iter_mut().enumerate().filter(|(_, number)| !number.is_nan())
         {
-            let (field, earlier) = (&schema.fields[index], self.numbers[index][last]);
+            let field = &schema.fields[index];
+            let earlier = self.numbers[index][last];
             if earlier.is_nan() || earlier == *number {
                 continue;
             }
             if field.role == Role::Move && self.is_refused_key(index, earlier, schema) {
-                let repeat = Record::blank(record.line, schema);
+                let repeat = BoardRecord::blank(record.line, schema);
                 self.push(&self.last_board(), repeat, schema);
                 break;
             } else if field.role != Role::Move {

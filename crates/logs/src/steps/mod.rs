@@ -23,6 +23,6 @@ mod split;
 mod stream;
 mod summaries;
 
-pub(crate) use self::detect::{Detected, Refusal};
+pub(crate) use self::detect::{Detected, LayoutRefusal};
 #[cfg(feature = "numpy")]
 pub(crate) use self::schema::Schema;

@@ -40,7 +40,7 @@ pub(super) struct GameQueue {
     early: BTreeMap<u64, Option<Waiting>>,
     next_number: u64,
     in_order: VecDeque<Waiting>,
-    /// Those that have held up the others for too long, and now wait for the end of the log.
+    /// The games that have held up the others for too long, and now wait for the end of the log.
     set_aside: VecDeque<Waiting>,
     weights: [usize; 2],
     /// The entries of the longest game, and the different games of that length that were cut off.
@@ -78,7 +78,8 @@ impl GameQueue {
         let (Spawns::Boards { first, .. }, Some(log)) = (&replay.spawns, &replay.steps) else {
             return None;
         };
-        let (entries, tiles) = (replay.events.len(), tile_count(first));
+        let entries = replay.events.len();
+        let tiles = tile_count(first);
         if entries > self.longest {
             self.longest = entries;
             self.cut_off_at_longest.clear();

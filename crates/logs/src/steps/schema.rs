@@ -17,7 +17,7 @@ pub(crate) struct Schema {
     pub(super) coding: Coding,
     /// The first field is the board. In a log with both boards in each row, the second is the board
     /// after the move.
-    pub(super) fields: Vec<Field>,
+    pub(super) fields: Vec<SchemaField>,
     pub(super) has_next_board: bool,
     pub(super) joins: Vec<Join>,
     pub(super) key: GameKey,
@@ -61,7 +61,7 @@ pub(super) enum Trust {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(super) struct SchemaField {
     pub name: Arc<str>,
     pub scope: Scope,
     pub role: Role,
@@ -123,7 +123,7 @@ impl Schema {
     }
 
     /// The fields that say whether a game has ended, each with its index.
-    pub(super) fn flags(&self) -> impl Iterator<Item = (usize, &Field)> {
+    pub(super) fn flags(&self) -> impl Iterator<Item = (usize, &SchemaField)> {
         self.fields.iter().enumerate().filter(|(_, field)| field.is_flag())
     }
 
@@ -157,7 +157,7 @@ impl Schema {
     }
 }
 
-impl Field {
+impl SchemaField {
     pub(super) fn new(name: &Arc<str>, scope: Scope, role: Role, trust: Trust) -> Self {
         let words = Name::of(name);
         let form = match role {

@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::schema::Field;
+use super::schema::SchemaField;
 use crate::parse::{Array, Value};
 
 /// Moves and masks are spelled in few ways, so each spelling is worked out once.
 pub(super) struct Spellings<'a> {
-    field: &'a Field,
+    field: &'a SchemaField,
     of_texts: HashMap<&'a str, f64>,
     /// Of each small number, and then of each four flags. NaN if it is not yet known.
     of_numbers: [f64; SMALL_NUMBERS + 16],
@@ -16,7 +16,7 @@ pub(super) struct Spellings<'a> {
 const SMALL_NUMBERS: usize = 64;
 
 impl<'a> Spellings<'a> {
-    pub(super) fn new(field: &'a Field) -> Self {
+    pub(super) fn new(field: &'a SchemaField) -> Self {
         Self { field, of_texts: HashMap::default(), of_numbers: [f64::NAN; _] }
     }
 

@@ -9,20 +9,20 @@ use tileproof_core::Board;
 use tileproof_record::ReadError;
 use tileproof_record::names::Role;
 
-use super::arrival::{Arrival, Place};
+use super::arrival::{Arrival, BoardPlacement};
 use super::decode::{Decoded, NO_LANE, Remark, Remarked};
-use super::game::{Game, Record};
+use super::game::{BoardRecord, LoggedGame};
 use super::schema::Schema;
 use super::summaries::Summaries;
 use crate::parse::Scope;
 
 #[derive(Default)]
 pub(super) struct GameSplitter {
-    lanes: HashMap<u64, Game>,
+    lanes: HashMap<u64, LoggedGame>,
     /// The lane of the last board.
     current: u64,
     /// The values that wait for the next board of a lane, or under [`NO_LANE`] for any next board.
-    pending: HashMap<u64, Record>,
+    pending: HashMap<u64, BoardRecord>,
     /// What the heading of a list says of each row in it, where rows stand alone.
     of_list: Vec<Remark>,
     summaries: Summaries,
@@ -33,7 +33,7 @@ pub(super) struct GameSplitter {
     /// Whether an end flag has come with the next game's opening.
     pub has_late_flags: bool,
     /// The games that have ended and the damage that was met, each with its number.
-    pub ended: Vec<(u64, Result<Game, ReadError>)>,
+    pub ended: Vec<(u64, Result<LoggedGame, ReadError>)>,
     begun: u64,
     rows: u64,
     boards: u64,
@@ -47,7 +47,8 @@ impl GameSplitter {
 
     pub(super) fn push(&mut self, rows: &Decoded, mut range: Range<usize>, schema: &Schema) {
         while !range.is_empty() {
-            let (first, turns) = (range.start, schema.key.turns as u64);
+            let first = range.start;
+            let turns = schema.key.turns as u64;
             let lane = match rows.lanes[first] {
                 NO_LANE if turns > 0 => 1 + self.boards % turns,
                 NO_LANE => self.current,
@@ -63,13 +64,13 @@ impl GameSplitter {
                 game.last_row = self.rows;
                 if game.boards.len() > self.most_boards {
                     // Its later rows are still taken, so that they do not pass for another game.
-                    let rest = Game::new(
+                    let rest = LoggedGame::new(
                         game.number,
                         &game.last_board(),
-                        Record::blank(game.lines[0], schema),
+                        BoardRecord::blank(game.lines[0], schema),
                         schema,
                     );
-                    *game = Game { is_too_long: true, last_row: self.rows, ..rest };
+                    *game = LoggedGame { is_too_long: true, last_row: self.rows, ..rest };
                 }
             }
             self.sweep(schema);
@@ -116,8 +117,9 @@ impl GameSplitter {
     }
 
     fn take_row(&mut self, rows: &Decoded, row: usize, lane: u64, schema: &Schema) {
-        let mut record = Record::of(rows, row);
-        let (start, board) = (rows.starts.get(row), rows.boards.get(row));
+        let mut record = BoardRecord::of(rows, row);
+        let start = rows.starts.get(row);
+        let board = rows.boards.get(row);
         let is_lost =
             record.remarks.iter().any(|remark| schema.fields[remark.field].role == Role::Board);
         if start.is_none() && board.is_none() && !is_lost {
@@ -144,13 +146,13 @@ impl GameSplitter {
         self.take_first_board(&mut record, start.or(board), schema);
         if let Some(start) = start {
             let of_start = record.take(schema, |field| std::ptr::eq(field, &schema.fields[0]));
-            self.reach(start, of_start, Place::Start, schema);
+            self.reach(start, of_start, BoardPlacement::Start, schema);
         }
         match (board, self.lanes.get_mut(&lane)) {
             (Some(board), _) if schema.has_next_board => {
-                self.reach(board, record, Place::Next, schema)
+                self.reach(board, record, BoardPlacement::Next, schema)
             }
-            (Some(board), _) => self.reach(board, record, Place::OwnRow, schema),
+            (Some(board), _) => self.reach(board, record, BoardPlacement::OwnRow, schema),
             (None, Some(game)) if schema.has_next_board => game.push_values(record, schema),
             (None, _) => self.lose_board(record, schema),
         }
@@ -160,7 +162,7 @@ impl GameSplitter {
     }
 
     /// Gives the values of a row with no board to the board above it, or keeps them for the next.
-    fn take_boardless(&mut self, mut record: Record, lane: u64, schema: &Schema) {
+    fn take_boardless(&mut self, mut record: BoardRecord, lane: u64, schema: &Schema) {
         let game = self.lanes.get_mut(if lane == NO_LANE { &self.current } else { &lane });
         let has_game = game.is_some();
         let mut heading = record.take(schema, |field| field.is_leading || !has_game);
@@ -187,7 +189,7 @@ impl GameSplitter {
 
     /// Gives `record` the values that stand above it. Where it has another value, the earlier one
     /// belongs to the board before.
-    fn add_heading(&mut self, mut heading: Record, record: &mut Record, schema: &Schema) {
+    fn add_heading(&mut self, mut heading: BoardRecord, record: &mut BoardRecord, schema: &Schema) {
         const MOST_WAITING_REMARKS: usize = 16;
         record.numbers.resize(schema.fields.len(), f64::NAN);
         for (field, earlier) in heading.stated() {
@@ -200,7 +202,7 @@ impl GameSplitter {
                 Some(game) => {
                     let is_entry = game.is_refused_key(field, earlier, schema);
                     if is_entry {
-                        let mut key = Record::blank(heading.line, schema);
+                        let mut key = BoardRecord::blank(heading.line, schema);
                         key.numbers[field] = earlier;
                         game.push(&game.last_board(), key, schema);
                     }
@@ -214,7 +216,12 @@ impl GameSplitter {
     }
 
     /// Begins a game at an opening that is logged apart from its steps. `shown` is the row's own board.
-    fn take_first_board(&mut self, record: &mut Record, shown: Option<Board>, schema: &Schema) {
+    fn take_first_board(
+        &mut self,
+        record: &mut BoardRecord,
+        shown: Option<Board>,
+        schema: &Schema,
+    ) {
         let is_first = |remark: &mut Remark| {
             schema.fields[remark.field].role == Role::FirstBoard
                 && matches!(remark.says, Remarked::Board(_))
@@ -228,25 +235,32 @@ impl GameSplitter {
         let has_move_to_it =
             schema.moves().is_some_and(|moves| schema.fields[moves].shift == Some(0));
         if shown != Some(*first) || has_move_to_it && !schema.has_next_board {
-            self.open(&first, Record::blank(line, schema), false, schema);
+            self.open(&first, BoardRecord::blank(line, schema), false, schema);
         }
     }
 
     /// Takes the next board of the current lane.
-    fn reach(&mut self, board: Board, mut record: Record, place: Place, schema: &Schema) {
+    fn reach(
+        &mut self,
+        board: Board,
+        mut record: BoardRecord,
+        place: BoardPlacement,
+        schema: &Schema,
+    ) {
         let Some(game) = self.lanes.get_mut(&self.current) else {
             return self.open(&board, record, false, schema);
         };
         let from = game.last_board();
         let arrival = Arrival { game, from, to: board, record: &record, place, schema };
-        if place == Place::Start && board == from && !arrival.game.is_waiting() {
+        if place == BoardPlacement::Start && board == from && !arrival.game.is_waiting() {
             game.add_trailing(record, schema);
         } else if arrival.completes_board() {
             game.complete_board(&board, record);
         } else if arrival.begins_game() {
             let has_ended = arrival.game.is_flagged(schema);
-            let (is_flagged, is_late) = (arrival.is_flagged(), arrival.has_late_flag());
-            if !has_ended && (is_flagged || is_late || place == Place::Next) {
+            let is_flagged = arrival.is_flagged();
+            let is_late = arrival.has_late_flag();
+            if !has_ended && (is_flagged || is_late || place == BoardPlacement::Next) {
                 // An environment that resets itself shows the next opening in the row of its last step.
                 let of_last_step = record.take(schema, |field| {
                     !field.is_leading
@@ -259,7 +273,7 @@ impl GameSplitter {
             game.is_followed = true;
             self.close(self.current);
             self.open(&board, record, has_ended || is_flagged || from.is_stuck(), schema);
-        } else if place == Place::Start && !game.is_waiting() {
+        } else if place == BoardPlacement::Start && !game.is_waiting() {
             let start = Remark { field: 0, line: record.line, says: Remarked::Board(board.into()) };
             let entry = game.boards.len();
             game.remarks
@@ -270,7 +284,7 @@ impl GameSplitter {
     }
 
     /// With one board in each row, nothing can be said of the steps around one that cannot be read.
-    fn lose_board(&mut self, mut record: Record, schema: &Schema) {
+    fn lose_board(&mut self, mut record: BoardRecord, schema: &Schema) {
         let lost = record.take(schema, |field| field.role == Role::Board);
         if let Some(game) = self.lanes.get_mut(&self.current) {
             game.is_cut_short = true;
@@ -283,11 +297,11 @@ impl GameSplitter {
         }
     }
 
-    fn open(&mut self, board: &Board, mut record: Record, follows_end: bool, schema: &Schema) {
+    fn open(&mut self, board: &Board, mut record: BoardRecord, follows_end: bool, schema: &Schema) {
         self.begun += 1;
         record.remarks.extend_from_slice(&self.of_list);
-        let game = Game::new(self.begun, board, record, schema);
-        self.lanes.insert(self.current, Game { follows_end, ..game });
+        let game = LoggedGame::new(self.begun, board, record, schema);
+        self.lanes.insert(self.current, LoggedGame { follows_end, ..game });
     }
 
     fn close(&mut self, lane: u64) {

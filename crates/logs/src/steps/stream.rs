@@ -8,8 +8,8 @@ use tileproof_record::{ReadError, Replay};
 use super::align::Aligned;
 use super::decode::{Decoded, UncheckedNames};
 use super::detect::LateFields;
-use super::explain::Tally;
-use super::game::Game;
+use super::explain::ColumnTally;
+use super::game::LoggedGame;
 use super::link::tile_count;
 use super::queue::GameQueue;
 use super::schema::Schema;
@@ -34,7 +34,7 @@ pub(super) struct GameStream<'a> {
     splitter: GameSplitter,
     queue: GameQueue,
     /// It is kept only if the user asks how the log was read.
-    tally: Option<Tally>,
+    tally: Option<ColumnTally>,
     name: String,
     options: ReadOptions,
 }
@@ -56,7 +56,7 @@ impl<'a> GameStream<'a> {
             rows: Decoded::default(),
             splitter: GameSplitter::new(options.max_size / STEP_BYTES),
             queue: GameQueue::default(),
-            tally: options.explanations.is_some().then(Tally::default),
+            tally: options.explanations.is_some().then(ColumnTally::default),
             name: name.into(),
             options: options.clone(),
         }
@@ -101,8 +101,9 @@ impl<'a> GameStream<'a> {
     }
 
     /// None for what is no game.
-    fn finish(&mut self, game: Game) -> Option<OnLine<Replay>> {
-        let (line, board) = (Some(game.lines[0].into()), game.last_board());
+    fn finish(&mut self, game: LoggedGame) -> Option<OnLine<Replay>> {
+        let line = Some(game.lines[0].into());
+        let board = game.last_board();
         let is_one_board = game.lines.len() == 1;
         let size = self.schema.rules.size();
         let error = if game.is_too_long {

@@ -2,7 +2,7 @@
 
 use tileproof_record::names::{Name, Role};
 
-use super::game::Record;
+use super::game::BoardRecord;
 use super::schema::Schema;
 
 /// For each field, how often rows with no board have stated it.
@@ -22,7 +22,7 @@ impl Summaries {
     /// follows a board more often than it ever has may be about any of them, and is set aside.
     pub(super) fn take_from(
         &mut self,
-        record: &mut Record,
+        record: &mut BoardRecord,
         boards: u64,
         games: u64,
         schema: &Schema,
@@ -36,7 +36,8 @@ impl Summaries {
                 continue;
             }
             let earlier = if mentions.boards == boards { mentions.since_board } else { 0 };
-            (mentions.boards, mentions.since_board) = (boards, earlier.saturating_add(1));
+            mentions.boards = boards;
+            mentions.since_board = earlier.saturating_add(1);
             if mentions.since_board > mentions.most_since_any_board {
                 mentions.most_since_any_board = mentions.since_board;
                 if games > 1 && !field.is_leading && !Name::of(&field.name).is_final() {

@@ -75,7 +75,7 @@ impl<'a> Input<'a> {
         &self.buffer[self.start..self.end]
     }
 
-    /// The same, after fetching until there are `wanted` or the input ends.
+    /// The unread bytes, after fetching until there are `wanted` or the input ends.
     #[inline]
     pub(crate) fn peek(&mut self, wanted: usize) -> &[u8] {
         while self.end - self.start < wanted && self.fetch() {}
@@ -95,7 +95,8 @@ impl<'a> Input<'a> {
         if self.buffer.len() - self.end < 1024 {
             self.buffer.copy_within(self.start..self.end, 0);
 
-            (self.start, self.end) = (0, self.end - self.start);
+            self.end -= self.start;
+            self.start = 0;
             // Small inputs are common, so the window opens by steps.
             let room = (self.buffer.len() * 4).clamp(4096, CHUNK).max(self.end / 4);
             let length = self.buffer.len().max(self.end + room);
@@ -119,7 +120,8 @@ impl<'a> Input<'a> {
 
     /// Fetches no more, for a reason that is reported after what was read.
     pub(crate) fn abandon(&mut self, reason: ReadError) {
-        (self.stream, self.failure) = (None, Some(reason));
+        self.stream = None;
+        self.failure = Some(reason);
     }
 
     #[cfg(feature = "importers")]

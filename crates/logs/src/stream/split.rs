@@ -122,7 +122,8 @@ impl<'a> Splitter<'a> {
         let fetched = self.input.peek(length + MOST_QUOTED).len();
         if (1..length + MOST_QUOTED).contains(&fetched) && !self.input.has_failed() {
             // The last row stays with those before it, which show whether it is cut short.
-            let (line, is_unended) = (Some(self.line), !self.input.rest().ends_with(b"\n"));
+            let line = Some(self.line);
+            let is_unended = !self.input.rest().ends_with(b"\n");
             return Some(Piece { bytes: Ok(self.pass(fetched)), line, is_unended });
         }
         let rest = self.input.rest();
@@ -153,12 +154,14 @@ impl<'a> Splitter<'a> {
     /// Passes over spacing, comment lines and the punctuation of a list.
     fn skip_gap(&mut self) {
         let in_list = self.framing == Framing::Json { in_list: true };
-        let (mut skipped, mut in_comment) = (0, false);
+        let mut skipped = 0;
+        let mut in_comment = false;
         while skipped <= self.max_size {
             let step = match self.input.peek(3) {
                 [] => return,
                 [b'\n', ..] => {
-                    (self.line, in_comment) = (self.line + 1, false);
+                    self.line += 1;
+                    in_comment = false;
                     1
                 }
                 #[cfg(feature = "importers")]
@@ -201,12 +204,14 @@ impl<'a> Splitter<'a> {
         &mut self,
         mut find: impl FnMut(&[u8], usize) -> Result<usize, usize>,
     ) -> Result<usize, ReadError> {
-        let (mut from, mut dropped) = (0, 0);
+        let mut from = 0;
+        let mut dropped = 0;
         let length = loop {
             match find(self.input.rest(), from) {
                 Ok(length) => break length,
                 Err(resume) if dropped + resume > self.max_size => {
-                    (from, dropped) = (0, dropped + self.pass(resume).len());
+                    from = 0;
+                    dropped += self.pass(resume).len();
                     if dropped / MOST_SKIPPED > self.max_size {
                         self.give_up();
                         return Err(self.input.take_failure().unwrap_or_else(|| self.too_large()));

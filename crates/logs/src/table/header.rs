@@ -99,7 +99,8 @@ impl Header {
             || self.names.iter().any(|name| Name::of(name).has("board state obs grid"));
         let is_dealt = self.has(Field::Seed) || self.has(Field::Spawns);
         let rank = |column: usize| {
-            let (name, mut cells) = (&self.names[column], filled(column));
+            let name = &self.names[column];
+            let mut cells = filled(column);
             let is_named = Name::of(name).has("token replay file filename");
             if cells.clone().any(|cell| {
                 token::recognises(cell.as_bytes())
@@ -173,8 +174,8 @@ impl Header {
 
     /// A comment on each column, and the reading as a table of a policy.
     pub(super) fn explanation(&self) -> String {
-        let (mut text, mut reading) =
-            (String::from("\n"), Reading { format: Some(Format::Table), ..Reading::default() });
+        let mut text = String::from("\n");
+        let mut reading = Reading { format: Some(Format::Table), ..Reading::default() };
         for (name, holds) in self.names.iter().zip(&self.columns) {
             let role = match holds {
                 Holds::Field(field) => field.name(),

@@ -11,7 +11,7 @@ use crate::stream::input::Input;
 use crate::stream::split::{Framing, Splitter};
 use crate::{ReadOptions, decoders};
 use tileproof_record::fields::Field;
-use tileproof_record::fields::Fields;
+use tileproof_record::fields::GameFields;
 use tileproof_record::quote;
 use tileproof_record::value::Value;
 use tileproof_record::{ReadError, Replay, token};
@@ -19,7 +19,7 @@ use tileproof_record::{ReadError, Replay, token};
 /// The most rows of totals that a verdict names.
 const MOST_TOTALS: usize = 8;
 
-struct Record {
+struct TableRow {
     line: u64,
     cells: Result<Vec<String>, ReadError>,
     /// Whether the input ends in it, with no line break.
@@ -34,23 +34,23 @@ impl Header {
         options: &ReadOptions,
     ) -> Imported<'a> {
         options.explain(name, || self.explanation());
-        let (mut pieces, delimiter) = (
-            Splitter::new(input, Framing::Rows { quoted: true }, options.max_size),
-            self.delimiter,
-        );
+        let mut pieces = Splitter::new(input, Framing::Rows { quoted: true }, options.max_size);
+        let delimiter = self.delimiter;
         let rows = std::iter::from_fn(move || {
             let piece = pieces.next()?;
             let cells = piece.bytes.and_then(|row| csv::cells(row, delimiter));
-            Some(Record { line: piece.line.unwrap_or(1), cells, is_unended: piece.is_unended })
+            Some(TableRow { line: piece.line.unwrap_or(1), cells, is_unended: piece.is_unended })
         });
         let mut rows = rows
             .filter(|row| !row.cells.as_ref().is_ok_and(|cells| filled(cells).is_empty()))
             .peekable();
-        let (name, options) = (name.to_owned(), options.clone());
+        let name = name.to_owned();
+        let options = options.clone();
         Box::new(std::iter::from_fn(move || {
             let mut totals = Vec::new();
             let mut pass_asides = |rows: &mut std::iter::Peekable<_>| {
-                while let Some(Record { line, cells, .. }) = rows.next_if(|row| self.is_aside(row))
+                while let Some(TableRow { line, cells, .. }) =
+                    rows.next_if(|row| self.is_aside(row))
                 {
                     let is_total =
                         line > self.line && cells.is_ok_and(|cells| self.is_total(&cells));
@@ -60,7 +60,7 @@ impl Header {
                 }
             };
             pass_asides(&mut rows);
-            let Record { line, cells, is_unended } = rows.next()?;
+            let TableRow { line, cells, is_unended } = rows.next()?;
             pass_asides(&mut rows);
             let mut game = cells.and_then(|cells| {
                 self.check_whole(&cells, is_unended)?;
@@ -74,7 +74,7 @@ impl Header {
     }
 
     /// Whether a row is a title, the header again, a remark or a total. One that holds a game is none.
-    fn is_aside(&self, Record { line, cells, .. }: &Record) -> bool {
+    fn is_aside(&self, TableRow { line, cells, .. }: &TableRow) -> bool {
         let Ok(cells) = cells.as_deref().map(filled) else { return *line < self.line };
         let is_remark = matches!(cells, [only] if only.starts_with(['#', '`']));
         !cells.iter().any(|cell| token::recognises(cell.as_bytes()))
@@ -121,7 +121,8 @@ impl Header {
         table: &str,
         options: &ReadOptions,
     ) -> Result<Replay, ReadError> {
-        let (mut game, mut inner) = (Fields::default(), None);
+        let mut game = GameFields::default();
+        let mut inner = None;
         let board_cells = self.cells.clone().unwrap_or_default();
         for (column, (cell, name)) in cells.iter().zip(&self.names).enumerate() {
             let value = Value::Text(cell.into());

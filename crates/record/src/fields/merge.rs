@@ -3,10 +3,10 @@
 
 use std::fmt::Display;
 
-use super::{Fields, folded};
+use super::{GameFields, folded};
 use crate::{Action, Anomaly, AnomalyKind, Events, ReadError, Replay, quote};
 
-impl Fields {
+impl GameFields {
     /// Adds the fields to a game that they stand beside.
     pub fn added_to(self, mut game: Replay) -> Result<Replay, ReadError> {
         let mut outer = self.replay;

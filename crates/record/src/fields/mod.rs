@@ -24,7 +24,7 @@ const MOST_META_BYTES: usize = 8 << 20;
 const MOST_BOARD_BYTES: usize = 1 << 16;
 
 /// A replay whose fields are still being read.
-pub struct Fields {
+pub struct GameFields {
     replay: Replay,
     stated: u32,
     seed: Option<Seed>,
@@ -45,7 +45,7 @@ pub struct Fields {
     keeps_unknown_values: bool,
 }
 
-impl Default for Fields {
+impl Default for GameFields {
     #[inline]
     fn default() -> Self {
         Self {
@@ -68,7 +68,7 @@ impl Default for Fields {
     }
 }
 
-impl Fields {
+impl GameFields {
     /// No fields yet. Unknown keys will be kept with their values, to be written again as JSON.
     pub(crate) fn keeping_unknown_values() -> Self {
         Self { keeps_unknown_values: true, ..Self::default() }
@@ -174,7 +174,8 @@ impl Fields {
     fn read_moves(&mut self, value: &Value) -> Result<(), ReadError> {
         self.replay.events = match value {
             _ if value.list().is_some() => {
-                let (mut text, mut count) = (String::new(), 0);
+                let mut text = String::new();
+                let mut count = 0;
                 value.each("moves", |element| {
                     let spelt = element.as_str();
                     if spelt.is_empty() || (spelt.len() > 1 && matches!(element, Value::Json(_))) {
@@ -205,7 +206,8 @@ impl Fields {
         }
         let list = value.list();
         if list.is_some_and(|list| list[1..].trim_start().starts_with('[')) {
-            let (mut rows, mut count) = ([([0; 8], 0); 9], 0);
+            let mut rows = [([0; 8], 0); 9];
+            let mut count = 0;
             value.each("rows", |row| {
                 rows[count.min(8)] = row.numbers::<8>()?;
                 count += 1;
@@ -249,13 +251,7 @@ impl Fields {
         replay.undos = self.undos.unwrap_or(0);
         let is_dealt = self.seed.is_some() || self.spawns.is_some();
         let claimed_size = replay.claims.board.filter(|_| !is_dealt).map(|board| board.size());
-        replay.rules = Rules::new(
-            self.set.unwrap_or_default(),
-            self.size.or(claimed_size).unwrap_or_default(),
-        );
-        if let Some(percent) = self.four_percent {
-            replay.rules = replay.rules.with_four_percent(percent)?;
-        }
+        replay.rules = Rules::from_parts(self.set, self.size.or(claimed_size), self.four_percent)?;
         replay.check_lengths()?;
 
         let missing = |what| Err(ReadError::malformed(what));
@@ -281,7 +277,8 @@ impl Fields {
             }
         }
         if let Some(times) = self.times {
-            let (found, expected) = (times.len(), replay.events.len());
+            let found = times.len();
+            let expected = replay.events.len();
             if found != expected {
                 let counts =
                     format_args!("found {found} times, expected one for each of {expected} moves");

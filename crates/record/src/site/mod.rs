@@ -25,7 +25,7 @@ pub struct SiteGame {
     /// The seed, as the site spells it.
     pub seed: Option<String>,
     /// How the tiles follow from the seed, or why they do not.
-    pub dealer: Result<SiteDealer, Undealt>,
+    pub dealer: Result<SiteDealer, NotFromSeed>,
     /// Whether the game's mode has no undo.
     pub forbids_undo: bool,
 }
@@ -33,7 +33,7 @@ pub struct SiteGame {
 /// Why a game's spawns do not follow from a seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Undealt {
+pub enum NotFromSeed {
     /// There is no seed.
     #[error("the file has no seed")]
     NoSeed,

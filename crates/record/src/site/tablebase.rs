@@ -26,18 +26,22 @@ impl TablebaseDealer {
     /// it is taken to be the one that explains the most of them.
     pub fn ranked(self, spawns: &[Spawn]) -> Self {
         // By roll, how many more 4s than 2s came.
-        let (mut ahead, mut lead) = (self.clone(), [0_i64; 1000]);
+        let mut ahead = self.clone();
+        let mut lead = [0_i64; 1000];
         for (number, spawn) in spawns.iter().enumerate() {
             for _ in 0..if number < 2 { 1 } else { 2 } {
                 ahead.draw();
             }
             lead[ahead.roll() as usize] += if spawn.tile == Tile::FOUR { 1 } else { -1 };
         }
-        let (mut fit, mut best_fit, mut rates) = (0, 0, [*RATES.start(); 2]);
+        let mut fit = 0;
+        let mut best_fit = 0;
+        let mut rates = [*RATES.start(); 2];
         for rate in RATES.skip(1) {
             fit += lead[rate as usize - 1];
             if fit > best_fit {
-                (best_fit, rates) = (fit, [rate; 2]);
+                best_fit = fit;
+                rates = [rate; 2];
             } else if fit == best_fit && rates[1] == rate - 1 {
                 rates[1] = rate;
             }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use strsim::damerau_levenshtein;
 
-use super::formats::{self, Extent, Format};
-use super::lines::{Line, indent, lines};
+use super::formats::{self, Extent, PageFormat};
+use super::lines::{PageLine, indent, lines};
 
 /// Comments that no format's markers use: MyST's, a link that is used as one, and what is left of
 /// MDX's with a space in it or after Prettier has read it as Markdown.
@@ -14,7 +14,7 @@ const STRAY_OPENINGS: [&str; 4] = ["%", "[//]: # (", "{ /*", "{/_"];
 const MAX_LINES: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind<'a> {
+pub(super) enum MarkerKind<'a> {
     /// With its arguments.
     Open(&'a str),
     Close,
@@ -26,9 +26,9 @@ pub(super) enum Kind<'a> {
 }
 
 pub(super) struct Comment<'a> {
-    pub(super) kind: Kind<'a>,
+    pub(super) kind: MarkerKind<'a>,
     /// The format that it is written in.
-    pub(super) format: &'static Format,
+    pub(super) format: &'static PageFormat,
     pub(super) line: usize,
     pub(super) text: &'a str,
     /// The bytes of its whole lines, with the last line ending.
@@ -38,17 +38,21 @@ pub(super) struct Comment<'a> {
 }
 
 /// The first comment for us that starts on `line` of a page in the format `own`.
-pub(super) fn find<'a>(page: &'a str, line: Line<'a>, own: &'static Format) -> Option<Comment<'a>> {
-    let in_format = |&format: &&'static Format| {
+pub(super) fn find<'a>(
+    page: &'a str,
+    line: PageLine<'a>,
+    own: &'static PageFormat,
+) -> Option<Comment<'a>> {
+    let in_format = |&format: &&'static PageFormat| {
         let comment = match format.extent {
             Extent::Until(closing) => delimited(page, line, format, closing),
             Extent::Line | Extent::Indented => leading(page, line, format),
         }?;
         match comment.kind {
             _ if format == own => Some(comment),
-            Kind::Skip => Some(comment),
-            Kind::Misspelt => None,
-            _ => Some(Comment { kind: Kind::Misspelt, ..comment }),
+            MarkerKind::Skip => Some(comment),
+            MarkerKind::Misspelt => None,
+            _ => Some(Comment { kind: MarkerKind::Misspelt, ..comment }),
         }
     };
     formats::ALL.iter().find_map(in_format).or_else(|| stray(line, own))
@@ -56,13 +60,15 @@ pub(super) fn find<'a>(page: &'a str, line: Line<'a>, own: &'static Format) -> O
 
 fn delimited<'a>(
     page: &'a str,
-    line: Line<'a>,
-    format: &'static Format,
+    line: PageLine<'a>,
+    format: &'static PageFormat,
     closing: &str,
 ) -> Option<Comment<'a>> {
-    let (mut backtick_runs, mut counted) = (0, 0);
+    let mut backtick_runs = 0;
+    let mut counted = 0;
     for (at, opening) in line.text.match_indices(format.opening) {
-        let (prefix, start) = (&line.text[..at], line.start + at);
+        let prefix = &line.text[..at];
+        let start = line.start + at;
         backtick_runs +=
             prefix[counted..].split(|c| c != '`').filter(|run| !run.is_empty()).count();
         counted = at;
@@ -80,9 +86,9 @@ fn delimited<'a>(
         let after = lines(&page[end..]).next();
         let is_alone = is_margin(prefix) && after.is_none_or(|after| after.text.trim().is_empty());
         let kind = match kind {
-            Kind::Misspelt => kind,
-            _ if closed.is_none() => Kind::Malformed("the end of the comment"),
-            _ if !is_alone => Kind::Malformed("the marker on a line of its own"),
+            MarkerKind::Misspelt => kind,
+            _ if closed.is_none() => MarkerKind::Malformed("the end of the comment"),
+            _ if !is_alone => MarkerKind::Malformed("the marker on a line of its own"),
             _ => kind,
         };
         let lines = line.start..end + after.map_or(0, |after| after.end());
@@ -93,7 +99,11 @@ fn delimited<'a>(
 }
 
 /// A comment that has no closing delimiter.
-fn leading<'a>(page: &'a str, line: Line<'a>, format: &'static Format) -> Option<Comment<'a>> {
+fn leading<'a>(
+    page: &'a str,
+    line: PageLine<'a>,
+    format: &'static PageFormat,
+) -> Option<Comment<'a>> {
     let (prefix, rest) = line.text.split_once(format.opening)?;
     // `.. _tileproof:` is a label, and `.. |tileproof|` a substitution.
     if !is_margin(prefix) || !rest.trim_start().starts_with(|c: char| c == '/' || c.is_alphabetic())
@@ -101,9 +111,10 @@ fn leading<'a>(page: &'a str, line: Line<'a>, format: &'static Format) -> Option
         return None;
     }
     let mut kind = classify(rest)?;
-    let (start, mut end) = (line.start + prefix.len(), line.end());
-    if let (Kind::Open(_), Extent::Indented) = (kind, format.extent) {
-        let continues = |next: &Line<'_>| {
+    let start = line.start + prefix.len();
+    let mut end = line.end();
+    if let (MarkerKind::Open(_), Extent::Indented) = (kind, format.extent) {
+        let continues = |next: &PageLine<'_>| {
             let text = next.text.trim();
             indent(next.text) > prefix.len() && !text.is_empty() && !text.starts_with(".. ")
         };
@@ -112,18 +123,19 @@ fn leading<'a>(page: &'a str, line: Line<'a>, format: &'static Format) -> Option
         kind = classify(&page[start + format.opening.len()..end])?;
     }
     if !rest.starts_with([' ', '\t']) {
-        kind = Kind::Misspelt;
+        kind = MarkerKind::Misspelt;
     }
     let text = &page[start..end];
     Some(Comment { kind, format, line: line.number, text, lines: line.start..end, prefix })
 }
 
 /// A marker in a kind of comment that would otherwise be passed over in silence.
-fn stray<'a>(line: Line<'a>, format: &'static Format) -> Option<Comment<'a>> {
+fn stray<'a>(line: PageLine<'a>, format: &'static PageFormat) -> Option<Comment<'a>> {
     let text = line.text.trim();
     let rest = STRAY_OPENINGS.iter().find_map(|opening| text.strip_prefix(opening))?;
-    let (lines, line) = (line.start..line.end(), line.number);
-    let comment = Comment { kind: Kind::Misspelt, format, line, text, lines, prefix: "" };
+    let lines = line.start..line.end();
+    let line = line.number;
+    let comment = Comment { kind: MarkerKind::Misspelt, format, line, text, lines, prefix: "" };
     ["/tileproof", "tileproof render"]
         .iter()
         .any(|start| rest.trim_start().starts_with(start))
@@ -136,16 +148,16 @@ fn is_margin(prefix: &str) -> bool {
 }
 
 /// What a comment with this inside means; none if it is somebody else's.
-fn classify(inside: &str) -> Option<Kind<'_>> {
+fn classify(inside: &str) -> Option<MarkerKind<'_>> {
     let inside = inside.trim();
     let (name, rest) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
     let rest = rest.trim_start();
     let (command, args) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
     match (name, command, args) {
-        ("tileproof", "render", _) => Some(Kind::Open(args)),
-        ("/tileproof", "", _) => Some(Kind::Close),
-        ("tileproof", "skip", "") => Some(Kind::Skip),
-        _ => is_near_miss(inside).then_some(Kind::Misspelt),
+        ("tileproof", "render", _) => Some(MarkerKind::Open(args)),
+        ("/tileproof", "", _) => Some(MarkerKind::Close),
+        ("tileproof", "skip", "") => Some(MarkerKind::Skip),
+        _ => is_near_miss(inside).then_some(MarkerKind::Misspelt),
     }
 }
 
@@ -163,7 +175,9 @@ fn is_near_miss(inside: &str) -> bool {
 
 /// Splits arguments at spaces outside quotes. A backslash is part of a Windows path, not an escape.
 pub(super) fn split(args: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut closing) = (Vec::new(), None::<String>, None);
+    let mut words = Vec::new();
+    let mut word = None::<String>;
+    let mut closing = None;
     // A marker of several lines in a block quote has a `>` at the start of each.
     let lines = lines(args).map(|line| line.text.trim_start_matches([' ', '\t', '>']));
     for c in lines.flat_map(|line| line.chars().chain(['\n'])) {

@@ -3,7 +3,7 @@
 use super::lines::lines;
 
 /// Lines without their indent, their trailing spaces and the blank lines around them.
-pub(super) struct Content<'a> {
+pub(super) struct MarkerContent<'a> {
     /// The indent of the first line, with the `>` of block quotes.
     pub(super) indent: &'a str,
     /// With `\n` between lines, and none at the end.
@@ -12,7 +12,7 @@ pub(super) struct Content<'a> {
     pub(super) blanks: [usize; 2],
 }
 
-impl<'a> Content<'a> {
+impl<'a> MarkerContent<'a> {
     pub(super) fn of(raw: &'a str) -> Self {
         let mut content = Self { indent: "", text: String::new(), blanks: [0, 0] };
         for line in lines(raw).map(|line| line.text.trim_end()) {

@@ -1,7 +1,7 @@
 //! A whole page.
 
-use super::formats::{self, Format};
-use super::lines::{Line, lines};
+use super::formats::{self, PageFormat};
+use super::lines::{PageLine, lines};
 use super::marker::Marker;
 use super::pairing::{MarkerError, Pairing};
 use super::typed::{self, TypedDiagram};
@@ -19,7 +19,7 @@ impl<'a> Page<'a> {
         Self::in_format(text, &formats::MARKDOWN)
     }
 
-    /// The same for a file with this `extension`. Where that leaves a choice of formats, as `txt`
+    /// Parses a file with this `extension`. Where that leaves a choice of formats, as `txt`
     /// or an unknown one does, the first marker decides.
     pub fn parse_as(text: &'a str, extension: &str) -> Self {
         let possible = formats::of_extension(extension).unwrap_or(&formats::ALL);
@@ -35,7 +35,7 @@ impl<'a> Page<'a> {
         formats::of_extension(extension).is_some()
     }
 
-    fn in_format(text: &'a str, format: &'static Format) -> Self {
+    fn in_format(text: &'a str, format: &'static PageFormat) -> Self {
         Self { text, pairing: Pairing::of(text, format) }
     }
 
@@ -52,7 +52,7 @@ impl<'a> Page<'a> {
     /// Checks the diagrams outside any markers.
     pub fn typed(&self) -> impl Iterator<Item = TypedDiagram> {
         let mut markers = self.markers().iter().peekable();
-        let is_free = move |line: &Line<'_>| {
+        let is_free = move |line: &PageLine<'_>| {
             markers.next_if(|marker| marker.lines.end <= line.number);
             markers.peek().is_none_or(|marker| !marker.lines.contains(&line.number))
         };
@@ -63,7 +63,8 @@ impl<'a> Page<'a> {
     /// The new lines get the indent and the line ending of their opening marker. Content that only
     /// a formatter has changed is kept.
     pub fn filled(&self, contents: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-        let (mut page, mut copied) = (String::new(), 0);
+        let mut page = String::new();
+        let mut copied = 0;
         for (marker, content) in self.markers().iter().zip(contents) {
             page += &self.text[copied..marker.content.start];
             marker.fill(&mut page, &self.text[marker.content.clone()], content.as_ref());

@@ -1,7 +1,7 @@
 //! The lines of a page, with any of the three line endings.
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct PageLine<'a> {
     /// Counted from 1.
     pub(super) number: usize,
     pub(super) start: usize,
@@ -9,21 +9,22 @@ pub(super) struct Line<'a> {
     pub(super) ending: &'a str,
 }
 
-impl Line<'_> {
+impl PageLine<'_> {
     /// Where the next line starts.
     pub(super) fn end(&self) -> usize {
         self.start + self.text.len() + self.ending.len()
     }
 }
 
-pub(super) fn lines(page: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let (mut number, mut start) = (0, 0);
+pub(super) fn lines(page: &str) -> impl Iterator<Item = PageLine<'_>> + Clone {
+    let mut number = 0;
+    let mut start = 0;
     std::iter::from_fn(move || {
         let rest = page.get(start..).filter(|rest| !rest.is_empty())?;
         let (text, rest) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
         let ending = &rest[..rest.len().min(if rest.starts_with("\r\n") { 2 } else { 1 })];
         number += 1;
-        let line = Line { number, start, text, ending };
+        let line = PageLine { number, start, text, ending };
         start = line.end();
         Some(line)
     })

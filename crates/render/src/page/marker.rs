@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::comment;
-use super::content::Content;
+use super::content::MarkerContent;
 use super::markup::{Image, Markup};
 use crate::diagram::Diagram;
 use crate::panel::printable;
@@ -45,7 +45,8 @@ impl Marker<'_> {
     /// `/` between its parts. With a diagram as `size`, the picture is shown as wide as its SVG
     /// would be, if [`sizes_images`](Self::sizes_images).
     pub fn image(&self, alt: &str, path: &str, size: Option<&Diagram>) -> String {
-        let (alt, path) = (&printable(alt), &printable(path));
+        let alt = &printable(alt);
+        let path = &printable(path);
         self.markup.image(&Image { alt, path, width: size.map(Diagram::picture_width) })
     }
 
@@ -58,7 +59,8 @@ impl Marker<'_> {
     pub(super) fn fill(&self, page: &mut String, old: &str, new: &str) {
         let blank = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
         let indent: String = self.prefix.chars().map(blank).collect();
-        let (was, new) = (Content::of(old), Content::of(new));
+        let was = MarkerContent::of(old);
+        let new = MarkerContent::of(new);
         // A formatter may have added blank lines, and would add them again.
         let blanks = [0, 1].map(|side| new.blanks[side].max(was.blanks[side]));
         let lost_indent = indent.strip_prefix(was.indent).map(str::len);

@@ -5,9 +5,9 @@ use std::fmt::Debug;
 use crate::diagram::Diagram;
 
 /// Follows a page line by line, as far as markers need.
-pub(super) trait Scanner {
+pub(super) trait PageScanner {
     /// What the next line is part of.
-    fn place(&mut self, line: &str) -> Place;
+    fn place(&mut self, line: &str) -> MarkerPlace;
 
     /// How to write under the line that was placed last.
     fn markup(&self) -> Box<dyn Markup>;
@@ -17,7 +17,7 @@ pub(super) trait Scanner {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum MarkerPlace {
     Prose,
     /// A marker here is an example.
     Code,

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use super::comment::{self, Comment, Kind};
-use super::content::Content;
-use super::formats::{self, Format};
+use super::comment::{self, Comment, MarkerKind};
+use super::content::MarkerContent;
+use super::formats::{self, PageFormat};
 use super::lines::lines;
 use super::marker::Marker;
-use super::markup::{Markup, Place, has_caption};
+use super::markup::{MarkerPlace, Markup, has_caption};
 use crate::panel::printable;
 
 /// A page with more is not read further.
@@ -40,9 +40,9 @@ pub(super) struct Pairing<'a> {
     /// The lines of the `skip` markers.
     pub(super) skips: Vec<usize>,
     /// The format that the first marker is written in.
-    pub(super) first_format: Option<&'static Format>,
+    pub(super) first_format: Option<&'static PageFormat>,
     page: &'a str,
-    format: &'static Format,
+    format: &'static PageFormat,
 }
 
 /// What the next closing marker would close.
@@ -54,10 +54,18 @@ enum Opened<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    pub(super) fn of(page: &'a str, format: &'static Format) -> Self {
-        let (markers, errors, skips) = Default::default();
-        let mut pairing = Self { markers, errors, skips, first_format: None, page, format };
-        let (mut scanner, mut opened, mut read_to) = ((format.scanner)(), Opened::Nothing, 0);
+    pub(super) fn of(page: &'a str, format: &'static PageFormat) -> Self {
+        let mut pairing = Self {
+            markers: Default::default(),
+            errors: Default::default(),
+            skips: Default::default(),
+            first_format: None,
+            page,
+            format,
+        };
+        let mut scanner = (format.scanner)();
+        let mut opened = Opened::Nothing;
+        let mut read_to = 0;
         let mut in_open_fence = None;
         for line in lines(page) {
             let place = scanner.place(line.text);
@@ -71,9 +79,9 @@ impl<'a> Pairing<'a> {
                 continue;
             }
             let Some(comment) = comment::find(page, line, format) else { continue };
-            if place == Place::Code {
+            if place == MarkerPlace::Code {
                 in_open_fence = in_open_fence.or(Some(comment).filter(|_| scanner.is_fenced()));
-            } else if comment.kind == Kind::Skip {
+            } else if comment.kind == MarkerKind::Skip {
                 pairing.skips.push(line.number);
             } else {
                 read_to = comment.lines.end;
@@ -92,30 +100,33 @@ impl<'a> Pairing<'a> {
         &mut self,
         opened: Opened<'a>,
         comment: Comment<'a>,
-        place: Place,
+        place: MarkerPlace,
         markup: Box<dyn Markup>,
     ) -> Opened<'a> {
-        if comment.kind == Kind::Close {
+        if comment.kind == MarkerKind::Close {
             match (opened, place) {
                 (Opened::Broken, _) => {}
                 (Opened::Nothing, _) => {
                     let open = self.format.spell(OPEN);
                     self.report(&comment, format_args!("{open} before it to open it"));
                 }
-                (Opened::Marker(..), Place::Unfit(expected)) => self.report(&comment, expected),
+                (Opened::Marker(..), MarkerPlace::Unfit(expected)) => {
+                    self.report(&comment, expected)
+                }
                 (Opened::Marker(open, args, markup), _) => self.pair(&open, &comment, args, markup),
             }
             return Opened::Nothing;
         }
         self.abandon(opened);
         match (comment.kind, place) {
-            (Kind::Malformed(expected), _) | (Kind::Open(_), Place::Unfit(expected)) => {
+            (MarkerKind::Malformed(expected), _)
+            | (MarkerKind::Open(_), MarkerPlace::Unfit(expected)) => {
                 self.report(&comment, expected);
             }
-            (Kind::Open(args), _) if comment::split(args).is_none() => {
+            (MarkerKind::Open(args), _) if comment::split(args).is_none() => {
                 self.report(&comment, "a closing quote");
             }
-            (Kind::Open(args), _) => return Opened::Marker(comment, args, markup),
+            (MarkerKind::Open(args), _) => return Opened::Marker(comment, args, markup),
             _ => {
                 let [open, close] = [OPEN, CLOSE].map(|inside| self.format.spell(inside));
                 self.report(&comment, format_args!("{open} or {close}"));
@@ -132,11 +143,12 @@ impl<'a> Pairing<'a> {
         markup: Box<dyn Markup>,
     ) {
         let content = open.lines.end..close.lines.start;
-        let Content { text, blanks, .. } = Content::of(&self.page[content.clone()]);
+        let MarkerContent { text, blanks, .. } = MarkerContent::of(&self.page[content.clone()]);
         // A remark that an author added looks like a caption.
         let has_remark = has_caption(&text) && !args.contains("--caption");
         if text.is_empty() || formats::wrote(&text) && !has_remark {
-            let (lines, prefix) = (open.line..close.line + 1, open.prefix);
+            let lines = open.line..close.line + 1;
+            let prefix = open.prefix;
             self.markers.push(Marker { lines, args, prefix, content, markup });
             return;
         }

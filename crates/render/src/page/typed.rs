@@ -2,7 +2,7 @@
 
 use tileproof_core::{Direction, Tile};
 
-use super::lines::Line;
+use super::lines::PageLine;
 use crate::grid::TileGrid;
 
 /// One more row or column than any board has is enough to refuse it.
@@ -50,7 +50,7 @@ enum Label {
 }
 
 /// A label and the rows of cells beside or below it.
-struct Step<'a> {
+struct TypedBoard<'a> {
     line: usize,
     last_line: usize,
     label: Label,
@@ -59,14 +59,16 @@ struct Step<'a> {
 
 /// Checks the diagrams in `lines`, but for the first one after each line in `skips`.
 pub(super) fn check<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
+    lines: impl Iterator<Item = PageLine<'a>>,
     skips: &[usize],
 ) -> impl Iterator<Item = TypedDiagram> {
-    let (mut steps, mut skips) = (steps(lines).peekable(), skips.iter().peekable());
+    let mut steps = steps(lines).peekable();
+    let mut skips = skips.iter().peekable();
     std::iter::from_fn(move || {
         loop {
             let start = steps.next()?;
-            let (mut last_line, mut count) = (start.last_line, 0);
+            let mut last_line = start.last_line;
+            let mut count = 0;
             let mut moves = std::iter::from_fn(|| {
                 // One blank line may part a move from the step before it.
                 let step = steps.next_if(|next| match next.label {
@@ -75,7 +77,8 @@ pub(super) fn check<'a>(
                     Label::Other => next.line == last_line + 1,
                     Label::Start | Label::None => false,
                 })?;
-                (last_line, count) = (step.last_line, count + 1);
+                last_line = step.last_line;
+                count += 1;
                 Some(step)
             });
             let judged = judge(&start, &mut moves);
@@ -93,12 +96,12 @@ pub(super) fn check<'a>(
     })
 }
 
-fn steps<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Step<'a>> {
+fn steps<'a>(lines: impl Iterator<Item = PageLine<'a>>) -> impl Iterator<Item = TypedBoard<'a>> {
     let mut lines = lines.filter_map(|line| Some((line.number, read_line(line.text)?))).peekable();
     let steps = std::iter::from_fn(move || {
         let (line, (label, cells)) = lines.next()?;
         let rows = if cells.is_empty() { Vec::new() } else { vec![cells] };
-        let mut step = Step { line, last_line: line, label, rows };
+        let mut step = TypedBoard { line, last_line: line, label, rows };
         while let Some((line, (_, cells))) =
             lines.next_if(|(line, (label, _))| *label == Label::None && *line == step.last_line + 1)
         {
@@ -133,7 +136,7 @@ fn read_line(text: &str) -> Option<(Label, Vec<&str>)> {
 }
 
 /// Tells a diagram from numbers that happen to stand in rows.
-fn is_diagram(first: &Step<'_>, moves: usize) -> bool {
+fn is_diagram(first: &TypedBoard<'_>, moves: usize) -> bool {
     match first.label {
         Label::Start => first.rows[0].len() > 1 || moves > 0,
         Label::Move(_) => first.grid().is_some(),
@@ -142,8 +145,8 @@ fn is_diagram(first: &Step<'_>, moves: usize) -> bool {
 }
 
 fn judge<'a>(
-    start: &Step<'a>,
-    moves: impl Iterator<Item = Step<'a>>,
+    start: &TypedBoard<'a>,
+    moves: impl Iterator<Item = TypedBoard<'a>>,
 ) -> Result<TypedDiagram, &'static str> {
     let mut moves = moves.peekable();
     match (start.label, moves.peek()) {
@@ -183,7 +186,7 @@ fn adds_spawn(slid: TileGrid, shown: TileGrid) -> bool {
         && next_change().is_none()
 }
 
-impl Step<'_> {
+impl TypedBoard<'_> {
     fn text(&self) -> String {
         self.rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>().join(" / ")
     }

@@ -34,10 +34,11 @@ impl Diagram {
         let ticks = self.panels.len() * PANEL + REST;
         let millis = delay.as_millis().max(1) * ticks as u128 / PANEL as u128;
         let theme = self.theme;
-        let timeline = Timeline { panels: &self.panels, ticks, millis, theme };
+        let timeline = Keyframes { panels: &self.panels, ticks, millis, theme };
 
         let slot = Slot::of(self);
-        let (mut size, corner) = (slot.picture_size(1, 1), slot.corner(0, 0));
+        let mut size = slot.picture_size(1, 1);
+        let corner = slot.corner(0, 0);
         let caption = layout::caption(self, &mut size);
         let board = slot.board_corner(corner);
         let center = |cell| board + shapes::center(cell);
@@ -54,14 +55,14 @@ impl Diagram {
     }
 }
 
-struct Timeline<'a> {
+struct Keyframes<'a> {
     panels: &'a [Panel],
     ticks: usize,
     millis: u128,
     theme: Theme,
 }
 
-impl Timeline<'_> {
+impl Keyframes<'_> {
     /// What stands still above the tiles of the board at `corner`. Each shape is written once.
     fn overlays(&self, corner: Point) -> String {
         let mut overlays = BTreeMap::<String, Vec<usize>>::new();
@@ -104,7 +105,8 @@ impl Timeline<'_> {
             let motions = pair[1].direction.map(|direction| pair[0].grid.motions(direction));
             if let Some(motion) = motions.iter().flatten().find(|m| m.from == cell && m.to != cell)
             {
-                let (from, to) = (shapes::center(cell), shapes::center(motion.to));
+                let from = shapes::center(cell);
+                let to = shapes::center(motion.to);
                 let offset = format!("{} {}", to.0 - from.0, to.1 - from.1);
                 let end = (index + 1) * PANEL;
                 keys.extend([(end - SLIDE, "0".into()), (end, offset), (end, "0".into())]);
@@ -158,7 +160,8 @@ impl Timeline<'_> {
                 keys.push((start(index + 1), "none".into()));
             }
         }
-        let (at_first, timing) = (&keys[0].1, self.timing(&keys));
+        let at_first = &keys[0].1;
+        let timing = self.timing(&keys);
         format!(
             "<g display=\"{at_first}\">\
              <animate attributeName=\"display\" calcMode=\"discrete\" {timing}/>\n{content}</g>\n"

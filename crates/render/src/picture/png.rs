@@ -35,7 +35,8 @@ impl Diagram {
     /// The picture of [`svg`](Self::svg) as a PNG file, with `scale` pixels to each of its units.
     pub fn png(&self, scale: u8) -> Result<Vec<u8>, PngError> {
         let scene = Scene::of(self);
-        let (width, height) = (scene.size.0 * i64::from(scale), scene.size.1 * i64::from(scale));
+        let width = scene.size.0 * i64::from(scale);
+        let height = scene.size.1 * i64::from(scale);
         let pixmap = (width.saturating_mul(height) <= MAX_PIXELS)
             .then(|| Pixmap::new(width as u32, height as u32))
             .flatten()
@@ -90,7 +91,8 @@ impl Canvas {
             }
         };
         let (Paint::Fill(color) | Paint::Outline { color, .. }) = paint;
-        let (mut brush, Rgb(red, green, blue)) = (tiny_skia::Paint::default(), color);
+        let mut brush = tiny_skia::Paint::default();
+        let Rgb(red, green, blue) = color;
         brush.set_color_rgba8(red, green, blue, u8::MAX);
         match paint {
             Paint::Fill(_) => {

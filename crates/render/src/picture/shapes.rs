@@ -179,7 +179,8 @@ pub(super) fn path_arrow(
         let half = if is_level { text_width(size, &text) / 2 } else { half_height(size) + 3 };
         (half + 3).min(CELL / 2 - 3)
     };
-    let (tail, tip) = (clearance(from), CELL + GAP - clearance(to));
+    let tail = clearance(from);
+    let tip = CELL + GAP - clearance(to);
     let neck = tip - 11;
     let outline = [(tail, -3), (neck, -3), (neck, -9), (tip, 0), (neck, 9), (neck, 3), (tail, 3)];
     let points = turned(outline, corner + center(from), direction);

@@ -2,7 +2,7 @@
 
 use tileproof_core::Cell;
 
-use super::layout::Block;
+use super::layout::TextBlock;
 use crate::diagram::Diagram;
 use crate::palette::{Rgb, Theme};
 use crate::panel::Panel;
@@ -40,7 +40,7 @@ impl Diagram {
                 lines.push(cells.fold("│".to_owned(), |line, cell| line + &cell + "│"));
             }
             lines.push(rule(["└", "┴", "┘"]));
-            Block { lines, width: cols * (width + 1) + 1 }
+            TextBlock { lines, width: cols * (width + 1) + 1 }
         })
     }
 }
@@ -53,7 +53,8 @@ fn painted(panel: &Panel, cell: Cell, width: usize, theme: Theme, colors: Colors
     };
     match panel.grid.get(cell) {
         Some(tile) if colors != Colors::None => {
-            let (ink, fill) = (color(theme.ink(tile)), color(theme.fill(tile)));
+            let ink = color(theme.ink(tile));
+            let fill = color(theme.fill(tile));
             format!("\x1b[1;38;{ink};48;{fill}m{label}\x1b[0m")
         }
         _ => label,

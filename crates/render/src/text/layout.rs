@@ -11,7 +11,7 @@ const CELL_WIDTH: usize = 5;
 const BETWEEN_BOARDS: usize = 4;
 
 /// A board drawn as lines that each take `width` columns on the screen.
-pub(super) struct Block {
+pub(super) struct TextBlock {
     pub(super) lines: Vec<String>,
     pub(super) width: usize,
 }
@@ -25,11 +25,11 @@ impl Diagram {
         self.lay_out(|panel| {
             let cell = |cell| format!("{:width$}", panel.label(cell));
             let lines = (0..panel.grid.rows()).map(|row| panel.grid.row(row).map(cell).collect());
-            Block { lines: lines.collect(), width: width * panel.grid.cols() }
+            TextBlock { lines: lines.collect(), width: width * panel.grid.cols() }
         })
     }
 
-    pub(super) fn lay_out(&self, draw: impl Fn(&Panel) -> Block) -> String {
+    pub(super) fn lay_out(&self, draw: impl Fn(&Panel) -> TextBlock) -> String {
         let mut text = self.lay_out_boards(draw);
         if !self.caption.is_empty() {
             text.push('\n');
@@ -38,7 +38,7 @@ impl Diagram {
         text
     }
 
-    fn lay_out_boards(&self, draw: impl Fn(&Panel) -> Block) -> String {
+    fn lay_out_boards(&self, draw: impl Fn(&Panel) -> TextBlock) -> String {
         let mut text = String::new();
         if self.is_rows() {
             let width = match self.title_width() {
@@ -75,9 +75,9 @@ impl Diagram {
 fn side_by_side(
     panels: &[Panel],
     title_widths: &[usize],
-    draw: impl Fn(&Panel) -> Block,
+    draw: impl Fn(&Panel) -> TextBlock,
 ) -> Vec<String> {
-    let blocks: Vec<Block> = panels.iter().map(draw).collect();
+    let blocks: Vec<TextBlock> = panels.iter().map(draw).collect();
     let height = blocks.iter().map(|block| block.lines.len()).max().unwrap_or(0);
     let mut lines = vec![String::new(); 1 + height];
     for ((panel, block), &title_width) in panels.iter().zip(blocks).zip(title_widths) {

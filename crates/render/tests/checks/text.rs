@@ -149,7 +149,8 @@ fn wide_characters_keep_the_columns_in_line() {
 #[test]
 fn a_film_gives_back_every_frame_even_after_a_jump() {
     let mut game = Game::new(Rules::default(), 1.into());
-    let (opening, mut frames) = (*game.position(), Vec::new());
+    let opening = *game.position();
+    let mut frames = Vec::new();
     while let Some(direction) = game.legal_moves().iter().last() {
         let before = *game.board();
         game.play(direction).unwrap();

@@ -11,7 +11,7 @@ use crate::kind::{Mode, asked_rules};
 use crate::refusal::{Code, Result};
 use crate::secret::{secret, secret_seed};
 use crate::store::attempts::{self, Attempt};
-use crate::store::leaderboards::Choice;
+use crate::store::leaderboards::LeaderboardName;
 use crate::store::{closing, players};
 use crate::time::Time;
 
@@ -25,7 +25,7 @@ pub(super) fn require_open(app: &App) -> Result<()> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct NewGameRequest {
     player: Option<String>,
     challenge: Option<String>,
     rules: Option<String>,
@@ -41,7 +41,7 @@ pub(super) async fn begin<T: Send + 'static>(
     app: &Arc<App>,
     caller: Caller,
     mode: Mode,
-    asked: Asked,
+    asked: NewGameRequest,
     then: impl FnOnce(&Connection, Attempt) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     match caller.role {
@@ -58,8 +58,10 @@ pub(super) async fn begin<T: Send + 'static>(
         return Err(Code::BadRequest.because("body: expected a request_id of 1 to 64 bytes"));
     }
     let rules = asked_rules(asked.rules.as_deref(), asked.size.as_deref(), asked.four_percent)?;
-    let choice = Choice::new(app.challenge_name(asked.challenge).await?, mode, rules)?;
-    let (shared, handle, now) = (Arc::clone(app), secret()?, app.now());
+    let choice = LeaderboardName::new(app.challenge_name(asked.challenge).await?, mode, rules)?;
+    let shared = Arc::clone(app);
+    let handle = secret()?;
+    let now = app.now();
     let request = attempts::Request {
         mode,
         choice,

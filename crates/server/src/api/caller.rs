@@ -93,7 +93,8 @@ impl Operator {
         app: &Arc<App>,
         job: impl FnOnce(&Connection, &mut Vec<Action>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (name, now) = (self.name.clone(), app.now());
+        let name = self.name.clone();
+        let now = app.now();
         let recorded = move |db: &Connection| {
             let mut taken = Vec::new();
             let outcome = job(db, &mut taken)?;

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use tileproof_verify::ticket::seed_hash;
 
 use super::caller::Operator;
-use super::extract::{AppState, Fields, Path, Query};
+use super::extract::{AppState, JsonBody, Path, Query};
 use super::paging::{cut_page, page_size};
-use crate::kind::{Kind, Mode, asked_rules};
+use crate::kind::{GameKind, Mode, asked_rules};
 use crate::name;
 use crate::refusal::{Code, Result};
 use crate::secret::secret_seed;
@@ -23,7 +23,7 @@ use crate::time::Time;
 pub(super) struct ShownChallenge {
     name: String,
     #[serde(flatten)]
-    kind: Kind,
+    kind: GameKind,
     state: challenges::State,
     opens_at: Time,
     closes_at: Time,
@@ -55,7 +55,7 @@ fn shown(challenge: Challenge, now: Time) -> ShownChallenge {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Terms {
+pub(super) struct NewChallenge {
     #[serde(default)]
     mode: Mode,
     rules: Option<String>,
@@ -73,13 +73,13 @@ pub(super) async fn create(
     State(app): AppState,
     operator: Operator,
     Path(name): Path<String>,
-    Fields(terms): Fields<Terms>,
+    JsonBody(terms): JsonBody<NewChallenge>,
 ) -> Result<Json<ShownChallenge>> {
     let now = app.now();
     let rules = asked_rules(terms.rules.as_deref(), terms.size.as_deref(), terms.four_percent)?;
     let asked = Challenge {
         name,
-        kind: Kind { mode: terms.mode, rules: rules.unwrap_or_default() },
+        kind: GameKind { mode: terms.mode, rules: rules.unwrap_or_default() },
         opens_at: terms.opens_at.unwrap_or(now),
         closes_at: terms.closes_at,
         max_attempts: cap(terms.max_attempts, terms.shared_seed),
@@ -117,7 +117,7 @@ fn cap(max_attempts: Option<NonZeroU32>, is_seed_shared: bool) -> Option<NonZero
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Change {
+pub(super) struct ChallengeChange {
     visitors: bool,
 }
 
@@ -125,7 +125,7 @@ pub(super) async fn change(
     State(app): AppState,
     operator: Operator,
     Path(name): Path<String>,
-    Fields(Change { visitors }): Fields<Change>,
+    JsonBody(ChallengeChange { visitors }): JsonBody<ChallengeChange>,
 ) -> Result<Json<ShownChallenge>> {
     let name = app.challenge_name(Some(name)).await?.unwrap_or_default();
     let changed = operator.act(&app, move |db, taken| {
@@ -163,16 +163,20 @@ pub(super) async fn show(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Page {
+pub(super) struct ChallengesQuery {
     state: Option<challenges::State>,
     after: Option<String>,
     limit: Option<usize>,
 }
 
-pub(super) async fn list(State(app): AppState, Query(page): Query<Page>) -> Result<Json<Value>> {
-    let (size, now) = (page_size(page.limit)?, app.now());
+pub(super) async fn list(
+    State(app): AppState,
+    Query(page): Query<ChallengesQuery>,
+) -> Result<Json<Value>> {
+    let size = page_size(page.limit)?;
+    let now = app.now();
     app.open_daily().await?;
-    let Page { state, after, .. } = page;
+    let ChallengesQuery { state, after, .. } = page;
     let read = move |db: &_| challenges::page(db, state, now, after.as_deref(), size + 1);
     let mut found = app.store.read(read).await?;
     let next = cut_page(&mut found, size).map(|last| last.name.clone());

@@ -13,7 +13,7 @@ use tileproof_analysis::Luck;
 use tileproof_render::Diagram;
 
 use super::caller::{Caller, Operator};
-use super::export::Format;
+use super::export::ExportFormat;
 use super::extract::{AppState, Path, Query};
 use super::paging::{cut_page, page_size};
 use crate::app::App;
@@ -50,7 +50,8 @@ pub(super) fn for_anyone(db: &Connection, entry: Entry) -> Result<ShownEntry> {
 }
 
 pub(super) fn for_operator(db: &Connection, entry: Entry) -> Result<ShownEntry> {
-    let ((luck, cleared), reason) = (audits::of(db, entry.id)?, entry.hidden.clone());
+    let (luck, cleared) = audits::of(db, entry.id)?;
+    let reason = entry.hidden.clone();
     let banned = entry.player.is_banned;
     let review = Review { luck, cleared, hidden: reason.is_some(), reason, banned };
     Ok(ShownEntry { rank: entry.rank(db)?, entry, review: Some(review) })
@@ -71,7 +72,7 @@ pub(super) async fn show(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct EntryQuery {
     player: Option<String>,
     challenge: Option<String>,
     #[serde(default)]
@@ -86,9 +87,9 @@ pub(super) struct Asked {
 pub(super) async fn list(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-    Query(asked): Query<Asked>,
+    Query(asked): Query<EntryQuery>,
 ) -> Result<Json<Value>> {
-    let Asked { player, challenge, flagged, cleared, hidden, banned, after, limit } = asked;
+    let EntryQuery { player, challenge, flagged, cleared, hidden, banned, after, limit } = asked;
     if flagged || challenge.is_some() || cleared.or(hidden).or(banned).is_some() {
         caller.require_operator()?;
     }
@@ -100,7 +101,8 @@ pub(super) async fn list(
         hidden: hidden.or(only_on_show),
         banned: banned.or(only_on_show),
     };
-    let (size, after) = (page_size(limit)?, after.unwrap_or(i64::MAX));
+    let size = page_size(limit)?;
+    let after = after.unwrap_or(i64::MAX);
     let page = move |db: &Connection| {
         if let Some(name) = &filter.challenge {
             challenges::named(db, name)?;
@@ -162,7 +164,7 @@ pub(super) async fn luck_curve(
 #[serde(deny_unknown_fields)]
 pub(super) struct Download {
     #[serde(default)]
-    format: Format,
+    format: ExportFormat,
 }
 
 pub(super) async fn replay(
@@ -173,7 +175,7 @@ pub(super) async fn replay(
 ) -> Result<impl IntoResponse> {
     let stored = unsealed_replay(&app, caller, id).await?;
     let (media_type, extension) = match format {
-        Format::Json => ("application/json", "json"),
+        ExportFormat::Json => ("application/json", "json"),
         other => other.of_many(),
     };
     let download = format!("attachment; filename=\"entry-{id}.{extension}\"");
@@ -182,7 +184,7 @@ pub(super) async fn replay(
 }
 
 #[derive(Serialize)]
-struct History {
+struct EntryHistory {
     opening: Vec<Vec<u64>>,
     moves: String,
     spawns: Vec<Option<(u8, u8, u64)>>,
@@ -199,7 +201,8 @@ pub(super) async fn history(
         let told =
             history.steps().map(|step| (step.direction.letter(), step.spawn.map(json::spawn)));
         let (moves, spawns) = told.unzip();
-        Ok(Json(History { opening: json::rows(history.opening()), moves, spawns }).into_response())
+        Ok(Json(EntryHistory { opening: json::rows(history.opening()), moves, spawns })
+            .into_response())
     };
     app.compute(tell).await
 }

@@ -19,7 +19,7 @@ use crate::app::App;
 use crate::kind::Mode;
 use crate::refusal::{Code, Refusal, Result};
 use crate::replays;
-use crate::store::export::{Selection, Stored};
+use crate::store::export::{Selection, StoredReplay};
 use crate::store::{challenges, entries};
 
 pub(super) const ATTEMPTS_WITHOUT_GAME: HeaderName =
@@ -27,14 +27,14 @@ pub(super) const ATTEMPTS_WITHOUT_GAME: HeaderName =
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Format {
+pub(super) enum ExportFormat {
     #[default]
     Json,
     Binary,
     Token,
 }
 
-impl Format {
+impl ExportFormat {
     /// The media type and extension of a file of any number of games.
     pub(super) fn of_many(self) -> (&'static str, &'static str) {
         match self {
@@ -61,9 +61,9 @@ impl Format {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct ExportQuery {
     #[serde(default)]
-    format: Format,
+    format: ExportFormat,
     mode: Option<Mode>,
     challenge: Option<String>,
     #[serde(default)]
@@ -73,7 +73,7 @@ pub(super) struct Asked {
 }
 
 struct Export {
-    format: Format,
+    format: ExportFormat,
     selection: Selection,
     /// For a pool, how many of each player's attempts have no game.
     gaps: Option<HashMap<i64, u64>>,
@@ -82,7 +82,7 @@ struct Export {
 pub(super) async fn export(
     State(app): AppState,
     _: Operator,
-    Query(Asked { format, mode, challenge, after, pool }): Query<Asked>,
+    Query(ExportQuery { format, mode, challenge, after, pool }): Query<ExportQuery>,
 ) -> Result<impl IntoResponse> {
     if pool && after != 0 {
         return Err(Code::BadRequest.because("a pool needs every game: leave out `after`"));
@@ -126,7 +126,7 @@ impl Export {
         app.store.read(piece).await
     }
 
-    fn write(&self, stored: Stored) -> Result<Vec<u8>> {
+    fn write(&self, stored: StoredReplay) -> Result<Vec<u8>> {
         let mut meta = json!({ "entry": stored.entry, "challenge": stored.challenge });
         if let Some(gaps) = &self.gaps {
             meta["hidden"] = (!stored.is_on_show).into();

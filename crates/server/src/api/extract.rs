@@ -19,7 +19,7 @@ pub(super) type AppState = extract::State<Arc<App>>;
 pub(super) struct Path<T>(pub(super) T);
 pub(super) struct Query<T>(pub(super) T);
 /// A JSON object, whatever the `Content-Type`. An empty body is an empty object.
-pub(super) struct Fields<T>(pub(super) T);
+pub(super) struct JsonBody<T>(pub(super) T);
 
 impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
     type Rejection = Refusal;
@@ -42,7 +42,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-impl<T: DeserializeOwned> FromRequest<Arc<App>> for Fields<T> {
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {

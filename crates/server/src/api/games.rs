@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use tileproof_core::Direction;
 use tileproof_verify::ticket::seed_hash;
 
-use super::attempts::{self, Asked};
+use super::attempts::{self, NewGameRequest};
 use super::caller::Caller;
-use super::extract::{AppState, Fields, Path};
+use super::extract::{AppState, JsonBody, Path};
 use crate::json;
-use crate::kind::{Kind, Mode};
+use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Result};
 use crate::store::games::{self, Refereed, Step};
 use crate::time::Time;
@@ -25,7 +25,7 @@ pub(super) struct ShownGame {
     game: String,
     player: String,
     #[serde(flatten)]
-    kind: Kind,
+    kind: GameKind,
     challenge: Option<String>,
     seed_hash: String,
     issued_at: Time,
@@ -70,7 +70,7 @@ pub(super) fn shown(game: Refereed, now: Time) -> ShownGame {
 pub(super) async fn start(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-    Fields(asked): Fields<Asked>,
+    JsonBody(asked): JsonBody<NewGameRequest>,
 ) -> Result<(StatusCode, Json<ShownGame>)> {
     let deal = |db: &_, attempt| games::start(db, &attempt);
     let game = attempts::begin(&app, caller, Mode::Refereed, asked, deal).await?;
@@ -83,7 +83,7 @@ pub(super) async fn show(State(app): AppState, Path(id): Path<String>) -> Result
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Moves {
+pub(super) struct MovesRequest {
     #[serde(rename = "move")]
     number: u64,
     direction: Option<String>,
@@ -93,10 +93,11 @@ pub(super) struct Moves {
 pub(super) async fn play(
     State(app): AppState,
     Path(id): Path<String>,
-    Fields(Moves { number, direction, directions }): Fields<Moves>,
+    JsonBody(MovesRequest { number, direction, directions }): JsonBody<MovesRequest>,
 ) -> Result<Json<ShownGame>> {
     let parse = |text: &String| text.parse::<Direction>().map_err(|e| Code::BadRequest.because(e));
-    let (keys, now) = (app.keys.clone(), app.now());
+    let keys = app.keys.clone();
+    let now = app.now();
     match (direction, directions) {
         (Some(direction), None) => {
             let direction = parse(&direction)?;
@@ -119,7 +120,8 @@ pub(super) async fn finish(
     State(app): AppState,
     Path(id): Path<String>,
 ) -> Result<Json<ShownGame>> {
-    let (keys, now) = (app.keys.clone(), app.now());
+    let keys = app.keys.clone();
+    let now = app.now();
     let game = app.store.write(move |db| games::get(db, &id)?.finish(db, &keys, now));
     Ok(Json(shown(game.await?, now)))
 }

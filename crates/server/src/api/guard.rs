@@ -16,9 +16,9 @@ use tokio::time::timeout;
 use super::caller::{self, Caller, Role};
 use super::extract::AppState;
 use crate::app::App;
+use crate::fair_semaphore::{Client, Permit};
 use crate::refusal::{Code, Result};
 use crate::secret::without_secrets;
-use crate::turns::{Payer, Turn};
 
 /// A body beyond this needs room, and each this many bytes count as one more request.
 const SMALL_BYTES: usize = 16 << 10;
@@ -31,7 +31,7 @@ pub(super) async fn admit(
 ) -> Result<Response> {
     let (mut head, body) = request.into_parts();
     let address = caller::address(peer, &head.headers, &app);
-    let payer = Payer { address, limit: Arc::clone(&app.requests) };
+    let payer = Client { address, limit: Arc::clone(&app.requests) };
     let role = payer.clone().pay_for(Role::of(&head.headers, &app)).await;
     let is_operator = matches!(role, Ok(Role::Operator(_)));
     let admitted = if is_operator {
@@ -73,8 +73,14 @@ fn refuse_secrets(uri: &Uri, app: &App) -> Result<()> {
 }
 
 /// A body takes room only once it has proved large, so one that never comes holds nobody up.
-async fn read(mut body: Body, app: &App, charge: impl Fn(usize)) -> Result<(Bytes, Option<Turn>)> {
-    let (mut bytes, mut room, most) = (Vec::new(), None, app.config.max_body_bytes);
+async fn read(
+    mut body: Body,
+    app: &App,
+    charge: impl Fn(usize),
+) -> Result<(Bytes, Option<Permit>)> {
+    let mut bytes = Vec::new();
+    let mut room = None;
+    let most = app.config.max_body_bytes;
     while let Some(frame) = body.frame().await {
         let frame = frame.map_err(|_| Code::BadRequest.because("the body is cut short"))?;
         let Ok(data) = frame.into_data() else { continue };

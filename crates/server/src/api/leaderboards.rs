@@ -9,12 +9,12 @@ use super::extract::{AppState, Query};
 use super::paging::{cut_page, page_size};
 use crate::kind::{Mode, asked_rules};
 use crate::refusal::{Code, Result};
-use crate::store::leaderboards::{self, Choice, Standing, Start};
+use crate::store::leaderboards::{self, LeaderboardName, PageStart, Standing};
 use crate::time::Period;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct LeaderboardQuery {
     challenge: Option<String>,
     #[serde(default)]
     mode: Mode,
@@ -29,27 +29,33 @@ pub(super) struct Asked {
 }
 
 #[derive(Serialize)]
-pub(super) struct Page {
+pub(super) struct StandingsPage {
     standings: Vec<Standing>,
     next: Option<String>,
 }
 
-pub(super) async fn page(State(app): AppState, Query(asked): Query<Asked>) -> Result<Json<Page>> {
+pub(super) async fn page(
+    State(app): AppState,
+    Query(asked): Query<LeaderboardQuery>,
+) -> Result<Json<StandingsPage>> {
     let rules = asked_rules(asked.rules.as_deref(), asked.size.as_deref(), asked.four_percent)?;
-    let choice = Choice::new(app.challenge_name(asked.challenge).await?, asked.mode, rules)?;
+    let choice =
+        LeaderboardName::new(app.challenge_name(asked.challenge).await?, asked.mode, rules)?;
     let start = match (asked.after, asked.around) {
-        (None, None) => Start::Top,
-        (Some(cursor), None) => Start::After(cursor.parse()?),
-        (None, Some(player)) => Start::Around(player),
+        (None, None) => PageStart::Top,
+        (Some(cursor), None) => PageStart::After(cursor.parse()?),
+        (None, Some(player)) => PageStart::Around(player),
         (Some(_), Some(_)) => {
             return Err(Code::BadRequest.because("give `after` or `around`, not both"));
         }
     };
-    let (period, now, size) = (asked.period, app.now(), page_size(asked.limit)?);
+    let period = asked.period;
+    let now = app.now();
+    let size = page_size(asked.limit)?;
     let mut standings =
         app.store.read(move |db| leaderboards::page(db, &choice, period, now, start, size)).await?;
     let next = cut_page(&mut standings, size).map(|last| last.cursor().to_string());
-    Ok(Json(Page { standings, next }))
+    Ok(Json(StandingsPage { standings, next }))
 }
 
 pub(super) async fn list(State(app): AppState) -> Result<Json<Value>> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caller::Operator;
-use super::extract::{AppState, Fields, Path, Query};
+use super::extract::{AppState, JsonBody, Path, Query};
 use super::paging::{cut_page, page_size};
 use super::{entries, players};
 use crate::refusal::{Code, Result};
@@ -36,7 +36,7 @@ pub(super) async fn change_player(
     State(app): AppState,
     operator: Operator,
     Path(name): Path<String>,
-    Fields(change): Fields<PlayerChange>,
+    JsonBody(change): JsonBody<PlayerChange>,
 ) -> Result<Json<players::ShownPlayer>> {
     if change.banned.is_none() && change.player.is_none() {
         return Err(Code::BadRequest.because("body: expected `banned` or `player`"));
@@ -138,7 +138,7 @@ pub(super) async fn review_entry(
     State(app): AppState,
     operator: Operator,
     Path(id): Path<i64>,
-    Fields(EntryChange { hidden, cleared, reason }): Fields<EntryChange>,
+    JsonBody(EntryChange { hidden, cleared, reason }): JsonBody<EntryChange>,
 ) -> Result<Json<entries::ShownEntry>> {
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     if hidden.is_none() && cleared.is_none() {
@@ -148,7 +148,8 @@ pub(super) async fn review_entry(
         return Err(Code::BadRequest.because("body: hiding an entry needs a `reason`"));
     }
     let reviewed = operator.act(&app, move |db, taken| {
-        let (entry, reason) = (store::entries::get(db, id)?, reason.as_deref());
+        let entry = store::entries::get(db, id)?;
+        let reason = reason.as_deref();
         if let Some(is_hidden) = hidden {
             moderation::set_hidden(db, &entry, reason.filter(|_| is_hidden))?;
             taken.push(action_on(&entry, if is_hidden { "hide" } else { "restore" }, reason));
@@ -177,7 +178,7 @@ pub(super) async fn remove_entry(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Page {
+pub(super) struct ModerationQuery {
     after: Option<i64>,
     limit: Option<usize>,
 }
@@ -185,9 +186,10 @@ pub(super) struct Page {
 pub(super) async fn actions(
     State(app): AppState,
     _: Operator,
-    Query(page): Query<Page>,
+    Query(page): Query<ModerationQuery>,
 ) -> Result<Json<Value>> {
-    let (size, after) = (page_size(page.limit)?, page.after.unwrap_or(i64::MAX));
+    let size = page_size(page.limit)?;
+    let after = page.after.unwrap_or(i64::MAX);
     let mut found = app.store.read(move |db| actions::latest(db, after, size + 1)).await?;
     // An earlier version stored reasons as they were typed.
     for reason in found.iter_mut().filter_map(|recorded| recorded.action.reason.as_mut()) {

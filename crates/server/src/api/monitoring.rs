@@ -26,15 +26,18 @@ pub(super) async fn observe(
     request: Request,
     next: Next,
 ) -> Response {
-    let (began, address) = (Instant::now(), caller::address(peer, request.headers(), &app));
+    let began = Instant::now();
+    let address = caller::address(peer, request.headers(), &app);
     let method = METHODS.into_iter().find(|&known| request.method() == known).unwrap_or(OTHER);
     let route = route.as_ref().map_or(OTHER, MatchedPath::as_str);
     let response = next.run(request).await;
 
-    let (status, took) = (response.status(), began.elapsed());
+    let status = response.status();
+    let took = began.elapsed();
     app.metrics.requests.with_label_values(&[method, route, status.as_str()]).inc();
     app.metrics.durations.with_label_values(&[route]).observe(took.as_secs_f64());
-    let (status, ms) = (status.as_u16(), took.as_micros() as f64 / 1000.0);
+    let status = status.as_u16();
+    let ms = took.as_micros() as f64 / 1000.0;
     if let Some(code) = response.extensions().get::<Code>() {
         let code = json!(code);
         let code = code.as_str().unwrap_or_default();

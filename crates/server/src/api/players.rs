@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::attempts::{NEEDS_PLAYER_KEY, require_open};
 use super::caller::{Caller, Role};
-use super::extract::{AppState, Fields, Path};
+use super::extract::{AppState, JsonBody, Path};
 use super::{games, tickets};
 use crate::app::App;
 use crate::kind::Mode;
@@ -24,7 +24,7 @@ use crate::{name, store};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Claim {
+pub(super) struct NameRequest {
     player: String,
     request_id: Option<String>,
 }
@@ -32,7 +32,7 @@ pub(super) struct Claim {
 pub(super) async fn claim(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-    Fields(claim): Fields<Claim>,
+    JsonBody(claim): JsonBody<NameRequest>,
 ) -> Result<(StatusCode, Json<Value>)> {
     require_open(&app)?;
     let name = name::nickname(&claim.player)?;
@@ -63,7 +63,9 @@ pub(super) struct ShownPlayer {
 }
 
 pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<ShownPlayer>> {
-    let (mut games, mut tickets, now) = (Vec::new(), Vec::new(), app.now());
+    let mut games = Vec::new();
+    let mut tickets = Vec::new();
+    let now = app.now();
     for attempt in store::attempts::open(db, player.id, now)? {
         match attempt.kind.mode {
             Mode::Refereed => {

@@ -17,19 +17,20 @@ use super::unpacking::{read_options, unpacked};
 use crate::app::App;
 use crate::kind::Mode;
 use crate::refusal::{Code, Refusal, Result};
-use crate::replays::{MAX_MOVES, Proof};
+use crate::replays::{MAX_MOVES, VerifiedGame};
 use crate::store::{attempts, entries};
 use crate::time::Time;
 
 /// A valid game with its ticket, or else the verdict against it.
-type Judgement = Result<(Ticket, Proof), Verdict>;
+type Judgement = Result<(Ticket, VerifiedGame), Verdict>;
 
 pub(super) async fn submit(
     State(app): AppState,
     body: Bytes,
 ) -> Result<(StatusCode, Json<ShownEntry>)> {
     let judge_at = |time| {
-        let (shared, body) = (Arc::clone(&app), body.clone());
+        let shared = Arc::clone(&app);
+        let body = body.clone();
         app.judges.run(move || judge(&shared, body, time))
     };
     let mut received_at = app.now();
@@ -48,7 +49,8 @@ pub(super) async fn submit(
 
 fn judge(app: &App, body: Bytes, received_at: Time) -> Result<Judgement> {
     let mut policy = Policy::default();
-    (policy.forbid_undo, policy.single) = (true, true);
+    policy.forbid_undo = true;
+    policy.single = true;
     let body = unpacked(body, app.config.max_body_bytes)?;
     let first =
         Reader::new(&body[..], "submission", &read_options(&policy, app.config.max_body_bytes))
@@ -71,7 +73,7 @@ fn judge(app: &App, body: Bytes, received_at: Time) -> Result<Judgement> {
     let ticket = Ticket::read_unchecked(replay.ticket.as_deref().unwrap_or_default());
     let ticket = ticket.map_err(Refusal::internal)?;
     let sign = |id| app.keys.ticket_receipt(ticket.id(), id, received_at.0);
-    let proof = Proof::new(replay, &verdict, sign)?;
+    let proof = VerifiedGame::new(replay, &verdict, sign)?;
     Ok(Ok((ticket, proof)))
 }
 
@@ -92,7 +94,7 @@ fn not_valid(verdict: Verdict) -> Refusal {
 }
 
 /// Spends the ticket. The one writer sees every submission, so only one can be the first.
-fn enter(db: &Connection, ticket: &Ticket, proof: &Proof, now: Time) -> Result<ShownEntry> {
+fn enter(db: &Connection, ticket: &Ticket, proof: &VerifiedGame, now: Time) -> Result<ShownEntry> {
     let attempt = attempts::get(db, ticket.id(), Mode::Ticketed)?;
     attempt.require_not_closed()?;
     if attempt.ticket()? != *ticket {

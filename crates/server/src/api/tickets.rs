@@ -6,10 +6,10 @@ use axum::{Extension, Json};
 use serde::Serialize;
 use tileproof_verify::ticket::Keys;
 
-use super::attempts::{Asked, begin};
+use super::attempts::{NewGameRequest, begin};
 use super::caller::Caller;
-use super::extract::{AppState, Fields, Path};
-use crate::kind::{Kind, Mode};
+use super::extract::{AppState, JsonBody, Path};
+use crate::kind::{GameKind, Mode};
 use crate::refusal::Result;
 use crate::store::attempts::{self, Attempt};
 use crate::store::closing;
@@ -21,7 +21,7 @@ pub(super) struct Issued {
     ticket_id: String,
     player: String,
     #[serde(flatten)]
-    kind: Kind,
+    kind: GameKind,
     challenge: Option<String>,
     seed: String,
     issued_at: Time,
@@ -31,7 +31,7 @@ pub(super) struct Issued {
 pub(super) async fn issue(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
-    Fields(asked): Fields<Asked>,
+    JsonBody(asked): JsonBody<NewGameRequest>,
 ) -> Result<(StatusCode, Json<Issued>)> {
     let attempt = begin(&app, caller, Mode::Ticketed, asked, |_, attempt| Ok(attempt)).await?;
     Ok((StatusCode::CREATED, Json(issued(attempt, &app.keys)?)))
@@ -51,7 +51,8 @@ pub(super) fn issued(attempt: Attempt, keys: &Keys) -> Result<Issued> {
 }
 
 pub(super) async fn give_up(State(app): AppState, Path(id): Path<String>) -> Result<StatusCode> {
-    let (keys, now) = (app.keys.clone(), app.now());
+    let keys = app.keys.clone();
+    let now = app.now();
     let job =
         move |db: &_| closing::give_up(db, &attempts::get(db, &id, Mode::Ticketed)?, &keys, now);
     app.store.write(job).await.map(|()| StatusCode::NO_CONTENT)

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caller::{KEY, Operator};
-use super::extract::{AppState, Fields, Path};
+use super::extract::{AppState, JsonBody, Path};
 use crate::name;
 use crate::refusal::{Code, Result};
 use crate::secret::{TOKEN_PREFIX, secret};
@@ -16,21 +16,22 @@ use crate::store::tokens;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Asked {
+pub(super) struct NewTokenRequest {
     name: String,
 }
 
 pub(super) async fn create(
     State(app): AppState,
     operator: Operator,
-    Fields(Asked { name }): Fields<Asked>,
+    JsonBody(NewTokenRequest { name }): JsonBody<NewTokenRequest>,
 ) -> Result<(StatusCode, Json<Value>)> {
     operator.require_key()?;
     if !name::is_label(&name) || name == KEY {
         let message = "a token's name is 1 to 64 of a-z, 0-9 and -, and is not `key`";
         return Err(Code::BadRequest.because(message));
     }
-    let (token, now) = (format!("{TOKEN_PREFIX}{}", secret()?), app.now());
+    let token = format!("{TOKEN_PREFIX}{}", secret()?);
+    let now = app.now();
     let created = operator.act(&app, move |db, taken| {
         tokens::add(db, &name, &token, now)?;
         taken.push(Action::on("create_token", &name));

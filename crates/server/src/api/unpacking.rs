@@ -29,7 +29,8 @@ pub(super) fn unpacked(body: Bytes, max_body_bytes: usize) -> Result<Bytes> {
     if !body.starts_with(MAGIC) {
         return Ok(body);
     }
-    let (mut log, most) = (Vec::new(), most_unpacked(max_body_bytes));
+    let mut log = Vec::new();
+    let most = most_unpacked(max_body_bytes);
     match MultiGzDecoder::new(&body[..]).take(most.saturating_add(1)).read_to_end(&mut log) {
         Ok(length) if length as u64 > most => {
             Err(Code::TooLarge.because(format_args!("the log unpacks to more than {most} bytes")))

@@ -18,7 +18,7 @@ const MAX_GAMES: usize = 1000;
 const MAX_NAME_CHARS: usize = 255;
 
 #[derive(Serialize)]
-struct Verdicts {
+struct VerifyResponse {
     status: &'static str,
     problems: Vec<Problem>,
     verdicts: Vec<Verdict>,
@@ -29,7 +29,9 @@ pub(super) async fn verify(
     Query(settings): Query<Vec<(String, String)>>,
     body: Bytes,
 ) -> Result<Response> {
-    let (mut policy, mut name, mut is_signed) = (Policy::default(), "log".to_owned(), false);
+    let mut policy = Policy::default();
+    let mut name = "log".to_owned();
+    let mut is_signed = false;
     for (key, value) in settings {
         let refuse = |error: &dyn std::fmt::Display| {
             Code::BadRequest.because(format_args!("query: {error}"))
@@ -52,12 +54,13 @@ pub(super) async fn verify(
         let body = unpacked(body, max_body_bytes)?;
         let reader =
             Reader::new(&body[..], &name, &read_options(run.verifier().policy(), max_body_bytes));
-        let verdicts = Vec::from_iter(run.judge_all(reader, &name).take(MAX_GAMES + 1));
+        let verdicts = Vec::from_iter(run.read_from(reader, &name).take(MAX_GAMES + 1));
         match verdicts.len() {
             0 => Err(Code::BadRequest.because("the body holds no game")),
             1..=MAX_GAMES => {
-                let (status, problems) = (run.status().name(), run.problems());
-                Ok(Json(Verdicts { status, problems, verdicts }).into_response())
+                let status = run.status().name();
+                let problems = run.problems();
+                Ok(Json(VerifyResponse { status, problems, verdicts }).into_response())
             }
             _ => Err(Code::TooLarge.because(format_args!("a log may hold {MAX_GAMES} games here"))),
         }

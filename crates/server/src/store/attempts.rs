@@ -5,11 +5,11 @@ use tileproof_core::Seed;
 use tileproof_verify::ticket::Ticket;
 
 use super::challenges::{self, Challenge, State};
-use super::leaderboards::{self, Choice};
+use super::leaderboards::{self, LeaderboardName};
 use super::players::Player;
 use super::shared_seeds;
 use super::sql::{self, Sql};
-use crate::kind::{Kind, Mode};
+use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Result};
 use crate::replays;
 use crate::time::Time;
@@ -26,7 +26,7 @@ pub(crate) struct Attempt {
     /// The id of the ticket or the game, as clients know it.
     pub(crate) handle: String,
     pub(crate) player: Player,
-    pub(crate) kind: Kind,
+    pub(crate) kind: GameKind,
     pub(crate) challenge: Option<String>,
     pub(crate) seed: Seed,
     /// For a shared seed, when it may be told.
@@ -54,7 +54,7 @@ impl Attempt {
 
 pub(crate) struct Request {
     pub(crate) mode: Mode,
-    pub(crate) choice: Choice,
+    pub(crate) choice: LeaderboardName,
     /// The client's name for this request. Asking again with it gives the same attempt.
     pub(crate) request_id: Option<String>,
     pub(crate) handle: String,
@@ -82,8 +82,8 @@ pub(crate) fn begin(
 ) -> Result<Attempt> {
     player.require_not_banned()?;
     let (leaderboard, kind, challenge) = match request.choice {
-        Choice::Kind(kind) => (leaderboards::find_or_create(db, kind)?, kind, None),
-        Choice::Challenge(name) => {
+        LeaderboardName::Kind(kind) => (leaderboards::find_or_create(db, kind)?, kind, None),
+        LeaderboardName::Challenge(name) => {
             let (leaderboard, challenge) = challenges::named(db, &name)?;
             (leaderboard, challenge.kind, Some(challenge))
         }
@@ -100,7 +100,8 @@ pub(crate) fn begin(
     }
 
     let number = leaderboards::count_attempt(db, leaderboard, player.id)?;
-    let (mut seed, mut expires_at) = (request.seed, request.expires_at);
+    let mut seed = request.seed;
+    let mut expires_at = request.expires_at;
     if let Some(challenge) = challenge {
         admit(&challenge, player, number, now)?;
         expires_at = expires_at.min(challenge.closes_at);

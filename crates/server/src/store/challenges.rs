@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Seed};
 
 use super::sql::{self, Sql};
-use crate::kind::{Kind, Mode};
+use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Result};
 use crate::time::{DAY, Time};
 
@@ -17,7 +17,7 @@ pub(crate) const DAILY: &str = "daily";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Challenge {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: GameKind,
     pub(crate) opens_at: Time,
     pub(crate) closes_at: Time,
     pub(crate) max_attempts: Option<NonZeroU32>,
@@ -39,7 +39,7 @@ impl Challenge {
     pub(crate) fn daily(now: Time, max_attempts: NonZeroU32, seed: Seed) -> Self {
         Self {
             name: full_name(DAILY, now),
-            kind: Kind { mode: Mode::Refereed, rules: Rules::default() },
+            kind: GameKind { mode: Mode::Refereed, rules: Rules::default() },
             opens_at: now.midnight(),
             closes_at: now.midnight().plus(DAY),
             max_attempts: Some(max_attempts),

@@ -7,9 +7,9 @@ use tileproof_core::{Board, Tile};
 use super::places::{self, Ranking};
 use super::players::Player;
 use super::sql::{self, Sql};
-use crate::kind::Kind;
+use crate::kind::GameKind;
 use crate::refusal::{Code, Refusal, Result};
-use crate::replays::Proof;
+use crate::replays::VerifiedGame;
 use crate::time::Time;
 
 /// It serializes as what anyone may know of it.
@@ -20,7 +20,7 @@ pub(crate) struct Entry {
     #[serde(serialize_with = "name")]
     pub(crate) player: Player,
     #[serde(flatten)]
-    kind: Kind,
+    kind: GameKind,
     challenge: Option<String>,
     /// The verdict's `id`.
     #[serde(rename = "id")]
@@ -65,7 +65,7 @@ impl Entry {
 }
 
 /// Stores the outcome of an attempt that has no entry yet, and returns the entry's id.
-pub(crate) fn add(db: &Connection, attempt: &str, proof: &Proof, now: Time) -> Result<i64> {
+pub(crate) fn add(db: &Connection, attempt: &str, proof: &VerifiedGame, now: Time) -> Result<i64> {
     let sql = "SELECT leaderboard, player, issued_at, iif(shared_seed = seed, closes_at, NULL)
                FROM attempts JOIN leaderboards ON leaderboards.id = leaderboard WHERE handle = ?";
     let (leaderboard, player, issued_at, sealed_until): (i64, i64, Time, Option<Time>) =

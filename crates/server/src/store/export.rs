@@ -21,7 +21,7 @@ pub(crate) struct Selection {
     pub(crate) last: Option<i64>,
 }
 
-pub(crate) struct Stored {
+pub(crate) struct StoredReplay {
     pub(crate) entry: i64,
     pub(crate) player: i64,
     pub(crate) challenge: Option<String>,
@@ -31,7 +31,7 @@ pub(crate) struct Stored {
 
 impl Selection {
     /// The next batch of entries; empty at the end.
-    pub(crate) fn after(&self, db: &Connection, after: i64) -> Result<Vec<Stored>> {
+    pub(crate) fn after(&self, db: &Connection, after: i64) -> Result<Vec<StoredReplay>> {
         let mut statement = db.prepare_cached(
             "SELECT entries.id, player, challenge, hidden IS NULL AND NOT banned AS on_show, replay
              FROM entries CROSS JOIN leaderboards ON leaderboards.id = leaderboard
@@ -40,15 +40,17 @@ impl Selection {
                  AND (on_show OR NOT ?3) AND entries.id > ?4 AND entries.id <= ?5
              ORDER BY entries.id",
         )?;
-        let (mode, last) = (self.mode.map(Mode::name), self.last.unwrap_or(i64::MAX));
+        let mode = self.mode.map(Mode::name);
+        let last = self.last.unwrap_or(i64::MAX);
         let mut rows =
             statement.query((mode, &self.challenge, self.is_only_on_show, after, last))?;
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut bytes = 0;
         while bytes < BATCH_BYTES
             && let Some(row) = rows.next()?
         {
             let (entry, player, challenge, is_on_show, replay) = row.try_into()?;
-            let stored = Stored { entry, player, challenge, is_on_show, replay };
+            let stored = StoredReplay { entry, player, challenge, is_on_show, replay };
             bytes += stored.replay.len();
             batch.push(stored);
         }

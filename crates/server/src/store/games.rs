@@ -24,7 +24,7 @@ pub(crate) struct Refereed {
     pub(crate) moves: u64,
     last_direction: Option<Direction>,
     pub(crate) last_spawn: Option<Spawn>,
-    /// A [`Batch`] as JSON, if the last request had several moves.
+    /// A [`MoveBatch`] as JSON, if the last request had several moves.
     last_batch: Option<String>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Batch {
+struct MoveBatch {
     first: u64,
     letters: String,
     steps: Vec<Step>,
@@ -55,7 +55,8 @@ pub(crate) fn start(db: &Connection, attempt: &Attempt) -> Result<Refereed> {
 
 pub(crate) fn get(db: &Connection, handle: &str) -> Result<Refereed> {
     let attempt = attempts::get(db, handle, Mode::Refereed)?;
-    let (rules, id) = (attempt.kind.rules, attempt.id);
+    let rules = attempt.kind.rules;
+    let id = attempt.id;
     let mut statement = db.prepare_cached("SELECT * FROM games WHERE attempt = ?")?;
     Ok(statement.query_row([id], |row| {
         let board = sql::board(row, rules.size())?;
@@ -106,13 +107,13 @@ impl Refereed {
         if first <= self.moves
             && let Some(stored) = &self.last_batch
         {
-            let last: Batch = serde_json::from_str(stored).map_err(Refusal::internal)?;
+            let last: MoveBatch = serde_json::from_str(stored).map_err(Refusal::internal)?;
             if (last.first, &last.letters) == (first, &letters) {
                 return Ok((self, last.steps));
             }
         }
         self.expect(first, now)?;
-        let mut batch = Batch { first, letters, steps: Vec::new() };
+        let mut batch = MoveBatch { first, letters, steps: Vec::new() };
         for &direction in directions {
             let step = match self.slid(direction) {
                 Ok(position) if self.moves < MAX_MOVES => {
@@ -142,8 +143,11 @@ impl Refereed {
         dealer.seek(rules.opening_tiles() as u64 + self.moves);
         let spawn = dealer.deal(slid.board());
         spawn.map(|spawn| slid.place(spawn)).transpose().map_err(Refusal::internal)?;
-        (self.position, self.moves, self.over) = (slid, self.moves + 1, slid.is_over());
-        (self.last_direction, self.last_spawn) = (Some(direction), spawn);
+        self.position = slid;
+        self.moves += 1;
+        self.over = slid.is_over();
+        self.last_direction = Some(direction);
+        self.last_spawn = spawn;
         let sql = "INSERT INTO moves VALUES (?, ?, ?)";
         Ok(db.run(sql, (self.attempt.id, self.moves, direction as u8))?)
     }
@@ -169,7 +173,8 @@ impl Refereed {
 
     fn expect(&self, number: u64, now: Time) -> Result<()> {
         self.attempt.require_not_closed()?;
-        let (next, expires_at) = (self.moves + 1, self.attempt.expires_at);
+        let next = self.moves + 1;
+        let expires_at = self.attempt.expires_at;
         Err(if (1..next).contains(&number) {
             Code::MoveTaken.because(format_args!("move {number} was already made, and it stands"))
         } else if now >= expires_at {

@@ -7,25 +7,25 @@ use serde::Serialize;
 use tileproof_core::Rules;
 
 use super::entries::{self, Entry};
-use super::places::{Place, Ranking};
+use super::places::{RankKey, Ranking};
 use super::sql::{self, Sql};
 use super::{challenges, players};
-use crate::kind::{Kind, Mode};
+use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Refusal, Result};
 use crate::time::{Period, Time};
 
 /// How a request names a leaderboard.
 #[derive(Clone, Debug)]
-pub(crate) enum Choice {
-    Kind(Kind),
+pub(crate) enum LeaderboardName {
+    Kind(GameKind),
     Challenge(String),
 }
 
-impl Choice {
+impl LeaderboardName {
     /// A challenge's mode and rules are its own, so a request gives one or the others.
     pub(crate) fn new(challenge: Option<String>, mode: Mode, rules: Option<Rules>) -> Result<Self> {
         match (challenge, rules) {
-            (None, rules) => Ok(Self::Kind(Kind { mode, rules: rules.unwrap_or_default() })),
+            (None, rules) => Ok(Self::Kind(GameKind { mode, rules: rules.unwrap_or_default() })),
             (Some(name), None) => Ok(Self::Challenge(name)),
             (Some(_), Some(_)) => Err(Code::BadRequest
                 .because("a challenge has its own rules: leave out rules, size and four_percent")),
@@ -49,7 +49,7 @@ impl Standing {
     }
 
     pub(crate) fn cursor(&self) -> Cursor {
-        let place = Place { minus_score: -(self.entry.score as i64), entry: self.entry.id };
+        let place = RankKey { minus_score: -(self.entry.score as i64), entry: self.entry.id };
         Cursor { rank: self.rank, place }
     }
 }
@@ -58,11 +58,11 @@ impl Standing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cursor {
     rank: u64,
-    place: Place,
+    place: RankKey,
 }
 
 /// Which page of a leaderboard.
-pub(crate) enum Start {
+pub(crate) enum PageStart {
     Top,
     After(Cursor),
     /// The page that holds this player.
@@ -81,7 +81,7 @@ impl FromStr for Cursor {
     fn from_str(text: &str) -> Result<Self> {
         match text.splitn(3, '_').map(str::parse::<i64>).collect::<Vec<_>>()[..] {
             [Ok(rank @ 0..), Ok(minus_score), Ok(entry)] => {
-                Ok(Self { rank: rank as u64, place: Place { minus_score, entry } })
+                Ok(Self { rank: rank as u64, place: RankKey { minus_score, entry } })
             }
             _ => Err(Code::BadRequest.because("`after` must be the `next` of an earlier page")),
         }
@@ -89,10 +89,10 @@ impl FromStr for Cursor {
 }
 
 /// The leaderboard's id; none for a kind of game that nobody has started.
-fn find(db: &Connection, choice: &Choice) -> Result<Option<i64>> {
+fn find(db: &Connection, choice: &LeaderboardName) -> Result<Option<i64>> {
     match choice {
-        Choice::Challenge(name) => Ok(Some(challenges::named(db, name)?.0)),
-        Choice::Kind(kind) => Ok(db.first(
+        LeaderboardName::Challenge(name) => Ok(Some(challenges::named(db, name)?.0)),
+        LeaderboardName::Kind(kind) => Ok(db.first(
             "SELECT id FROM leaderboards
              WHERE challenge IS NULL AND (mode, rules, size, four_percent) = (?, ?, ?, ?)",
             sql::kind_columns(*kind),
@@ -101,8 +101,8 @@ fn find(db: &Connection, choice: &Choice) -> Result<Option<i64>> {
     }
 }
 
-pub(super) fn find_or_create(db: &Connection, kind: Kind) -> Result<i64> {
-    if let Some(id) = find(db, &Choice::Kind(kind))? {
+pub(super) fn find_or_create(db: &Connection, kind: GameKind) -> Result<i64> {
+    if let Some(id) = find(db, &LeaderboardName::Kind(kind))? {
         return Ok(id);
     }
     let sql = "INSERT INTO leaderboards (mode, rules, size, four_percent) VALUES (?, ?, ?, ?)";
@@ -111,7 +111,7 @@ pub(super) fn find_or_create(db: &Connection, kind: Kind) -> Result<i64> {
 }
 
 /// The kinds of game that have an entry outside challenges.
-pub(crate) fn kinds(db: &Connection) -> Result<Vec<Kind>> {
+pub(crate) fn kinds(db: &Connection) -> Result<Vec<GameKind>> {
     let sql = "SELECT * FROM leaderboards WHERE challenge IS NULL AND EXISTS
                    (SELECT * FROM places WHERE leaderboard = leaderboards.id)
                ORDER BY mode, rules, size, four_percent";
@@ -121,19 +121,19 @@ pub(crate) fn kinds(db: &Connection) -> Result<Vec<Kind>> {
 /// A page of `size` rows, and one more if another page follows.
 pub(crate) fn page(
     db: &Connection,
-    choice: &Choice,
+    choice: &LeaderboardName,
     period: Period,
     now: Time,
-    start: Start,
+    start: PageStart,
     size: usize,
 ) -> Result<Vec<Standing>> {
     // Ids start at 1, so a kind of game that nobody has started has no rows.
     let leaderboard = find(db, choice)?.unwrap_or(0);
     let ranking = Ranking { leaderboard, period: period.number_at(now) };
     let after = match start {
-        Start::Top => Cursor { rank: 0, place: Place::BEFORE_ALL },
-        Start::After(cursor) => cursor,
-        Start::Around(name) => {
+        PageStart::Top => Cursor { rank: 0, place: RankKey::BEFORE_ALL },
+        PageStart::After(cursor) => cursor,
+        PageStart::Around(name) => {
             let absent = || Code::NotFound.because("that player is not on this leaderboard");
             let player = players::find(db, &name)?.ok_or_else(absent)?;
             let (place, rank) = ranking.find(db, player.id)?.ok_or_else(absent)?;

@@ -37,9 +37,9 @@ pub use self::file::make_private;
 use self::sql::Sql;
 use self::writer::Writer;
 use crate::error::ServerError;
+use crate::fair_semaphore::FairSemaphore;
 use crate::refusal::{Code, Refusal, Result};
 use crate::time::Time;
-use crate::turns::Turns;
 
 const READERS: usize = 4;
 /// The writes that may wait for the writer, in all and from one address.
@@ -51,8 +51,8 @@ const LARGE_PROBE_BYTES: usize = 256 << 10;
 pub(crate) struct Store {
     path: PathBuf,
     readers: Arc<Mutex<Vec<Connection>>>,
-    reads: Turns,
-    writes: Turns,
+    reads: FairSemaphore,
+    writes: FairSemaphore,
     /// Whether a write has failed since the last probe that passed.
     has_failed: AtomicBool,
     /// Whether the write-ahead log may hold something that was erased.
@@ -87,8 +87,8 @@ impl Store {
             let readers = (0..READERS).map(|_| file::open_for_reading(&path));
             Ok(Self {
                 readers: Arc::new(Mutex::new(readers.collect::<Result<_, _>>()?)),
-                reads: Turns::new(READERS, READERS / 2),
-                writes: Turns::new(WRITES, SHARE_OF_WRITES),
+                reads: FairSemaphore::new(READERS, READERS / 2),
+                writes: FairSemaphore::new(WRITES, SHARE_OF_WRITES),
                 has_failed: AtomicBool::new(false),
                 // The last run may have stopped before it could finish one.
                 has_erasure_in_log: true.into(),

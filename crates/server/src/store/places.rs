@@ -15,12 +15,12 @@ pub(super) struct Ranking {
 
 /// Places sort as they rank: of equal scores the earlier comes first.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct RankKey {
     pub(super) minus_score: i64,
     pub(super) entry: i64,
 }
 
-impl Place {
+impl RankKey {
     pub(super) const BEFORE_ALL: Self = Self { minus_score: i64::MIN, entry: 0 };
 
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
@@ -78,7 +78,7 @@ impl Ranking {
     }
 
     /// The player's place and its rank, from 1.
-    pub(super) fn find(self, db: &Connection, player: i64) -> Result<Option<(Place, u64)>> {
+    pub(super) fn find(self, db: &Connection, player: i64) -> Result<Option<(RankKey, u64)>> {
         let sql = "SELECT minus_score, entry, 1
                 + (SELECT coalesce(sum(places), 0) FROM bands
                    WHERE leaderboard = ?1 AND period = ?2 AND band < own.minus_score >> 6)
@@ -87,12 +87,17 @@ impl Ranking {
                 + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
                    AND minus_score = own.minus_score AND entry < own.entry)
             FROM places AS own WHERE player = ?3 AND leaderboard = ?1 AND period = ?2";
-        let read = |row: &Row<'_>| Ok((Place::read(row)?, row.get(2)?));
+        let read = |row: &Row<'_>| Ok((RankKey::read(row)?, row.get(2)?));
         Ok(db.first(sql, (self.leaderboard, self.period, player), read)?)
     }
 
     /// The next places below `place`.
-    pub(super) fn below(self, db: &Connection, place: Place, limit: usize) -> Result<Vec<Place>> {
+    pub(super) fn below(
+        self,
+        db: &Connection,
+        place: RankKey,
+        limit: usize,
+    ) -> Result<Vec<RankKey>> {
         // Two ranges, since SQLite would serve `(minus_score, entry) > (?, ?)` by score alone when
         // many players tie.
         let sql = "SELECT minus_score, entry FROM places
@@ -102,11 +107,11 @@ impl Ranking {
                    WHERE leaderboard = ?1 AND period = ?2 AND minus_score > ?3
                    ORDER BY minus_score, entry LIMIT ?5";
         let range = (self.leaderboard, self.period, place.minus_score, place.entry, limit);
-        Ok(db.all(sql, range, Place::read)?)
+        Ok(db.all(sql, range, RankKey::read)?)
     }
 
     /// The place above `place` that has `between` others in between.
-    pub(super) fn above(self, db: &Connection, place: Place, between: u64) -> Result<Place> {
+    pub(super) fn above(self, db: &Connection, place: RankKey, between: u64) -> Result<RankKey> {
         let sql = "SELECT minus_score, entry FROM places
                    WHERE leaderboard = ?1 AND period = ?2 AND minus_score = ?3 AND entry < ?4
                    UNION ALL
@@ -114,6 +119,6 @@ impl Ranking {
                    WHERE leaderboard = ?1 AND period = ?2 AND minus_score < ?3
                    ORDER BY minus_score DESC, entry DESC LIMIT 1 OFFSET ?5";
         let range = (self.leaderboard, self.period, place.minus_score, place.entry, between);
-        Ok(db.first(sql, range, Place::read)?.unwrap_or(Place::BEFORE_ALL))
+        Ok(db.first(sql, range, RankKey::read)?.unwrap_or(RankKey::BEFORE_ALL))
     }
 }

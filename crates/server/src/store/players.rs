@@ -130,7 +130,8 @@ fn insert(db: &Connection, name: &str, key_hash: Option<[u8; 32]>) -> Result<Pla
     let [looks, looks_lower] = name::looks(name);
     let sql = "INSERT INTO players (name, looks, looks_lower, key_hash) VALUES (?, ?, ?, ?)";
     db.run(sql, (name, looks, looks_lower, key_hash))?;
-    let (id, is_visitor) = (db.last_insert_rowid(), key_hash.is_some());
+    let id = db.last_insert_rowid();
+    let is_visitor = key_hash.is_some();
     Ok(Player { id, name: name.to_owned(), is_visitor, is_banned: false })
 }
 

@@ -4,12 +4,12 @@ use rusqlite::types::{FromSql, Type};
 use rusqlite::{Connection, Error, OptionalExtension, Params, Result, Row};
 use tileproof_core::{Board, Direction, Rules, Size, ValueError};
 
-use crate::kind::{Kind, Mode};
+use crate::kind::{GameKind, Mode};
 
 pub(super) trait Sql {
     fn run(&self, sql: &str, params: impl Params) -> Result<()>;
-    fn first<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Option<T>>;
-    fn all<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Vec<T>>;
+    fn first<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Option<T>>;
+    fn all<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Vec<T>>;
 
     /// The first column of the first row, or 0 if there is no row.
     fn number<T: FromSql + Default>(&self, sql: &str, params: impl Params) -> Result<T> {
@@ -17,18 +17,18 @@ pub(super) trait Sql {
     }
 }
 
-type Reader<T> = fn(&Row<'_>) -> Result<T>;
+type ReadRow<T> = fn(&Row<'_>) -> Result<T>;
 
 impl Sql for Connection {
     fn run(&self, sql: &str, params: impl Params) -> Result<()> {
         self.prepare_cached(sql)?.execute(params).map(drop)
     }
 
-    fn first<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Option<T>> {
+    fn first<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Option<T>> {
         self.prepare_cached(sql)?.query_row(params, read).optional()
     }
 
-    fn all<T>(&self, sql: &str, params: impl Params, read: Reader<T>) -> Result<Vec<T>> {
+    fn all<T>(&self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Vec<T>> {
         self.prepare_cached(sql)?.query_map(params, read)?.collect()
     }
 }
@@ -38,14 +38,16 @@ pub(super) fn parsed<T: std::str::FromStr<Err = ValueError>>(text: String) -> Re
 }
 
 /// The columns `mode`, `rules`, `size` and `four_percent`.
-pub(super) fn kind_columns(Kind { mode, rules }: Kind) -> (&'static str, &'static str, String, u8) {
+pub(super) fn kind_columns(
+    GameKind { mode, rules }: GameKind,
+) -> (&'static str, &'static str, String, u8) {
     (mode.name(), rules.set().name(), rules.size().to_string(), rules.four_percent())
 }
 
-pub(super) fn kind(row: &Row<'_>) -> Result<Kind> {
+pub(super) fn kind(row: &Row<'_>) -> Result<GameKind> {
     let is_refereed = row.get_ref("mode")?.as_str()? == Mode::Refereed.name();
     let rules = Rules::new(parsed(row.get("rules")?)?, parsed(row.get("size")?)?);
-    Ok(Kind {
+    Ok(GameKind {
         mode: if is_refereed { Mode::Refereed } else { Mode::Ticketed },
         rules: rules.with_four_percent(row.get("four_percent")?).map_err(damaged)?,
     })

@@ -12,16 +12,16 @@ use crate::refusal::{Refusal, Result};
 const MAX_BATCH: usize = 256;
 
 /// Does its work, and returns whether to keep it and how to answer once the commit is known.
-type Job = Box<dyn FnOnce(&Connection) -> (bool, Answer) + Send>;
-type Answer = Box<dyn FnOnce(Result<()>)>;
+type WriteJob = Box<dyn FnOnce(&Connection) -> (bool, Reply) + Send>;
+type Reply = Box<dyn FnOnce(Result<()>)>;
 
 pub(super) struct Writer {
-    running: Option<(mpsc::Sender<Job>, JoinHandle<()>)>,
+    running: Option<(mpsc::Sender<WriteJob>, JoinHandle<()>)>,
 }
 
 impl Writer {
     pub(super) fn start(db: Connection) -> Self {
-        let (jobs, queue) = mpsc::channel::<Job>();
+        let (jobs, queue) = mpsc::channel::<WriteJob>();
         let thread = thread::spawn(move || {
             while let Ok(first) = queue.recv() {
                 let batch = std::iter::once(first).chain(queue.try_iter()).take(MAX_BATCH);
@@ -42,7 +42,7 @@ impl Writer {
         job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        let job: Job = Box::new(|db| {
+        let job: WriteJob = Box::new(|db| {
             let result = job(db);
             (result.is_ok(), Box::new(|committed| drop(reply.send(committed.and(result)))))
         });
@@ -55,8 +55,8 @@ impl Writer {
 
 fn commit(
     db: &Connection,
-    batch: impl Iterator<Item = Job>,
-    answers: &mut Vec<Answer>,
+    batch: impl Iterator<Item = WriteJob>,
+    answers: &mut Vec<Reply>,
 ) -> rusqlite::Result<()> {
     db.run("BEGIN IMMEDIATE", [])?;
     for job in batch {

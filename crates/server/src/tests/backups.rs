@@ -12,7 +12,8 @@ fn outlived() -> (Site, PathBuf, [Value; 3]) {
     let site = Site::new();
     site.enter("ada", 9);
     let game = site.any_move(&site.start(json!({ "player": "eve" }))).1;
-    let (ticket, copy) = (site.ticket("eve"), site.folder.path().join("copy.db"));
+    let ticket = site.ticket("eve");
+    let copy = site.folder.path().join("copy.db");
     site.get("/v1/challenges/daily").ok();
     back_up(&site.database(), &copy).unwrap();
     site.finish(&game);
@@ -64,7 +65,8 @@ fn a_restore_waits_for_the_server_to_stop_and_keeps_what_it_replaces() {
 fn a_damaged_backup_is_refused_untouched() {
     let (mut site, copy, _) = outlived();
     site.stop();
-    let (whole, live) = (fs::read(&copy).unwrap(), fs::read(site.database()).unwrap());
+    let whole = fs::read(&copy).unwrap();
+    let live = fs::read(site.database()).unwrap();
     let mut holed = whole.clone();
     holed[8192..16384].fill(0);
     for damaged in [&whole[..whole.len() / 2], &holed, b"scores"] {

@@ -48,7 +48,8 @@ fn attempts_are_counted_at_issue_even_when_asked_for_at_once() {
 fn the_daily_seed_is_shared_and_shows_nowhere_until_midnight() {
     let site = Site::new();
     let daily = |player| json!({ "player": player, "challenge": "daily" });
-    let (ada, bob) = (site.start(daily("ada")), site.start(daily("bob")));
+    let ada = site.start(daily("ada"));
+    let bob = site.start(daily("bob"));
     assert_eq!(
         (&ada["seed_hash"], &ada["challenge"]),
         (&bob["seed_hash"], &json!("daily-2030-01-01"))

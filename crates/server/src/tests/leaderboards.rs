@@ -12,7 +12,8 @@ fn pages_list_each_players_best_game_with_ties_in_order_of_arrival() {
     }
     site.ticket("a");
     site.ticket("never-finished");
-    let (mut rows, mut after) = (Vec::new(), Some(String::new()));
+    let mut rows = Vec::new();
+    let mut after = Some(String::new());
     while let Some(query) = after {
         let page = site.get(&format!("/v1/leaderboard?mode=ticketed&limit=2{query}")).ok();
         let standings = page["standings"].as_array().unwrap().iter();

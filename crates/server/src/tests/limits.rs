@@ -103,7 +103,8 @@ fn stalled_uploads_hold_up_no_other_address() {
 #[test]
 fn a_request_in_flight_is_answered_before_the_server_stops() {
     let mut site = Site::new();
-    let (address, body) = (site.address(), r#"{"seed": "42", "moves": "D"}"#);
+    let address = site.address();
+    let body = r#"{"seed": "42", "moves": "D"}"#;
     let head = format!(
         "POST /v1/verify HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: {}\r\n\r\n",
         body.len()

@@ -54,10 +54,12 @@ fn a_ban_takes_a_player_off_every_board_and_lifting_it_restores_all_but_open_att
 #[test]
 fn an_erased_player_is_in_no_route_and_no_file() {
     let site = Site::with(|config| config.open = true);
-    let (key, name) = (site.claim("Mallory/9"), "Mallory%2F9");
+    let key = site.claim("Mallory/9");
+    let name = "Mallory%2F9";
     let begin = |route| site.with_key(&key, route, json!({})).ok();
     site.submit(&played(&begin("POST /v1/tickets"), 20)).ok();
-    let (game, ticket) = (site.any_move(&begin("POST /v1/games")).1, begin("POST /v1/tickets"));
+    let game = site.any_move(&begin("POST /v1/games")).1;
+    let ticket = begin("POST /v1/tickets");
     site.enter("ada", 3);
     site.operator("PATCH /v1/entries/1", json!({ "hidden": true, "reason": "Mallory cheats" }))
         .ok();
@@ -229,8 +231,8 @@ fn an_erasure_waits_for_a_reader_and_holds_up_nobody() {
 #[test]
 fn a_key_that_an_operator_pastes_is_not_kept() {
     let site = Site::new();
-    let (id, key) =
-        (site.enter("ada", 3)["id"].as_str().unwrap().to_owned(), site.keys.reveal_newest());
+    let id = site.enter("ada", 3)["id"].as_str().unwrap().to_owned();
+    let key = site.keys.reveal_newest();
     let digits = key.trim_start_matches("tpkey_");
     let reason = format!("see {id}: {key}, {digits} or tptoken_0123");
     site.operator("PATCH /v1/entries/1", json!({ "hidden": true, "reason": reason })).ok();

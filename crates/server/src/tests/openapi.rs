@@ -22,7 +22,8 @@ fn every_described_route_exists() {
 #[test]
 fn every_route_that_is_described_as_the_operators_refuses_others() {
     let site = Site::with(|config| config.open = true);
-    let (visitor, mut count) = (site.claim("ada"), 0);
+    let visitor = site.claim("ada");
+    let mut count = 0;
     for (path, item) in DESCRIPTION["paths"].as_object().unwrap() {
         for (method, operation) in item.as_object().unwrap() {
             let security = operation["security"].to_string();

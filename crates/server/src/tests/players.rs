@@ -122,7 +122,8 @@ fn a_key_fetches_its_name_best_scores_and_open_attempts() {
     let key = site.claim("ada");
     let begin = |route| site.with_key(&key, route, json!({})).ok();
     let best = site.submit(&played(&begin("POST /v1/tickets"), 20)).ok();
-    let (game, ticket) = (begin("POST /v1/games"), begin("POST /v1/tickets"));
+    let game = begin("POST /v1/games");
+    let ticket = begin("POST /v1/tickets");
     let me = site.with_key(&key, "GET /v1/me", Value::Null).ok();
     assert_eq!(json!([me["player"], me["games"], me["tickets"]]), json!(["ada", [game], [ticket]]));
     assert_eq!(column(&me["best"], "score"), json!([best["score"]]));

@@ -131,8 +131,8 @@ fn several_moves_are_made_in_order_without_those_that_change_nothing_and_may_be_
     let directions = ["left", "left", "left", "down", "down", "right", "up"];
     let mut told = Vec::new();
     while game["over"] == false {
-        let (path, first) =
-            (format!("{}/moves", path_of(&game)), game["moves"].as_u64().unwrap() + 1);
+        let path = format!("{}/moves", path_of(&game));
+        let first = game["moves"].as_u64().unwrap() + 1;
         let request = json!({ "move": first, "directions": directions });
         game = site.post(&path, &request).ok();
         if told.is_empty() {

@@ -91,9 +91,10 @@ impl Site {
         let clock = Box::new(move || Time(clock.load(SeqCst)));
         let app =
             App::open(&self.database(), self.keys.clone(), self.config.clone(), clock).unwrap();
-        let (server, listener) =
-            (Server::of(app).unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
-        let (address, (stop, stopped)) = (listener.local_addr().unwrap(), oneshot::channel());
+        let server = Server::of(app).unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let (stop, stopped) = oneshot::channel();
         let run = move || server.run(listener, async { stopped.await.unwrap() }).unwrap();
         self.running = Some((address, stop, thread::spawn(run)));
     }
@@ -238,7 +239,8 @@ pub(super) fn eventually(is_done: impl Fn() -> bool) {
 
 /// Runs `request` on eight threads at once.
 pub(super) fn race(request: impl Fn(usize) -> Answer + Sync) -> Vec<Answer> {
-    let (request, ready) = (&request, &std::sync::Barrier::new(8));
+    let request = &request;
+    let ready = &std::sync::Barrier::new(8);
     thread::scope(|scope| {
         let racer = |index| scope.spawn(move || (ready.wait(), request(index)).1);
         (0..8)

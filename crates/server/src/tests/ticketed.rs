@@ -107,7 +107,8 @@ fn a_ticket_that_was_signed_elsewhere_was_not_counted_and_is_refused() {
 #[test]
 fn a_retired_key_checks_old_tickets_but_cannot_alter_them_or_open_operator_routes() {
     let mut site = Site::new();
-    let (ticket, old) = (site.ticket("ada"), site.keys.clone());
+    let ticket = site.ticket("ada");
+    let old = site.keys.clone();
     site.keys =
         format!("{}\n{}", Keys::new([8; 32]).reveal_newest(), old.reveal_newest()).parse().unwrap();
     site.restart();

@@ -143,7 +143,8 @@ fn overflow(
             logged.tiles().any(|found| found.tile.exponent() > exponent && found.cell == motion.to);
         motion.merged && exponent >= LARGEST_IN_FOUR_BITS && !is_on_board
     })?;
-    let (tile, shown) = (lost.tile, logged.get(lost.to).map_or(0, Tile::value));
+    let tile = lost.tile;
+    let shown = logged.get(lost.to).map_or(0, Tile::value);
     let message = format!(
         "two {tile}s make {} at {}, but {} has {shown}",
         tile.value() * 2,
@@ -202,12 +203,16 @@ fn merge_bug(before: &Board, direction: Direction, logged: &Board) -> Option<Dia
 /// How a line that `was` became what it `is`, in place of what is `right`; all from the wall on.
 fn line_bug(was: &[u8], right: &[u8], is: &[u8]) -> Option<Code> {
     let tiles = |line: &[u8]| Vec::from_iter(line.iter().filter(|&&e| e != 0).map(|&e| 1u64 << e));
-    let (mut old, new, right) = (tiles(was).into_iter(), tiles(is), tiles(right));
+    let mut old = tiles(was).into_iter();
+    let new = tiles(is);
+    let right = tiles(right);
     let mut most_parts = 0;
     for &tile in &new {
-        let (mut sum, mut parts) = (0, 0);
+        let mut sum = 0;
+        let mut parts = 0;
         while sum < tile {
-            (sum, parts) = (sum + old.next()?, parts + 1);
+            sum = sum + old.next()?;
+            parts += 1;
         }
         most_parts = most_parts.max((sum == tile).then_some(parts)?);
     }

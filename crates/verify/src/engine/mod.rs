@@ -1,18 +1,18 @@
 //! Tests a live engine on the positions where engines break, which play seldom reaches.
 
-mod findings;
-mod judge;
+mod checker;
+mod fault_groups;
 mod protocol;
-mod session;
 mod setup;
 mod spawn_test;
+mod test_run;
 mod trials;
 
 use tileproof_logs::Entry;
 use tileproof_record::{Replay, Spawns};
 
-use self::session::Session;
 pub use self::setup::{Engine, EngineTest};
+use self::test_run::TestRun;
 use crate::{Run, Verdict};
 
 impl Run {
@@ -33,7 +33,7 @@ impl Run {
         name: &str,
         test: &EngineTest,
     ) -> Verdict {
-        let mut verdict = Session::new(engine, *test).run();
+        let mut verdict = TestRun::new(engine, *test).run();
         verdict.source =
             Some(Entry::new(name, Ok(Replay::new(test.rules, Spawns::Unknown))).source);
         self.is_of_engines = true;

@@ -94,7 +94,8 @@ fn take<T>(
 
 fn read_rows(rows: &Value, size: Size) -> Option<(Board, Option<i64>)> {
     let rows = rows.as_array().filter(|rows| rows.len() == size.rows())?;
-    let (mut board, mut invalid_cell) = (Board::empty(size), None);
+    let mut board = Board::empty(size);
+    let mut invalid_cell = None;
     for cell in size.cells() {
         let row = rows[usize::from(cell.row)].as_array().filter(|row| row.len() == size.cols())?;
         let number = row[usize::from(cell.col)].as_f64().filter(|number| number.fract() == 0.0)?;

@@ -18,13 +18,13 @@ const RANDOM_BOARDS: usize = 2000;
 const DEAD_BOARDS: usize = 40;
 
 /// What each part holds, for the report, and how to make it.
-pub(super) type Part = (&'static str, fn(&mut Trials) -> Vec<Trial>);
+pub(super) type TrialSet = (&'static str, fn(&mut Trials) -> Vec<Trial>);
 
-pub(super) const PARTS: [Part; 7] = [
+pub(super) const TRIAL_SETS: [TrialSet; 7] = [
     ("patterns of a line", Trials::lines),
     ("large tiles", Trials::large_tiles),
     ("large scores", Trials::large_scores),
-    ("moves that change nothing", Trials::idle_moves),
+    ("moves that change nothing", Trials::no_op_moves),
     ("full boards with one merge", Trials::last_merges),
     ("dead boards", Trials::dead_boards),
     ("random boards", Trials::random_boards),
@@ -160,7 +160,7 @@ impl Trials {
     }
 
     /// Tiles at the wall with no two equal, from one tile to all but one.
-    fn idle_moves(&mut self) -> Vec<Trial> {
+    fn no_op_moves(&mut self) -> Vec<Trial> {
         let mut trials = Vec::new();
         for direction in Direction::ALL {
             let lines = self.lines_of(direction);
@@ -181,7 +181,8 @@ impl Trials {
 
     /// A full board with no equal neighbours, of so few values that equal tiles lie all around.
     fn dead_board(&mut self, least: u8) -> Board {
-        let (mut board, cols) = (Board::empty(self.size), self.size.cols());
+        let mut board = Board::empty(self.size);
+        let cols = self.size.cols();
         let kinds = 3 + self.below(3);
         for cell in 0..self.size.area() {
             let left = (cell % cols > 0).then(|| board.exponents()[cell - 1]);
@@ -245,7 +246,9 @@ impl Trials {
 
     fn random_boards(&mut self) -> Vec<Trial> {
         let random_trial = |number: usize| {
-            let (least, kinds, gaps) = (1 + self.below(9), 2 + self.below(4), self.below(4));
+            let least = 1 + self.below(9);
+            let kinds = 2 + self.below(4);
+            let gaps = self.below(4);
             let mut board = Board::empty(self.size);
             for cell in 0..self.size.area() {
                 if cell == number % self.size.area() || self.below(4) >= gaps {

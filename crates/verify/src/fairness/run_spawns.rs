@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tileproof_core::Tile;
 
 use super::{FourCount, SpawnTally};
-use crate::outcome::Outcome;
+use crate::game_end::GameEnd;
 use crate::{Code, History, Problem};
 
 /// The chance with which a fair run fails each of its two tests, and a fair game each of its own two.
@@ -33,7 +33,9 @@ impl SpawnCounts {
     fn problems(&self, scope: &str, level: f64, is_legal: bool) -> Vec<Problem> {
         let rate = self.fours.contradiction(self.cells.rules(), level);
         let bias = self.cells.cell_bias_below(level).map(|bias| {
-            let (class, got, due) = (bias.class, bias.percent, bias.expected_percent);
+            let class = bias.class;
+            let got = bias.percent;
+            let due = bias.expected_percent;
             format!("{class} got {got:.1}% of the spawns, where chance gives {due:.1}%")
         });
         let rate = rate.map(|rate| {
@@ -77,7 +79,7 @@ const TELLING_MOVES: usize = 24;
 impl GameSpawns {
     /// Unless the log `lists_opening`, its first tiles are left out, since many engines open with
     /// 2s alone.
-    pub(crate) fn of(history: &History, outcome: &Outcome, lists_opening: bool) -> Self {
+    pub(crate) fn of(history: &History, outcome: &GameEnd, lists_opening: bool) -> Self {
         let start = history.played.get(..TELLING_MOVES).map(|moves| {
             let spawns: [u8; TELLING_MOVES] = std::array::from_fn(|at| {
                 let spawn = moves[at].spawn;
@@ -189,10 +191,12 @@ impl RunSpawns {
 
     /// Whether games begin alike far more often than chance gives.
     pub(crate) fn has_repeated_seed(&self) -> bool {
-        let (mut of_opening, mut of_fours) = (0.0_f64, 0.0_f64);
+        let mut of_opening = 0.0_f64;
+        let mut of_fours = 0.0_f64;
         for rules in self.by_opening.values().map(|(_, counts)| counts.cells.rules()) {
             // Two openings are alike most often if the engine opens with 2s alone.
-            let (area, rate) = (rules.size().area() as f64, rules.four_chance());
+            let area = rules.size().area() as f64;
+            let rate = rules.four_chance();
             of_opening = of_opening.max(2.0 / (area * (area - 1.0)));
             of_fours = of_fours.max((1.0 - 2.0 * rate * (1.0 - rate)).powi(TELLING_MOVES as i32));
         }

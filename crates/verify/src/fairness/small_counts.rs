@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use tileproof_core::Tile;
 
-use crate::history::Played;
+use crate::history::PlayedMove;
 
 /// The cells of the first row and of the first column, with a bit for each cell.
 const ROW: u32 = 0xf;
@@ -37,7 +37,8 @@ pub(super) struct SmallCounts {
 
 /// The quarter that each rank is in, by the number of empty cells.
 static QUARTERS: [[u8; 16]; 16] = {
-    let (mut quarters, mut at) = ([[0; 16]; 16], 16);
+    let mut quarters = [[0; 16]; 16];
+    let mut at = 16;
     while at < 256 {
         quarters[at / 16][at % 16] = (4 * (at % 16) / (at / 16)) as u8;
         at += 1;
@@ -48,21 +49,24 @@ static QUARTERS: [[u8; 16]; 16] = {
 impl SmallCounts {
     pub(super) const MOST_SPAWNS: usize = u16::MAX as usize;
 
-    pub(super) fn of(moves: &[Played]) -> Self {
+    pub(super) fn of(moves: &[PlayedMove]) -> Self {
         dispatch!(Level::new(), _ => Self::tally(moves))
     }
 
     #[inline(always)]
-    fn tally(moves: &[Played]) -> Self {
+    fn tally(moves: &[PlayedMove]) -> Self {
         let mut counts = Self::default();
         // Six counts of 16 bits each.
         let mut at_ends = 0_u128;
         for played in moves {
             let (Some(spawn), empty) = (played.spawn, u32::from(played.empty)) else { continue };
-            let (row, col) = (spawn.cell.row & 3, spawn.cell.col & 3);
+            let row = spawn.cell.row & 3;
+            let col = spawn.cell.col & 3;
             let cell = 1_u32 << (4 * row + col);
-            let (earlier, later) = (empty & (cell - 1), empty & !(cell | (cell - 1)));
-            let (own_row, own_column) = (ROW << (4 * row), COLUMN << col);
+            let earlier = empty & (cell - 1);
+            let later = empty & !(cell | (cell - 1));
+            let own_row = ROW << (4 * row);
+            let own_column = COLUMN << col;
             let others = [
                 earlier & own_row,
                 later & own_row,
@@ -81,7 +85,8 @@ impl SmallCounts {
             counts.fours += u16::from(spawn.tile == Tile::FOUR);
 
             let with_empties = &mut counts.by_empties[empties];
-            let (pairs, halves) = (empty | empty >> 2, empty | empty >> 8);
+            let pairs = empty | empty >> 2;
+            let halves = empty | empty >> 8;
             with_empties.by_rows[count((pairs | pairs >> 1) & COLUMN) & 7] += 1;
             with_empties.by_columns[count((halves | halves >> 4) & ROW) & 7] += 1;
             for (row, times) in with_empties.rows.iter_mut().enumerate() {

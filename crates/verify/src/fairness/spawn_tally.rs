@@ -175,7 +175,8 @@ impl SpawnTally {
 
     /// Tests the counts.
     pub fn fairness(&self) -> Fairness {
-        let (fours, cells) = (self.four_rate(), self.cell_bias());
+        let fours = self.four_rate();
+        let cells = self.cell_bias();
         Fairness { games: self.games, spawns: self.spawns, fours, cells }
     }
 

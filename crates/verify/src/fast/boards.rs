@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use tileproof_core::kernel::Cells;
+use tileproof_core::kernel::SmallBoard;
 
 const TOP: i8 = 64;
 
@@ -19,28 +19,28 @@ const RISING: [(usize, usize); 6] = [(0, 15), (1, 11), (2, 7), (4, 14), (5, 10),
 pub(super) type Wide<S> = [<S as Simd>::u32s; 4];
 
 #[derive(Clone, Copy)]
-pub(super) struct Boards<S: Simd> {
+pub(super) struct LaneBoards<S: Simd> {
     cells: [S::i8s; 16],
     /// -1 where the board is upside down. That only reverses the reading order, so a board
     /// is left so after a move right or down.
     is_upturned: S::i8s,
 }
 
-impl<S: Simd> Boards<S> {
+impl<S: Simd> LaneBoards<S> {
     #[inline(always)]
     pub(super) fn empty(simd: S) -> Self {
         Self { cells: [S::i8s::splat(simd, -1); 16], is_upturned: S::i8s::splat(simd, 0) }
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, lane: usize) -> Cells {
+    pub(super) fn get(&self, lane: usize) -> SmallBoard {
         let reversal = self.is_upturned[lane] as usize & 15;
         let cells: [i8; 16] = std::array::from_fn(|cell| self.cells[cell ^ reversal][lane]);
         cells.map(|cell| if cell < 0 { 0 } else { (TOP - cell) as u8 })
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, lane: usize, cells: &Cells) {
+    pub(super) fn set(&mut self, lane: usize, cells: &SmallBoard) {
         let cells = cells.map(|exponent| if exponent == 0 { -1 } else { TOP - exponent as i8 });
         for (vector, cell) in self.cells.iter_mut().zip(cells) {
             vector[lane] = cell;
@@ -74,8 +74,10 @@ impl<S: Simd> Boards<S> {
     #[inline(always)]
     fn reflect(&mut self, pairs: [(usize, usize); 6], lanes: S::mask8s) {
         for (a, b) in pairs {
-            let (at_a, at_b) = (self.cells[a], self.cells[b]);
-            (self.cells[a], self.cells[b]) = (lanes.select(at_b, at_a), lanes.select(at_a, at_b));
+            let at_a = self.cells[a];
+            let at_b = self.cells[b];
+            self.cells[a] = lanes.select(at_b, at_a);
+            self.cells[b] = lanes.select(at_a, at_b);
         }
     }
 
@@ -110,10 +112,12 @@ impl<S: Simd> Boards<S> {
             *cell = is_empty.select(last, *cell);
         }
         let empties: S::u32s = (-last).bitcast();
-        let (mut picks, mut fours) = (S::u32s::splat(simd, 0), S::u32s::splat(simd, 0));
+        let mut picks = S::u32s::splat(simd, 0);
+        let mut fours = S::u32s::splat(simd, 0);
         for (vector, word) in words.into_iter().enumerate() {
             let byte = 8 * vector as u32;
-            let (fraction, count) = (word * 100, (empties >> byte) & 0xff);
+            let fraction = word * 100;
+            let count = (empties >> byte) & 0xff;
             // The high half of `fraction * count`, from two products that fit 32 bits.
             picks |=
                 (((fraction >> 16) * count + (((fraction & 0xffff) * count) >> 16)) >> 16) << byte;

@@ -4,11 +4,11 @@
 //! whose game has ended takes the next one.
 
 use fearless_simd::prelude::*;
-use tileproof_core::kernel::Cells;
+use tileproof_core::kernel::SmallBoard;
 
-use super::boards::{Boards, Wide};
+use super::boards::{LaneBoards, Wide};
 use super::chacha;
-use super::progress::{OPENING_TILES, Progress};
+use super::seeded_game::{OPENING_TILES, SeededGame};
 
 /// With fewer games than this, turning a whole vector of lanes costs more than one game at a time.
 pub(super) const FEWEST_FOR_LANES: usize = 8;
@@ -21,7 +21,7 @@ const MOST_LANES: usize = 64;
 struct Lanes<S: Simd> {
     /// The boards before a block and after each of its steps. A game that ends within the block is
     /// read from its last step, so no step needs masking.
-    boards: [Boards<S>; BLOCK + 1],
+    boards: [LaneBoards<S>; BLOCK + 1],
     /// The steps of the last block before any whose move changed nothing.
     legal_steps: S::i8s,
     keys: [[S::u32s; 8]; 4],
@@ -39,12 +39,13 @@ struct Lanes<S: Simd> {
 #[inline(always)]
 pub(super) fn run<'a, S: Simd>(
     simd: S,
-    runs: &mut [Progress<'a>],
-    ends: &mut [Option<Cells>],
-) -> Vec<Progress<'a>> {
-    let (bytes, words) = (S::i8s::splat(simd, 0), S::u32s::splat(simd, 0));
+    runs: &mut [SeededGame<'a>],
+    ends: &mut [Option<SmallBoard>],
+) -> Vec<SeededGame<'a>> {
+    let bytes = S::i8s::splat(simd, 0);
+    let words = S::u32s::splat(simd, 0);
     let mut lanes = Lanes::<S> {
-        boards: [Boards::empty(simd); BLOCK + 1],
+        boards: [LaneBoards::empty(simd); BLOCK + 1],
         legal_steps: bytes,
         words: [[words; BLOCK]; 4],
         keys: [[words; 8]; 4],
@@ -54,7 +55,7 @@ pub(super) fn run<'a, S: Simd>(
         is_opening: bytes,
     };
     let mut waiting = runs.iter_mut();
-    let seated = &mut [const { None::<&mut Progress> }; MOST_LANES][..S::u8s::LEN];
+    let seated = &mut [const { None::<&mut SeededGame> }; MOST_LANES][..S::u8s::LEN];
     loop {
         // Finished lanes are only noted here, so that this loop has no branch to mispredict.
         let mut finished = 0_u64;
@@ -82,8 +83,8 @@ pub(super) fn run<'a, S: Simd>(
             }
         }
         if busy < FEWEST_FOR_LANES {
-            let part_played = |(lane, run): (usize, &Option<&mut Progress<'a>>)| {
-                Some(Progress { cells: lanes.boards[0].get(lane), ..**run.as_ref()? })
+            let part_played = |(lane, run): (usize, &Option<&mut SeededGame<'a>>)| {
+                Some(SeededGame { cells: lanes.boards[0].get(lane), ..**run.as_ref()? })
             };
             return seated.iter().enumerate().filter_map(part_played).collect();
         }
@@ -93,8 +94,9 @@ pub(super) fn run<'a, S: Simd>(
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
-    fn seat(&mut self, lane: usize, run: &Progress) {
-        let (vector, element) = (lane % 4, lane / 4);
+    fn seat(&mut self, lane: usize, run: &SeededGame) {
+        let vector = lane % 4;
+        let element = lane / 4;
         for (word, bytes) in self.keys[vector].iter_mut().zip(run.key.as_chunks().0) {
             word[element] = u32::from_le_bytes(*bytes);
         }
@@ -108,7 +110,7 @@ impl<S: Simd> Lanes<S> {
     /// Spawn `n` follows move `n - 2`, so a block's moves start half a byte early. The bits that the
     /// rotation brings round are never played.
     #[inline(always)]
-    fn load_moves(&mut self, lane: usize, run: &Progress) {
+    fn load_moves(&mut self, lane: usize, run: &SeededGame) {
         let first = (run.dealt / 4).saturating_sub(1).min(run.moves.len().saturating_sub(8));
         let bytes = match run.moves[first..].first_chunk() {
             Some(bytes) => *bytes,
@@ -131,13 +133,15 @@ impl<S: Simd> Lanes<S> {
                 *moves |= ((all >> (8 * four)) & 0xff) << (8 * vector);
             }
         }
-        let (mut is_legal, mut legal_steps) = (S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
+        let mut is_legal = S::i8s::splat(simd, -1);
+        let mut legal_steps = S::i8s::splat(simd, 0);
         for at in 0..BLOCK {
             // Hidden from the compiler, which would else keep a second copy of each cell.
             let mut boards = std::hint::black_box(&self.boards)[at];
 
             let (four, bit): (S::u8s, u8) = (moves[at / 4].bitcast(), 1 << (at % 4 * 2));
-            let (low, high) = ((four & bit).simd_eq(0), (four & (bit << 1)).simd_eq(0));
+            let low = (four & bit).simd_eq(0);
+            let high = (four & (bit << 1)).simd_eq(0);
             // Up, right, down and left are 0 to 3.
             let mut changes = boards.slide(low, low ^ high);
             if at < OPENING_TILES {
@@ -154,6 +158,7 @@ impl<S: Simd> Lanes<S> {
             self.boards[at + 1] = boards;
         }
         self.boards[0] = self.boards[BLOCK];
-        (self.legal_steps, self.is_opening) = (legal_steps, S::i8s::splat(simd, 0));
+        self.legal_steps = legal_steps;
+        self.is_opening = S::i8s::splat(simd, 0);
     }
 }

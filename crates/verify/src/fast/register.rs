@@ -7,9 +7,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x4};
 use tileproof_core::Direction;
-use tileproof_core::kernel::Cells;
+use tileproof_core::kernel::SmallBoard;
 
-use super::progress::{OPENING_TILES, Progress};
+use super::seeded_game::{OPENING_TILES, SeededGame};
 
 /// Which empty cell a spawn picks, for every number of them at once, so that the choice need not
 /// wait for the board.
@@ -20,14 +20,15 @@ struct Picks {
     /// The last fraction that picks like each top byte.
     last_alike: [u32; 256],
     /// By top byte and count; the first empty cell is 1.
-    places: [Cells; 257],
+    places: [SmallBoard; 257],
 }
 
 static PICKS: Picks = {
     let mut picks = Picks { last_alike: [u32::MAX; 256], places: [[0; 16]; 257] };
     let mut entry = 0;
     while entry < 256 * 16 {
-        let (top, count) = (entry / 16, entry % 16);
+        let top = entry / 16;
+        let count = entry % 16;
         let pick = top * count / 256;
         picks.places[top][count] = pick as u8 + 1;
         if (top + 1) * count > (pick + 1) * 256 {
@@ -40,7 +41,7 @@ static PICKS: Picks = {
 
 /// The end of a run, if all its moves count.
 #[inline(always)]
-pub(super) fn run<S: Simd>(simd: S, run: &Progress) -> Option<Cells> {
+pub(super) fn run<S: Simd>(simd: S, run: &SeededGame) -> Option<SmallBoard> {
     let mut deal = run.dealer();
     let mut cells = run.cells;
     for dealt in run.dealt..OPENING_TILES {

@@ -1,4 +1,4 @@
-//! Holds every SIMD level of this machine to the plain engine.
+//! Compares every SIMD level of this machine with the plain engine.
 
 use fearless_simd::Level;
 use proptest::prelude::*;
@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use tileproof_core::{Board, Dealer, Direction, Position, Rules, Seed, Size};
 use tileproof_record::{Events, Replay};
 
-use super::{Cells, Progress, end, ends, outcome, run_all};
+use super::{SeededGame, SmallBoard, end, ends, outcome, run_all};
 use crate::replayer::Replayer;
 
 fn levels() -> Vec<Level> {
@@ -26,8 +26,8 @@ fn levels() -> Vec<Level> {
 #[derive(Debug)]
 struct Case {
     replay: Replay,
-    start: Option<Cells>,
-    end: Option<Cells>,
+    start: Option<SmallBoard>,
+    end: Option<SmallBoard>,
 }
 
 /// Where a game that starts at a board takes up its seed's words.
@@ -94,8 +94,8 @@ proptest! {
     fn every_level_ends_where_the_plain_engine_does(cases in prop_oneof![prop::collection::vec(case(), 0..8), prop::collection::vec(case(), 8..200)]) {
         for level in levels() {
             let mut runs = Vec::from_iter(cases.iter().enumerate().map(|(index, case)| {
-                let run = Progress::start(index, &case.replay).unwrap();
-                case.start.map_or(run, |cells| Progress { cells, dealt: LATE_START, ..run })
+                let run = SeededGame::start(index, &case.replay).unwrap();
+                case.start.map_or(run, |cells| SeededGame { cells, dealt: LATE_START, ..run })
             }));
             let mut ends = vec![None; cases.len()];
             run_all(level, &mut runs, &mut ends);

@@ -128,7 +128,8 @@ impl Policy {
             );
             verdict.refuse(Code::SeedMismatch, message);
         }
-        let (rules, preset) = (replay.rules, self.ranked.then(Rules::default));
+        let rules = replay.rules;
+        let preset = self.ranked.then(Rules::default);
         let set = self.rules.or(preset.map(Rules::set));
         let size = self.size.or(preset.map(Rules::size));
         // The preset's rate is the usual one of whichever rule set is required.

@@ -86,8 +86,9 @@ impl Policy {
     /// How to read inputs under this policy. A log that cannot state its rules gets the pinned ones.
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.rules, options.size, options.four_percent) =
-            (self.rules, self.size, self.four_percent);
+        options.rules = self.rules;
+        options.size = self.size;
+        options.four_percent = self.four_percent;
         options.reading = self.reading.clone();
         options.checks_rewards = self.check_rewards;
         options

@@ -24,7 +24,8 @@ impl Policy {
         } else if let Some(setting) = Reading::ALL.iter().find(|each| each.name == name) {
             (setting.set)(&mut self.reading, value)
         } else {
-            let (own, reading) = (names::<Self>(), names::<Reading>());
+            let own = names::<Self>();
+            let reading = names::<Reading>();
             Err(format!("no such setting; expected {own}, or under reading: {reading}"))
         };
         outcome.map_err(|reason| PolicyError(format!("{key:?}: {reason}")))?;
@@ -66,19 +67,19 @@ fn takes_many<T: Settings>(key: &str) -> bool {
 impl<'de> Deserialize<'de> for Policy {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut policy = Self::default();
-        deserializer.deserialize_map(Setting { policy: &mut policy, key: None })?;
+        deserializer.deserialize_map(SettingVisitor { policy: &mut policy, key: None })?;
         Ok(policy)
     }
 }
 
 /// Applies a value to a policy as soon as it is read, so that an error has the value's place.
-struct Setting<'a> {
+struct SettingVisitor<'a> {
     policy: &'a mut Policy,
     /// None for the whole policy.
     key: Option<String>,
 }
 
-impl<'de> de::DeserializeSeed<'de> for Setting<'_> {
+impl<'de> de::DeserializeSeed<'de> for SettingVisitor<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -86,7 +87,7 @@ impl<'de> de::DeserializeSeed<'de> for Setting<'_> {
     }
 }
 
-impl<'de> de::Visitor<'de> for Setting<'_> {
+impl<'de> de::Visitor<'de> for SettingVisitor<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -139,7 +140,7 @@ impl<'de> de::Visitor<'de> for Setting<'_> {
                 return Err(de::Error::custom(format_args!("{key:?} is stated twice")));
             }
             stated.push(name);
-            map.next_value_seed(Setting { policy: self.policy, key: Some(key) })?;
+            map.next_value_seed(SettingVisitor { policy: self.policy, key: Some(key) })?;
         }
         Ok(())
     }

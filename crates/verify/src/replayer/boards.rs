@@ -8,7 +8,7 @@ use super::Replayer;
 use super::columns::can_be_goal;
 use crate::diagnosis::Author;
 use crate::diagnosis::board::{diagnose, legal_step, likeliest_move};
-use crate::outcome::Ending;
+use crate::game_end::Ending;
 use crate::{Boards, Code};
 
 impl Replayer<'_> {
@@ -44,7 +44,7 @@ impl Replayer<'_> {
                 }
             }
         }
-        self.extend_trail();
+        self.extend_trace();
     }
 
     /// Makes a move whose resulting board is logged, and carries on from that board whatever it is.
@@ -124,7 +124,7 @@ impl Replayer<'_> {
             )
         });
         if made.is_none() {
-            self.trail.faulty.push(self.faults.entry as usize);
+            self.trace.faulty.push(self.faults.entry as usize);
         }
         if is_move {
             self.remember(before);
@@ -144,7 +144,7 @@ impl Replayer<'_> {
                     Boards { before: None, expected: Some(expected), logged: Some(*logged) },
                 )
             });
-            self.trail.faulty.push(self.faults.entry as usize);
+            self.trace.faulty.push(self.faults.entry as usize);
             self.jump_to(*logged);
         }
     }

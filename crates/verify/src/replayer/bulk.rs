@@ -8,7 +8,7 @@ use tileproof_core::{Board, Position, Spawn, Tile};
 use tileproof_record::{Action, Entries, Spawns};
 
 use super::Replayer;
-use crate::history::Played;
+use crate::history::PlayedMove;
 
 impl Replayer<'_> {
     /// Whether the replay needs nothing of a legal step but its board and its points.
@@ -42,14 +42,16 @@ impl Replayer<'_> {
         if !matches!(steps, [Some(_), ..]) {
             return 0;
         }
-        let (first, played) = (self.faults.entry as u32, self.played.len());
-        let (mut entry, mut score) = (first, self.now.position.score());
+        let first = self.faults.entry as u32;
+        let played = self.played.len();
+        let mut entry = first;
+        let mut score = self.now.position.score();
         for step in steps.iter().map_while(Option::as_ref) {
             entry += 1;
             score = score.saturating_add(step.points.into());
-            self.trail.scores.push(score);
+            self.trace.scores.push(score);
             if step.spawn.is_some() {
-                self.played.push(Played::of(step, entry, None));
+                self.played.push(PlayedMove::of(step, entry, None));
             }
         }
         if let Some(board) = self.logged_board(entry as usize) {
@@ -72,10 +74,13 @@ impl Replayer<'_> {
 
     #[inline(always)]
     fn play_legal_moves<S: Simd>(&mut self, simd: S, slider: &Slider, entries: &mut Entries) {
-        let (rules, may_skip) = (self.replay.rules, !self.replay.spawns.is_compact());
+        let rules = self.replay.rules;
+        let may_skip = !self.replay.spawns.is_compact();
         let mut listed = self.logged_spawns.as_ref().map_or(&[][..], |spawns| spawns.as_slice());
         let mut board = u8x16::simd_from(simd, slider.cells(self.now.position.board()));
-        let (mut entry, mut score, mut millis) = (0, 0, self.millis);
+        let mut entry = 0;
+        let mut score = 0;
+        let mut millis = self.millis;
         let places = u8x16::from_fn(simd, |place| place as u8);
         for event in entries.clone() {
             let Action::Move(direction) = event.action else { break };
@@ -106,7 +111,7 @@ impl Replayer<'_> {
             // A seed deals only legal spawns, and no game of 4x4 has points too large for the kernel.
             let Some(step) = slid.step_to(after, rules) else { break };
             entry += 1;
-            self.played.push(Played::of(&step, entry, spent));
+            self.played.push(PlayedMove::of(&step, entry, spent));
             board = after;
             score += u64::from(step.points);
             millis = None;
@@ -142,7 +147,8 @@ fn place_of_rank(bits: u16, rank: usize) -> u8 {
         let mut places = [[0; 8]; 256];
         let mut at = 0_usize;
         while at < 256 * 8 {
-            let (byte, bit) = (at / 8, at % 8);
+            let byte = at / 8;
+            let bit = at % 8;
             if byte >> bit & 1 == 1 {
                 places[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
             }

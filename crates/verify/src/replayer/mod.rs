@@ -7,7 +7,7 @@ mod columns;
 mod moves;
 mod opening;
 mod paid_break;
-mod trail;
+mod trace;
 
 use std::collections::VecDeque;
 use std::slice;
@@ -16,10 +16,10 @@ use tileproof_core::kernel::BoardColumn;
 use tileproof_core::{Board, Dealer, Position, Spawn};
 use tileproof_record::{Action, Anomaly, Event, Replay, Spawns};
 
-use self::trail::Trail;
+use self::trace::ReplayTrace;
 use crate::claim_kind::ClaimKinds;
-use crate::history::Played;
-use crate::outcome::{Ending, Outcome};
+use crate::game_end::{Ending, GameEnd};
+use crate::history::PlayedMove;
 use crate::problem::Faults;
 use crate::site::SiteCheck;
 use crate::{Boards, Code, History, Note, Problem};
@@ -27,7 +27,7 @@ use tileproof_record::text::counted;
 
 /// What a replay found.
 pub(crate) struct Replayed {
-    pub outcome: Outcome,
+    pub outcome: GameEnd,
     pub history: History,
     pub problems: Vec<Problem>,
     pub notes: Vec<Note>,
@@ -44,8 +44,8 @@ impl History {
         (replay.spawns != Spawns::Unknown).then(|| Replayer::run(replay).history)
     }
 
-    /// The same, for showing a game. If it has a fault and no undo, moves that change nothing are
-    /// steps too, so that each step has the number that a problem would give it.
+    /// Replays a game to be shown. If it has a fault and no undo, no-op moves are steps too, so
+    /// that each step has the number that a problem would give it.
     pub fn to_show(replay: &Replay) -> Option<Self> {
         let history = Self::of(replay)?;
         let has_fault = history.first_fault.is_some() || history.false_claim.is_some();
@@ -59,12 +59,12 @@ impl History {
 pub(crate) struct Replayer<'a> {
     replay: &'a Replay,
     opening: Position,
-    now: Outcome,
+    now: GameEnd,
     dealer: Option<Dealer>,
     site: Option<Box<SiteCheck>>,
     logged_spawns: Option<slice::Iter<'a, Spawn>>,
     framed_spawns: slice::Iter<'a, Option<Spawn>>,
-    played: Vec<Played>,
+    played: Vec<PlayedMove>,
     jumps: Vec<(usize, Position)>,
     /// The position before each of the last moves, with its counts of spawns and 4s, if the log
     /// has any undo.
@@ -75,7 +75,7 @@ pub(crate) struct Replayer<'a> {
     steps_before_fault: Option<usize>,
     /// The anomalies of the entries that are still to come.
     anomalies: &'a [Anomaly],
-    trail: Trail,
+    trace: ReplayTrace,
     /// What is wrong beside the play, whose moves may all be legal.
     false_claims: Vec<Problem>,
     checked: ClaimKinds,
@@ -104,7 +104,7 @@ impl<'a> Replayer<'a> {
         Self {
             replay,
             opening: Position::new(replay.rules),
-            now: Outcome { undos: replay.undos, ..Outcome::at(Position::new(replay.rules)) },
+            now: GameEnd { undos: replay.undos, ..GameEnd::at(Position::new(replay.rules)) },
             dealer: replay.seed().map(|seed| Dealer::new(replay.rules, seed)),
             site: SiteCheck::of(replay),
             logged_spawns: replay.spawns.list().map(<[Spawn]>::iter),
@@ -119,7 +119,10 @@ impl<'a> Replayer<'a> {
             faults: Faults::default(),
             steps_before_fault: None,
             anomalies: &replay.anomalies,
-            trail: Trail { boards: BoardColumn::new(replay.rules.size()), ..Trail::default() },
+            trace: ReplayTrace {
+                boards: BoardColumn::new(replay.rules.size()),
+                ..ReplayTrace::default()
+            },
             false_claims: Vec::new(),
             checked: ClaimKinds::default(),
             unchecked: Vec::new(),
@@ -154,11 +157,11 @@ impl<'a> Replayer<'a> {
     }
 
     /// Keeps the score and the board, if the log has claims to check against them.
-    fn extend_trail(&mut self) {
+    fn extend_trace(&mut self) {
         if let Some(log) = self.replay.steps.as_ref().filter(|_| self.now.ending != Ending::Lost) {
-            self.trail.scores.push(self.now.position.score());
+            self.trace.scores.push(self.now.position.score());
             if log.boards.is_empty() {
-                self.trail.boards.push(self.now.position.board());
+                self.trace.boards.push(self.now.position.board());
             }
         }
     }
@@ -171,7 +174,8 @@ impl<'a> Replayer<'a> {
             Action::Move(_) => self.framed_spawns.next().copied().flatten(),
             _ => None,
         };
-        let (steps, jumps) = (self.played.len(), self.jumps.len());
+        let steps = self.played.len();
+        let jumps = self.jumps.len();
         match &self.replay.steps {
             Some(log) => self.enter_logged(log, event.action, stated),
             None => self.act(event.action, stated),
@@ -223,7 +227,7 @@ impl<'a> Replayer<'a> {
         let has_false_score =
             self.false_claims.iter().any(|problem| score_codes.contains(&problem.code()));
         problems.append(&mut self.false_claims);
-        let Outcome { position: mut end, ending, partial, undos, .. } = self.now;
+        let GameEnd { position: mut end, ending, partial, undos, .. } = self.now;
         // A partial log's score counts on from its first one, unless some score of it is false.
         if partial && has_false_score {
             let logged = self.opening.score();

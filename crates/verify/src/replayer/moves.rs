@@ -8,8 +8,8 @@ use tileproof_record::{Action, Spawns};
 
 use super::Replayer;
 use crate::diagnosis::{Author, Diagnosis};
-use crate::history::Played;
-use crate::outcome::Ending;
+use crate::game_end::Ending;
+use crate::history::PlayedMove;
 
 use crate::{Boards, Code};
 
@@ -73,10 +73,11 @@ impl Replayer<'_> {
 
     #[inline]
     pub(super) fn record(&mut self, direction: Direction, spawn: Option<Spawn>, is_faulty: bool) {
-        let (entry, millis) = (self.faults.entry as u32, self.millis.take());
+        let entry = self.faults.entry as u32;
+        let millis = self.millis.take();
         let empty =
             spawn.and_then(|spawn| empty_before(spawn, *self.now.position.board())).unwrap_or(0);
-        self.played.push(Played { direction, spawn, entry, millis, is_faulty, empty });
+        self.played.push(PlayedMove { direction, spawn, entry, millis, is_faulty, empty });
         if is_faulty {
             self.note_jump();
         }

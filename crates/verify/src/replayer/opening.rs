@@ -4,8 +4,8 @@ use tileproof_core::{Board, Position};
 use tileproof_record::Spawns;
 
 use super::Replayer;
-use crate::board_claim::Implied;
-use crate::outcome::Ending;
+use crate::board_claim::ImpliedPlay;
+use crate::game_end::Ending;
 use crate::problem::Faults;
 use crate::{Boards, Code, Note};
 
@@ -22,16 +22,16 @@ impl Replayer<'_> {
             }
         }
         self.opening = self.now.position;
-        self.extend_trail();
+        self.extend_trace();
     }
 
     fn open_at(&mut self, board: Board, score: Option<u64>) {
         let rules = self.replay.rules;
         self.now.position = Position::resume(rules, board, 0);
         self.opening = self.now.position;
-        self.extend_trail();
+        self.extend_trace();
         let points = score.unwrap_or(0);
-        let is_possible = Implied::by(&board, points, rules).is_ok();
+        let is_possible = ImpliedPlay::by(&board, points, rules).is_ok();
         let is_tile_sum = points == board.tile_sum() && !is_possible;
         // After a merge two tiles can look like an opening; then only the score tells.
         let is_later = points > 0 && is_possible && points != board.tile_sum();
@@ -54,13 +54,13 @@ impl Replayer<'_> {
     pub(super) fn anchor_score(&mut self, logged: u64, entry: usize, board: Board) {
         let rules = self.replay.rules;
         let most = std::mem::take(&mut self.now.unlogged_points);
-        let counted = self.trail.scores.get(entry).copied().unwrap_or(0);
+        let counted = self.trace.scores.get(entry).copied().unwrap_or(0);
         let Some(unlogged @ 1..) = logged.checked_sub(counted) else { return };
         let jumps = self.jumps.iter_mut().map(|(_, position)| position);
         for position in jumps.chain([&mut self.opening, &mut self.now.position]) {
             position.add_points(unlogged);
         }
-        for score in &mut self.trail.scores {
+        for score in &mut self.trace.scores {
             *score = score.saturating_add(unlogged);
         }
         if unlogged > most {
@@ -75,7 +75,7 @@ impl Replayer<'_> {
             });
             self.false_claims.extend(faults.into_problems());
         } else {
-            let is_possible = Implied::by(&board, logged, rules).is_ok();
+            let is_possible = ImpliedPlay::by(&board, logged, rules).is_ok();
             self.notes.push(Note::ScoreCountsOn { first: logged, is_possible });
         }
     }

@@ -4,13 +4,14 @@ use tileproof_core::Position;
 use tileproof_record::PaidBreak;
 
 use super::Replayer;
-use crate::outcome::Ending;
+use crate::game_end::Ending;
 use crate::{Code, Note};
 
 impl Replayer<'_> {
     pub(super) fn take_break(&mut self) {
         let position = self.now.position;
-        let (score, cost) = (position.score(), PaidBreak::cost(self.replay));
+        let score = position.score();
+        let cost = PaidBreak::cost(self.replay);
         let flaw = match score.checked_sub(cost) {
             _ if position.is_over() => "the game was already over".into(),
             _ if self.now.breaks == PaidBreak::LIMIT => {
@@ -18,7 +19,8 @@ impl Replayer<'_> {
             }
             None => format!("it costs {cost} points, and the score is {score}"),
             Some(left) => {
-                (self.now.breaks, self.now.peak) = (self.now.breaks + 1, self.now.peak.max(score));
+                self.now.breaks += 1;
+                self.now.peak = self.now.peak.max(score);
                 self.now.position =
                     Position::resume(position.rules(), PaidBreak::clear(position.board()), left);
                 return self.note_jump();

@@ -18,7 +18,8 @@ fn printable(text: impl Display) -> String {
 }
 
 pub(super) fn write_case(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
-    let (source, first) = (verdict.source(), verdict.problems().first());
+    let source = verdict.source();
+    let first = verdict.problems().first();
     let file = source.map_or("tileproof".into(), |source| printable(source.name()));
     let name = source.map_or("all games".into(), printable);
     let details = text::details(verdict).join("\n");
@@ -48,7 +49,8 @@ pub(super) fn write_suite(
     cases: &mut impl Read,
     run: &Run,
 ) -> io::Result<()> {
-    let (mut closing, mut run) = (run.closing_verdict(), run.clone());
+    let mut closing = run.closing_verdict();
+    let mut run = run.clone();
     if let Some(verdict) = &mut closing {
         run.add(verdict);
     }

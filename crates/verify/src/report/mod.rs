@@ -14,7 +14,7 @@ use crate::{Run, Verdict};
 pub enum ReportFormat {
     /// For people.
     Text,
-    /// The same in colour, and without the run's problems, which belong on standard error.
+    /// Text in colour, without the run's problems, which belong on standard error.
     Terminal,
     /// One object for each game on each line.
     Json,
@@ -38,7 +38,8 @@ pub struct Section {
 impl Section {
     /// What a report in `format` says of `verdicts`.
     pub fn new(format: ReportFormat, verdicts: &[Verdict]) -> io::Result<Self> {
-        let (mut body, mut rows) = (Vec::with_capacity(verdicts.len() * 512), Vec::new());
+        let mut body = Vec::with_capacity(verdicts.len() * 512);
+        let mut rows = Vec::new();
         for verdict in verdicts {
             match format {
                 ReportFormat::Csv => sheet::write_row(&mut body, verdict)?,

@@ -15,7 +15,8 @@ pub(super) fn write_row(out: impl Write, verdict: &Verdict) -> io::Result<()> {
         .buffer_capacity(512)
         .quote_style(csv::QuoteStyle::NonNumeric)
         .from_writer(out);
-    let (rules, problems) = (verdict.rules(), verdict.problems());
+    let rules = verdict.rules();
+    let problems = verdict.problems();
     let site_seed = verdict.notes().iter().find_map(|note| match note {
         Note::SiteSeed { seed, .. } => Some(seed.as_str()),
         _ => None,

@@ -1,4 +1,4 @@
-//! Holding a game to its ticket or its referee's signature.
+//! Checks a game against its ticket or its referee's signature.
 
 use std::time::UNIX_EPOCH;
 
@@ -34,12 +34,12 @@ impl Gate {
         Self { keys: None, referees: keys.into_iter().collect(), player: None, seed_hash: None }
     }
 
-    /// The same, and the game must be this player's, who is the one that sent it in.
+    /// Also requires that the game is this player's, who is the one that sent it in.
     pub fn with_player(self, player: &str) -> Self {
         Self { player: Some(player.to_owned()), ..self }
     }
 
-    /// The same, and the seed must have the [hash](seed_hash) that was published before the game.
+    /// Also requires that the seed has the [hash](seed_hash) that was published before the game.
     pub fn with_seed_hash(self, hash: &str) -> Self {
         Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
     }
@@ -122,8 +122,8 @@ impl Gate {
     }
 }
 
-/// Holds a game to `gate`, or without one to what its ticket and receipt say. It runs last, once the
-/// verdict has its id.
+/// Checks a game with `gate`. Without a gate, it checks what the game's ticket and receipt say. It
+/// runs last, once the verdict has its id.
 #[inline]
 pub(crate) fn check(
     gate: Option<&Gate>,
@@ -139,7 +139,7 @@ pub(crate) fn check(
     }
     // A receipt can be checked only for a game with no other problem.
     let is_unproved = gate.is_some() && replay.receipt.is_some() && earlier_problems > 0;
-    verdict.is_disowned = is_unproved || verdict.problems.len() > earlier_problems;
+    verdict.has_failed_signature = is_unproved || verdict.problems.len() > earlier_problems;
 }
 
 fn check_unsigned(replay: &Replay, verdict: &mut Verdict) {
@@ -194,7 +194,8 @@ fn check_terms(ticket: &Ticket, sender: Option<&String>, replay: &Replay, verdic
         verdict.refuse(Code::SeedMismatch, message);
     }
     if replay.rules != ticket.rules() {
-        let (issued, found) = (ticket.rules(), replay.rules);
+        let issued = ticket.rules();
+        let found = replay.rules;
         let message = format_args!("the ticket is for {issued}, and the game has {found}");
         verdict.refuse(Code::RulesMismatch, message);
     }
@@ -216,7 +217,8 @@ fn check_times(ticket: &Ticket, received_at: u64, replay: &Replay, verdict: &mut
         verdict.refuse(Code::TicketExpired, message);
     }
     let millis: u64 = replay.events.iter().filter_map(|event| event.millis).map(u64::from).sum();
-    let (claimed, passed) = (millis / 1000, received_at.saturating_sub(ticket.issued_at()));
+    let claimed = millis / 1000;
+    let passed = received_at.saturating_sub(ticket.issued_at());
     if claimed.saturating_sub(passed) > CLOCK_SLACK {
         let message = format_args!(
             "the moves' times add up to {claimed} s, and the game was received {passed} s after its ticket was issued"

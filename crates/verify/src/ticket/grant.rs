@@ -69,8 +69,11 @@ impl Ticket {
     /// The ticket's text, signed with the newest key.
     pub fn sign(&self, keys: &Keys) -> String {
         let Self { id, rules, issued_at, expires_at, .. } = self;
-        let (set, size, four_percent) = (rules.set(), rules.size(), rules.four_percent());
-        let (seed, player) = (BASE64.encode(self.seed.as_str()), BASE64.encode(&self.player));
+        let set = rules.set();
+        let size = rules.size();
+        let four_percent = rules.four_percent();
+        let seed = BASE64.encode(self.seed.as_str());
+        let player = BASE64.encode(&self.player);
         let body = format!(
             "{VERSION}.{id}.{set}.{size}.{four_percent}.{issued_at}.{expires_at}.{seed}.{player}"
         );

@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::json;
 
-use crate::common::{codes, judge_all, turns, validity};
+use crate::common::{codes, read_from, turns, validity};
 
 /// Two boards of exponents, the action, the reward and the done flag.
 type Row = [u16; 35];
@@ -79,7 +79,7 @@ fn honest_records_are_valid() {
 fn whatever_number_is_changed() {
     const NUMBERS: [u16; 8] = [0, 1, 2, 3, 4, 15, 16, 17];
     let summary = |log: &[u8]| {
-        let verdicts = judge_all(log);
+        let verdicts = read_from(log);
         Vec::from_iter(verdicts.iter().map(|each| (each.status(), codes(each))))
     };
     let mut random = ChaCha8Rng::seed_from_u64(26);
@@ -87,7 +87,8 @@ fn whatever_number_is_changed() {
     for trial in 0..140 {
         let (dtype, shape) = FORMS[trial % FORMS.len()];
         let mut rows = rows([(); 3].map(|()| below(1000) as u64));
-        let (row, field) = (below(rows.len()), trial % 35);
+        let row = below(rows.len());
+        let field = trial % 35;
         let is_done_flag = field == 34;
         rows[row][field] = if is_done_flag { 1 - rows[row][field] } else { NUMBERS[below(8)] };
         assert_eq!(

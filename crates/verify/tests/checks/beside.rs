@@ -2,7 +2,7 @@
 
 use tileproof_record::Replay;
 
-use crate::common::{codes, judge, judge_all, judge_under, policy};
+use crate::common::{codes, judge, judge_under, policy, read_from};
 use crate::{SPAWNS, assert_valid, listed, seeded};
 
 fn token(game: String) -> String {
@@ -29,7 +29,8 @@ fn a_claim_under_another_name_is_checked() {
 #[test]
 fn what_a_token_cannot_bear_out_is_named_and_what_it_contradicts_fails() {
     let beside = |token: &str, more: &str| judge(format!(r#"{{"token": "{token}", {more}}}"#));
-    let (of_seed, of_list) = (token(seeded("DLDR", "")), token(listed("DLDR", SPAWNS, "")));
+    let of_seed = token(seeded("DLDR", ""));
+    let of_list = token(listed("DLDR", SPAWNS, ""));
     assert_eq!(beside(&of_list, r#""seed": "42""#).unchecked(), ["seed"]);
     assert_eq!(beside(&of_seed, &format!(r#""spawns": {SPAWNS}"#)).unchecked(), ["spawns"]);
     assert_eq!(beside(&of_seed, r#""times": [1, 2, 3, 4]"#).unchecked(), ["times"]);
@@ -41,7 +42,7 @@ fn what_a_token_cannot_bear_out_is_named_and_what_it_contradicts_fails() {
 #[test]
 fn an_index_a_remark_or_a_second_header_is_no_game_and_no_unknown_key() {
     let header = ",seed,moves,score\n";
-    let verdicts = judge_all(format!("{header}0,42,DLDR,8\n# page 2\n{header}1,42,DLDR,8\n"));
+    let verdicts = read_from(format!("{header}0,42,DLDR,8\n# page 2\n{header}1,42,DLDR,8\n"));
     assert_eq!(verdicts.len(), 2);
     assert!(verdicts.iter().all(|verdict| verdict.is_valid() && verdict.unchecked().is_empty()));
 }

@@ -10,7 +10,8 @@ use crate::{problems, verify};
 fn claim(rows: &str, score: u64, four_percent: u64) -> Verdict {
     let rules = Rules::new(RuleSet::Classic, board(rows).size());
     let mut replay = Replay::new(rules.with_four_percent(four_percent).unwrap(), Spawns::Unknown);
-    (replay.claims.board, replay.claims.score) = (Some(board(rows)), Some(score));
+    replay.claims.board = Some(board(rows));
+    replay.claims.score = Some(score);
     verify(&replay)
 }
 

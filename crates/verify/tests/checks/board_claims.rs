@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::common::{board, codes, flat, game_under, judge, judge_all, nested};
+use crate::common::{board, codes, flat, game_under, judge, nested, read_from};
 use tileproof_core::{Board, Direction, Position, RuleSet, Rules, Spawn, Tile};
 use tileproof_record::{Replay, Spawns};
 use tileproof_verify::{Status, Verdict, Verifier};
 
 fn claim(board: Board, score: u64) -> Verdict {
     let mut replay = Replay::new(Rules::new(RuleSet::Classic, board.size()), Spawns::Unknown);
-    (replay.claims.board, replay.claims.score) = (Some(board), Some(score));
+    replay.claims.board = Some(board);
+    replay.claims.score = Some(score);
     Verifier::default().verify(&replay)
 }
 
@@ -43,8 +44,8 @@ fn on_2x2_every_reachable_claim_passes_with_few_others() {
             next.place(spawn).ok().map(|()| next)
         })
     };
-    let (mut reached, mut waiting) =
-        (HashSet::new(), Vec::from_iter(spawned(Position::new(rules)).flat_map(spawned)));
+    let mut reached = HashSet::new();
+    let mut waiting = Vec::from_iter(spawned(Position::new(rules)).flat_map(spawned));
     while let Some(position) = waiting.pop() {
         if !reached.insert((*position.board(), position.score())) {
             continue;
@@ -127,7 +128,7 @@ fn a_leaderboards_export_is_read_as_claims() {
         rows(&|g| format!(r#"{{"score": {}, "board": [{}]}}"#, g.score(), flat(g.board(), ","))),
     ] {
         let found = Vec::from_iter(
-            judge_all(&export).iter().map(|verdict| (verdict.status(), verdict.moves())),
+            read_from(&export).iter().map(|verdict| (verdict.status(), verdict.moves())),
         );
         assert_eq!(
             found,

@@ -52,7 +52,8 @@ fn the_score_of_a_partial_log_may_have_begun_at_up_to_the_first_boards_ceiling()
     let claiming = |score| {
         // The first board gives at most 80, and the move scores 16.
         let mut replay = resumed("8 8 . / . . 16", None, "L", &[(0, 2, 2)]);
-        (replay.claims.score, replay.claims.moves) = (Some(score), Some(999));
+        replay.claims.score = Some(score);
+        replay.claims.moves = Some(999);
         verify(&replay)
     };
     for possible in [16, 20, 96] {
@@ -70,7 +71,9 @@ fn the_score_of_a_partial_log_may_have_begun_at_up_to_the_first_boards_ceiling()
 fn without_the_last_spawn_the_board_and_the_end_are_not_confirmed() {
     let mut replay = resumed("2 2 / . .", None, "L", &[]);
     let claims = &mut replay.claims;
-    (claims.score, claims.over, claims.board) = (Some(4), Some(true), Some(board("8 8 / 8 8")));
+    claims.score = Some(4);
+    claims.over = Some(true);
+    claims.board = Some(board("8 8 / 8 8"));
     let verdict = verify(&replay);
     assert_valid(&verdict);
     assert_eq!(checked(&verdict), ["score"]);

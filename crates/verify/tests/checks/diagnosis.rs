@@ -22,7 +22,8 @@ fn logs(before: &str, after: &str, more: &str) -> [String; 4] {
         (Down, |b| b.mirrored().transposed()),
     ];
     turnings.map(|(direction, turn)| {
-        let (before, after) = (nested(&turn(padded(before))), nested(&turn(padded(after))));
+        let before = nested(&turn(padded(before)));
+        let after = nested(&turn(padded(after)));
         format!(r#"{{"board": {before}, "move": "{direction}", "next_board": {after}{more}}}"#)
     })
 }

@@ -26,7 +26,9 @@ impl Toy {
         if is_reversed {
             tiles.reverse();
         }
-        let (mut slid, mut made, mut is_open) = (Vec::<i64>::new(), Vec::new(), false);
+        let mut slid = Vec::<i64>::new();
+        let mut made = Vec::new();
+        let mut is_open = false;
         for tile in tiles {
             let is_barred = (bug == "one merge a line" && !made.is_empty())
                 || (bug == "no merge of 4096s" && tile >= 4096)
@@ -58,8 +60,10 @@ impl Toy {
     }
 
     fn slide(&self, cells: &[i64], way: &str) -> (Vec<i64>, Vec<i64>) {
-        let (rows, cols) = (self.test.rules.size().rows(), self.test.rules.size().cols());
-        let (mut slid, mut made) = (cells.to_vec(), Vec::new());
+        let rows = self.test.rules.size().rows();
+        let cols = self.test.rules.size().cols();
+        let mut slid = cells.to_vec();
+        let mut made = Vec::new();
         let is_along_rows = ["left", "right"].contains(&way);
         for number in 0..if is_along_rows { rows } else { cols } {
             let is_in_line =
@@ -83,7 +87,8 @@ impl Toy {
         if empty.is_empty() {
             return;
         }
-        let (anywhere, cols) = (self.below(cells.len()), self.test.rules.size().cols());
+        let anywhere = self.below(cells.len());
+        let cols = self.test.rules.size().cols();
         let fair = empty[self.below(empty.len())];
         let cell = match self.bug {
             "spawn anywhere" if !is_opening => anywhere,
@@ -120,7 +125,8 @@ impl Toy {
     }
 
     fn answer(&mut self, request: &Value) -> Value {
-        let (bug, rules) = (self.bug, self.test.rules);
+        let bug = self.bug;
+        let rules = self.test.rules;
         let rows = |cells: &[i64]| json!(Vec::from_iter(cells.chunks(rules.size().cols())));
         let Some(way) = request["move"].as_str() else {
             let mut cells = vec![0; rules.size().area()];
@@ -147,7 +153,8 @@ impl Toy {
         for _ in 0..spawns {
             self.spawn(&mut cells, false);
         }
-        let (earlier, points) = (request["score"].as_i64().unwrap(), made.iter().sum::<i64>());
+        let earlier = request["score"].as_i64().unwrap();
+        let points = made.iter().sum::<i64>();
         let score = match bug {
             "last merge scored" => earlier + made.last().unwrap_or(&0),
             "half scored" => earlier + points / 2,
@@ -289,7 +296,7 @@ fn bugs_of_the_score_and_the_end_are_named() {
             ("over misses 1024s in a corner", "game_over_early", "", None),
             ("over wraps around", "game_over_late", "", None),
             ("over before the spawn", "game_over_late", "", None),
-            ("a loss hides a win", "end_state_mismatch", "not declared won", None),
+            ("a loss hides a win", "end_state_mismatch", "given as not won", None),
             ("all moves legal", "legal_moves_mismatch", "", None),
         ],
     );
@@ -298,7 +305,8 @@ fn bugs_of_the_score_and_the_end_are_named() {
 #[test]
 fn a_stated_limit_and_slides_alone_narrow_the_test_and_say_so() {
     let mut test = small();
-    (test.max_tile, test.slides_only) = (Tile::from_value(32768).ok(), true);
+    test.max_tile = Tile::from_value(32768).ok();
+    test.slides_only = true;
     let verdict = tested("four bits", test);
     assert_eq!(verdict.status(), Status::Valid, "{verdict}");
     assert_eq!(verdict.unchecked(), ["spawns and openings", "tiles above 32768"]);

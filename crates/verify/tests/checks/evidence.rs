@@ -5,11 +5,12 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use tileproof_core::{Direction, Game, Rules};
 use tileproof_verify::{Run, Status, Verifier};
 
-use crate::common::{Turn, codes, game_under, judge, judge_all, nested, notes, turns};
+use crate::common::{Turn, codes, game_under, judge, nested, notes, read_from, turns};
 
 fn log(game: usize, turns: &[Turn], more: impl Fn(&Turn) -> String) -> String {
     let line = |turn: &Turn| {
-        let (before, after) = (nested(&turn.before), nested(&turn.after));
+        let before = nested(&turn.before);
+        let after = nested(&turn.after);
         format!(
             "{{\"game\": {game}, \"board\": {before}, \"move\": \"{}\", \"next_board\": {after}{}}}\n",
             turn.direction,
@@ -47,7 +48,7 @@ fn the_order_of_games_changes_no_verdict() {
         let all =
             String::from_iter(games.iter().enumerate().map(|(game, turns)| log(game, turns, more)));
         let mut verdicts = Vec::from_iter(
-            judge_all(all).iter().map(|verdict| (verdict.score(), verdict.moves(), codes(verdict))),
+            read_from(all).iter().map(|verdict| (verdict.score(), verdict.moves(), codes(verdict))),
         );
         verdicts.sort();
         verdicts
@@ -67,10 +68,11 @@ fn an_engine_that_is_reset_with_one_seed_is_not_called_unfair() {
     let mut random = ChaCha8Rng::seed_from_u64(2048);
     for seed in 0..6_u64 {
         let mut episode = |number| {
-            let (mut game, mut turns) = (Game::new(Rules::default(), seed.into()), Vec::new());
+            let mut game = Game::new(Rules::default(), seed.into());
+            let mut turns = Vec::new();
             while !game.is_over() && turns.len() < 60 {
-                let (before, direction) =
-                    (*game.board(), Direction::ALL[random.next_u32() as usize % 4]);
+                let before = *game.board();
+                let direction = Direction::ALL[random.next_u32() as usize % 4];
                 if game.play(direction).is_ok() {
                     turns.push(Turn {
                         number: 0,
@@ -108,7 +110,7 @@ fn the_last_line_says_why_a_run_of_valid_games_fails() {
 
 #[test]
 fn common_bugs_of_the_score_are_named() {
-    let message = |log: String| judge_all(log).last().unwrap().problems()[0].message().to_owned();
+    let message = |log: String| read_from(log).last().unwrap().problems()[0].message().to_owned();
     let with_scores = |score: &dyn Fn(&Turn) -> u64| {
         log(1, &turns(1), |turn| scored(&Turn { score: score(turn), ..*turn }))
     };

@@ -11,7 +11,8 @@ use crate::{assert_valid, problems};
 /// Each lands in the last empty cell.
 fn game(fours: usize, spawns: usize, percent: u64) -> Replay {
     let rules = Rules::new(RuleSet::Classic, "5x5".parse().unwrap());
-    let (mut position, mut listed) = (Position::new(rules), Vec::new());
+    let mut position = Position::new(rules);
+    let mut listed = Vec::new();
     let mut replay = Replay::new(rules.with_four_percent(percent).unwrap(), Spawns::Unknown);
     for n in 0..spawns {
         if n >= 2 {

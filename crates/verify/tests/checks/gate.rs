@@ -28,7 +28,8 @@ fn a_gate_keeps_the_policy_gets_its_ids_and_vouches_for_the_seed() {
 
 #[test]
 fn a_ticket_for_other_rules_admits_those_and_not_the_usual_ones() {
-    let (keys, rules) = (Keys::new([1; 32]), Rules::new(RuleSet::Classic, "5x5".parse().unwrap()));
+    let keys = Keys::new([1; 32]);
+    let rules = Rules::new(RuleSet::Classic, "5x5".parse().unwrap());
     let ticket = Ticket::new("ada", rules, 1000, 60, [2; 32]).unwrap().with_seed(42.into());
     let judged = |more| {
         let mut replay: Replay = seeded("", more).parse().unwrap();

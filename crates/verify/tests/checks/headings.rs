@@ -2,10 +2,11 @@
 
 use tileproof_verify::Verdict;
 
-use crate::common::{Turn, codes, judge, judge_all, nested, turns};
+use crate::common::{Turn, codes, judge, nested, read_from, turns};
 
 fn step(game: u64, turn: &Turn) -> String {
-    let (before, after) = (nested(&turn.before), nested(&turn.after));
+    let before = nested(&turn.before);
+    let after = nested(&turn.after);
     let Turn { direction, score, over, .. } = turn;
     format!(
         r#"{{"game": {game}, "board": {before}, "move": "{direction}", "next_board": {after}, "score": {score}, "done": {over}}}"#
@@ -23,7 +24,7 @@ fn two_games(around: impl Fn(u64, u64) -> [String; 2]) -> String {
 }
 
 fn all_codes(log: &str) -> Vec<String> {
-    judge_all(log).iter().map(|verdict| codes(verdict).join(" ")).collect()
+    read_from(log).iter().map(|verdict| codes(verdict).join(" ")).collect()
 }
 
 fn lists(verdict: &Verdict, field: &str) -> bool {
@@ -36,7 +37,7 @@ fn a_heading_is_no_claim_about_the_game_before_it() {
     assert_eq!(all_codes(&opening), ["", ""]);
     let own = |game, score| [format!(r#"{{"game": {game}, "score": {score}}}"#), String::new()];
     assert_eq!(all_codes(&two_games(own)), ["", ""]);
-    assert!(lists(&judge_all(two_games(own))[0], "score"));
+    assert!(lists(&read_from(two_games(own))[0], "score"));
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn a_summary_is_unchecked_and_a_closing_line_is_checked() {
         |added| two_games(|_, score| [String::new(), format!(r#"{{"score": {}}}"#, score + added)]);
     let summed = closed(0) + "{\"games\": 2, \"score\": 77776}\n";
     assert_eq!(all_codes(&summed), ["", ""]);
-    assert!(lists(&judge_all(&summed)[1], "score"));
+    assert!(lists(&read_from(&summed)[1], "score"));
     assert_eq!(all_codes(&closed(4)), ["score_mismatch", "score_mismatch"]);
 }
 
@@ -80,6 +81,6 @@ fn a_board_with_points_under_the_same_id_is_no_new_game() {
     let rest =
         turns.windows(2).map(|two| row(nested(&two[1].before), two[1].direction, two[0].score));
     let first = row(nested(&turns[0].before).replacen('0', "512", 1), turns[0].direction, 0);
-    let verdicts = judge_all(first + &String::from_iter(rest));
+    let verdicts = read_from(first + &String::from_iter(rest));
     assert!(verdicts.len() == 1 && !verdicts[0].is_valid(), "{verdicts:?}");
 }

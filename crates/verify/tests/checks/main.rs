@@ -60,7 +60,8 @@ fn listed(moves: &str, spawns: &str, more: &str) -> String {
 
 /// A line of a step log, with `more` fields.
 fn step(before: &str, direction: &str, after: &str, more: &str) -> String {
-    let (before, after) = (nested(&board(before)), nested(&board(after)));
+    let before = nested(&board(before));
+    let after = nested(&board(after));
     format!("{{\"board\": {before}, \"move\": \"{direction}\", \"next_board\": {after}{more}}}\n")
 }
 

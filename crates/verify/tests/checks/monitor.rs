@@ -102,7 +102,8 @@ fn under_strict_a_reset_must_give_an_opening() {
         let mut monitor = monitor(settings);
         assert!(monitor.reset(0, game[0].before.exponents()).is_ok());
         for turn in &game {
-            let (action, board) = (turn.direction as i64, turn.after.exponents());
+            let action = turn.direction as i64;
+            let board = turn.after.exponents();
             let step =
                 Transition { action, board, reward: 0.0, terminated: turn.over, truncated: false };
             assert!(monitor.step(0, step).is_ok());

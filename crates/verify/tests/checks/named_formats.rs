@@ -1,7 +1,7 @@
 //! Other programs' formats.
 
 use crate::common::writers::{oispa_v1, rpl1, tcg, verse_new, verse_old};
-use crate::common::{board, codes, flat, game_under, judge, judge_all, notes, turns};
+use crate::common::{board, codes, flat, game_under, judge, notes, read_from, turns};
 use tileproof_core::{Direction, RuleSet, Rules};
 use tileproof_logs::{ReadOptions, Reader};
 use tileproof_verify::{Evidence, Verdict, Verifier};
@@ -119,7 +119,7 @@ fn an_unmarked_break_is_found_between_frames_and_any_other_loss_of_tiles_is_a_fa
     );
     cleared.set(cleared.tiles().map(|found| found.cell).last().unwrap(), None);
     assert_eq!(
-        judge_all(going_on(cleared))[0].problems()[0].move_number(),
+        read_from(going_on(cleared))[0].problems()[0].move_number(),
         Some(last.number as u64)
     );
 }

@@ -23,7 +23,7 @@ impl Read for Trickle<'_> {
 
 fn judged(rest: &[u8], most_bytes: usize) -> Vec<Verdict> {
     let reader = Reader::new(Trickle { rest, most_bytes }, "pipe", &ReadOptions::default());
-    Vec::from_iter(Run::default().judge_all(reader, "pipe"))
+    Vec::from_iter(Run::default().read_from(reader, "pipe"))
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn each_setting_changes_its_own_field() {
         numbering=left,down,right,up board_timing=after board_field=a move_field=a score_field=a \
         reward_field=a done_field=a next_board_field=a legal_moves_field=a layout=columns order=newest-first";
     for setting in values.split(' ') {
-        let (name, fields) = (setting.split('=').next().unwrap(), format!("{:?}", policy(setting)));
+        let name = setting.split('=').next().unwrap();
+        let fields = format!("{:?}", policy(setting));
         assert!(fields.contains(&format!(" {name}: Some")) && fields.matches("Some").count() == 1);
     }
     assert_eq!(policy("Reading.From=json").read_options().reading.format, "json".parse().ok());

@@ -1,7 +1,7 @@
 //! Whatever is corrupted in a column that a log is judged by, the log is not valid.
 
 use crate::common::{
-    Turn, codes, flat, game_under, judge, judge_all, judge_under, nested, policy, rows, turns,
+    Turn, codes, flat, game_under, judge, judge_under, nested, policy, read_from, rows, turns,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -251,7 +251,7 @@ fn an_honest_log_of_any_length_is_valid() {
     for &shape in SHAPES {
         for (seed, length) in (0..).zip((1..=12).cycle().take(36).chain([usize::MAX; 2])) {
             let game = turns(seed);
-            let verdicts = judge_all(write(shape, &game[..length.min(game.len())], |_, _| None));
+            let verdicts = read_from(write(shape, &game[..length.min(game.len())], |_, _| None));
             if verdicts.len() != 1 || !verdicts[0].is_valid() || !verdicts[0].unchecked().is_empty()
             {
                 refused.push(format!("{}, seed {seed}, {length} moves: {}", shape.0, verdicts[0]));
@@ -267,13 +267,13 @@ fn the_explained_reading_gives_the_same_verdicts_as_a_policy() {
         let log = write(shape, &turns(3), |column, turn| {
             (column == Score && turn.number == 9).then_some(WrongValue)
         });
-        let (mut options, (sender, explanations)) =
-            (ReadOptions::default(), std::sync::mpsc::channel());
+        let mut options = ReadOptions::default();
+        let (sender, explanations) = std::sync::mpsc::channel();
         options.explanations = Some(sender);
         Reader::new(log.as_bytes(), "log", &options).count();
         let explanation = explanations.try_recv().unwrap();
         let pinned = Policy::from_toml(explanation.as_bytes()).unwrap();
-        assert_eq!(judge_under(pinned, &log), judge_all(&log), "{}\n{explanation}", shape.0);
+        assert_eq!(judge_under(pinned, &log), read_from(&log), "{}\n{explanation}", shape.0);
     }
 }
 
@@ -284,7 +284,7 @@ fn a_file_cut_anywhere_blames_no_engine() {
     {
         let log = write(shape, &turns(4)[..20], |_, _| None);
         for cut in (log.len() - 250..log.len() - 1).step_by(3) {
-            let verdicts = judge_all(&log[..cut]);
+            let verdicts = read_from(&log[..cut]);
             let blamed = verdicts.iter().find(|verdict| verdict.status() == Status::Invalid);
             assert!(
                 blamed.is_none(),
@@ -303,7 +303,8 @@ fn thousands_of_environments_are_told_apart_with_or_without_an_id() {
     let opening = |seed: usize| {
         let mut game = tileproof_core::Game::new(Rules::default(), (seed as u64).into());
         [(); 2].map(|()| {
-            let (before, direction) = (*game.board(), game.legal_moves().iter().next().unwrap());
+            let before = *game.board();
+            let direction = game.legal_moves().iter().next().unwrap();
             game.play(direction).unwrap();
             format!("{},{direction},{}", flat(&before, " "), flat(game.board(), " "))
         })
@@ -315,7 +316,7 @@ fn thousands_of_environments_are_told_apart_with_or_without_an_id() {
             let env_cell = if id.is_empty() { String::new() } else { env.to_string() };
             log += &format!("{env_cell},{}\n", games[env][step]);
         }
-        let verdicts = judge_all(log);
+        let verdicts = read_from(log);
         assert_eq!(verdicts.len(), environments, "{id:?}: {}", verdicts[0]);
         assert!(verdicts.iter().all(|verdict| verdict.is_valid() && verdict.moves() == Some(2)));
     }
@@ -359,14 +360,16 @@ fn one_score_that_is_the_sum_of_the_tiles_is_no_pattern() {
 #[test]
 fn spawns_that_chance_does_not_give_are_a_problem_unless_allowed() {
     let play = |pick: fn(&Board, &Board, usize) -> usize, seed| {
-        let (mut board, mut log) = (game_under(Rules::default(), seed).1[0].before, String::new());
+        let mut board = game_under(Rules::default(), seed).1[0].before;
+        let mut log = String::new();
         for number in 0..150 {
             let Some(direction) =
                 board.legal_moves().iter().nth(number % board.legal_moves().iter().count().max(1))
             else {
                 break;
             };
-            let (before, mut after) = (board, board.slide(direction).board);
+            let before = board;
+            let mut after = board.slide(direction).board;
             let cell =
                 after.empty_cells().nth(pick(&before, &after, number * 7919 % 1009)).unwrap();
             after.set(cell, Some(if number % 10 == 3 { Tile::FOUR } else { Tile::TWO }));

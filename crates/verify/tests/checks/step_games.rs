@@ -4,7 +4,7 @@ use tileproof_core::{Board, RuleSet, Rules};
 use tileproof_logs::Reader;
 use tileproof_verify::{Policy, Verdict, Verifier};
 
-use crate::common::{Turn, codes, game_under, judge, judge_all, nested, turns, validity};
+use crate::common::{Turn, codes, game_under, judge, nested, read_from, turns, validity};
 
 fn row(board: &Board, action: impl std::fmt::Display, more: &str) -> String {
     format!("{{\"board\": {}, \"move\": \"{action}\"{more}}}\n", nested(board))
@@ -22,14 +22,15 @@ fn plain(turns: &[Turn]) -> String {
 #[test]
 fn another_size_begins_another_game() {
     let small = game_under(Rules::new(RuleSet::Classic, "3x3".parse().unwrap()), 1).1;
-    let verdicts = judge_all(plain(&turns(1)[..40]) + &plain(&small));
+    let verdicts = read_from(plain(&turns(1)[..40]) + &plain(&small));
     assert!(verdicts.iter().all(Verdict::is_valid), "{}", verdicts[0]);
     assert_eq!(verdicts[1].rules().unwrap().size(), small[0].before.size());
 }
 
 #[test]
 fn a_board_that_loses_its_tiles_is_a_fault_unless_a_new_game_explains_it() {
-    let (first, second) = (turns(1), turns(2));
+    let first = turns(1);
+    let second = turns(2);
     assert_eq!(validity(plain(&first[..60]) + &plain(&second)), [true, true]);
     assert_eq!(validity(plain(&first[..60]) + &plain(&second[30..])), [false]);
 }

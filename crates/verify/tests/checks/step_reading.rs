@@ -2,14 +2,15 @@
 
 use crate::common;
 use crate::common::{
-    Turn, board, codes, game_under, judge, judge_all, judge_under, nested, notes, policy, turns,
+    Turn, board, codes, game_under, judge, judge_under, nested, notes, policy, read_from, turns,
 };
 use tileproof_core::{Direction, RuleSet, Rules, Size};
 use tileproof_verify::{Status, Verdict};
 
 /// A transition with `more` fields.
 fn step(turn: &Turn, more: &str) -> String {
-    let (before, after) = (nested(&turn.before), nested(&turn.after));
+    let before = nested(&turn.before);
+    let after = nested(&turn.after);
     format!(
         "{{\"state\": {before}, \"action\": {}, \"next_state\": {after}{more}}}\n",
         turn.direction as u8
@@ -97,11 +98,11 @@ fn truncation_is_a_boundary() {
         let log: String = (1..=3)
             .map(|seed| steps(&turns(seed)[..60], |t| format!(", \"{flag}\": {}", t.number == 60)))
             .collect();
-        assert_valid(&judge_all(log), &[60; 3]);
+        assert_valid(&read_from(log), &[60; 3]);
     }
     let unflagged: String =
         (1..=3).map(|seed| steps(&turns(seed)[..60], |_| String::new())).collect();
-    assert_valid(&judge_all(unflagged), &[60; 3]);
+    assert_valid(&read_from(unflagged), &[60; 3]);
 }
 
 #[test]
@@ -109,15 +110,16 @@ fn auto_reset_is_a_boundary() {
     let games = [turns(1), turns(2)];
     let lengths = games.each_ref().map(Vec::len);
     let done = |turn: &Turn| format!(", \"done\": {}", turn.over);
-    let (last, opening) = (*games[0].last().unwrap(), games[1][0].before);
+    let last = *games[0].last().unwrap();
+    let opening = games[1][0].before;
 
     let mut same_step = games.concat();
     same_step[lengths[0] - 1].after = opening;
-    assert_valid(&judge_all(steps(&same_step, done)), &lengths);
+    assert_valid(&read_from(steps(&same_step, done)), &lengths);
 
     let mut next_step = games.concat();
     next_step.insert(lengths[0], Turn { before: last.after, after: opening, over: false, ..last });
-    assert_valid(&judge_all(steps(&next_step, done)), &lengths);
+    assert_valid(&read_from(steps(&next_step, done)), &lengths);
 
     let observed = |turn: &Turn| {
         format!(
@@ -130,7 +132,7 @@ fn auto_reset_is_a_boundary() {
     let reset = format!("{{\"obs\": {}}}\n", nested(&games[0][0].before));
     for log in [same_step, next_step] {
         assert_valid(
-            &judge_all(reset.clone() + &log.iter().map(observed).collect::<String>()),
+            &read_from(reset.clone() + &log.iter().map(observed).collect::<String>()),
             &lengths,
         );
     }
@@ -138,10 +140,8 @@ fn auto_reset_is_a_boundary() {
 
 #[test]
 fn done_may_mean_a_win() {
-    let (before, after) = (
-        board("1024 1024 4 2 / . . . 2 / . . . . / . . . ."),
-        board("2048 4 2 . / 2 . . . / . . 2 . / . . . ."),
-    );
+    let before = board("1024 1024 4 2 / . . . 2 / . . . . / . . . .");
+    let after = board("2048 4 2 . / 2 . . . / . . 2 . / . . . .");
     let verdict = judge(step(
         &Turn { before, after, direction: Direction::Left, ..turns(1)[0] },
         ", \"terminated\": true",
@@ -158,7 +158,7 @@ fn parallel_games_are_told_apart_by_an_id_or_by_their_turn() {
             .flat_map(|at| (0..3).map(move |env| (at, env)))
             .map(|(at, env)| step(&games[env][at], &field(env)))
             .collect();
-        assert_valid(&judge_all(log), &[80; 3]);
+        assert_valid(&read_from(log), &[80; 3]);
     }
     let batch = |at: usize| {
         let all =
@@ -169,7 +169,7 @@ fn parallel_games_are_told_apart_by_an_id_or_by_their_turn() {
             all(|t| (t.direction as u8).to_string())
         )
     };
-    assert_valid(&judge_all((0..80).map(batch).collect::<String>()), &[80; 3]);
+    assert_valid(&read_from((0..80).map(batch).collect::<String>()), &[80; 3]);
 }
 
 #[test]
@@ -296,7 +296,7 @@ fn a_cut_line_is_reported_and_hides_no_steps() {
         + "{\"state\": [[2, 0\n"
         + &steps(&turns(1)[41..60], |_| String::new());
     let statuses =
-        Vec::from_iter(judge_all(log).iter().map(|verdict| (verdict.status(), verdict.moves())));
+        Vec::from_iter(read_from(log).iter().map(|verdict| (verdict.status(), verdict.moves())));
     assert_eq!(
         statuses,
         [(Status::Valid, Some(40)), (Status::Unreadable, None), (Status::Valid, Some(19))]
@@ -349,7 +349,8 @@ fn a_step_log_has_the_id_of_its_spawns_and_moves() {
 #[test]
 fn a_claim_is_checked_wherever_and_however_it_is_stated() {
     let game = &turns(1)[..60];
-    let (score, tile) = (game[59].score, game[59].after.max_tile().unwrap().value());
+    let score = game[59].score;
+    let tile = game[59].after.max_tile().unwrap().value();
     let screens: String = game
         .iter()
         .map(|t| {
@@ -389,7 +390,7 @@ fn a_board_between_its_slide_and_its_spawn_is_no_step() {
         .iter()
         .map(|turn| format!("{}New tile\n{}\n", slid(turn), nested(&turn.after)))
         .collect();
-    assert_valid(&judge_all(format!("{}\n{both}", nested(&game[0].before))), &[game.len()]);
+    assert_valid(&read_from(format!("{}\n{both}", nested(&game[0].before))), &[game.len()]);
     assert_eq!(codes(&judge(game.iter().map(slid).collect::<String>())), ["unsupported"]);
 }
 

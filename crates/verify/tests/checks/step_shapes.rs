@@ -1,7 +1,7 @@
 //! The same games, logged in the many shapes that programs give them, get the same verdicts.
 
 use crate::common;
-use crate::common::{Turn, flat, game_under, judge_all, nested, rows, turns};
+use crate::common::{Turn, flat, game_under, nested, read_from, rows, turns};
 use tileproof_core::{Board, Direction, RuleSet, Rules};
 
 /// A shape's name, whether it shows a score, and its text for one game.
@@ -147,7 +147,8 @@ const JSON: &[Shape] = &[
             Vec::from_iter(turns.iter().map(|t| format!("\"{}\": {}", t.number, cell(t))))
                 .join(", ")
         };
-        let (before, after) = (column(|t| nested(&t.before)), column(|t| nested(&t.after)));
+        let before = column(|t| nested(&t.before));
+        let after = column(|t| nested(&t.after));
         format!(
             "{{\"board\": {{{before}}}, \"next\": {{{after}}}, \"score\": {{{}}}}}\n",
             column(|t| t.score.to_string())
@@ -164,10 +165,8 @@ const JSON: &[Shape] = &[
                 )
             )
         };
-        let (moves, later) = (
-            String::from_iter(turns.iter().map(|t| t.direction.letter())),
-            list(turns, |t| flags(&t.after)),
-        );
+        let moves = String::from_iter(turns.iter().map(|t| t.direction.letter()));
+        let later = list(turns, |t| flags(&t.after));
         format!(
             "{{\"moves\": \"{moves}\", \"obs\": [{}, {}}}\n",
             flags(&turns[0].before),
@@ -473,7 +472,7 @@ fn misreadings(shapes: &[Shape], games: &[Vec<Turn>]) -> Vec<String> {
     let misread = shapes.iter().filter_map(|(name, has_score, write)| {
         let log: String =
             games.iter().enumerate().map(|(index, turns)| write(index + 1, turns)).collect();
-        let verdicts = judge_all(&log);
+        let verdicts = read_from(&log);
         let is_right = verdicts.len() == games.len()
             && verdicts.iter().zip(games).all(|(verdict, turns)| {
                 verdict.is_valid()
@@ -515,7 +514,7 @@ fn a_game_of_any_length_is_valid_in_every_shape() {
             let mut game = turns(seed);
             game.truncate(length);
             let log = write(1, &game).replace("Game over!", "").replace("GAME OVER", "");
-            let verdicts = judge_all(log);
+            let verdicts = read_from(log);
             if verdicts.len() != 1 || !verdicts[0].is_valid() {
                 refused.push(format!("{name}, seed {seed}, {length} moves: {}", verdicts[0]));
             }
@@ -541,7 +540,7 @@ fn one_wrong_cell_is_found_in_every_shape() {
     game[40].after.set(cell, Some(tileproof_core::Tile::WINNING));
     game[41].before = game[40].after;
     for (name, _, write) in [JSON, TABLES, COMPACT, TEXTS].concat() {
-        let verdicts = judge_all(write(1, &game));
+        let verdicts = read_from(write(1, &game));
         let first = verdicts[0].problems().first().and_then(|problem| problem.move_number());
         assert_eq!((verdicts.len(), first), (1, Some(41)), "{name}");
     }
@@ -554,7 +553,7 @@ fn one_wrong_score_is_found_in_every_shape_that_has_scores() {
     for (name, _, write) in
         [JSON, TABLES, COMPACT, TEXTS].concat().into_iter().filter(|(_, has_score, _)| *has_score)
     {
-        let verdicts = judge_all(write(1, &game));
+        let verdicts = read_from(write(1, &game));
         assert!(common::codes(&verdicts[0]).contains(&"score_mismatch"), "{name}");
     }
 }
@@ -564,8 +563,9 @@ fn one_wrong_direction_is_found_in_every_shape_that_has_moves() {
     let mut game = turns(8);
     game[33].direction = game[33].direction.transposed();
     for (name, _, write) in [JSON, TABLES, COMPACT, TEXTS].concat() {
-        let (log, honest) = (write(1, &game), write(1, &turns(8)));
-        assert_eq!(judge_all(&log)[0].is_valid(), log == honest, "{name}");
+        let log = write(1, &game);
+        let honest = write(1, &turns(8));
+        assert_eq!(read_from(&log)[0].is_valid(), log == honest, "{name}");
     }
 }
 
@@ -583,7 +583,7 @@ fn a_score_beside_packed_boards_is_no_board_and_a_running_one_is_not_final() {
     });
     let codes_with = |closing: String| {
         Vec::from_iter(
-            judge_all(steps.clone() + &closing)
+            read_from(steps.clone() + &closing)
                 .iter()
                 .map(|verdict| common::codes(verdict).join(" ")),
         )

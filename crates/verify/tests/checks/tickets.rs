@@ -155,7 +155,8 @@ fn a_receipt_fixes_the_time_for_one_game_on_one_ticket() {
     let stamped = |ticket_id, time| {
         changed(ticketed(), |r| r.receipt = Some(keys().ticket_receipt(ticket_id, id(r), time)))
     };
-    let (own, much_later) = (ticket(), NOW * 2);
+    let own = ticket();
+    let much_later = NOW * 2;
     assert_eq!(codes(at(much_later), &stamped(own.id(), NOW + 59)), "");
     assert_eq!(codes(at(NOW), &stamped(own.id(), NOW + 60)), "ticket_expired");
     assert_eq!(codes(at(much_later), &stamped("another", NOW)), "receipt_forged");
@@ -223,7 +224,8 @@ fn a_game_is_refereed_only_once_its_signature_is_checked() {
 
 #[test]
 fn after_a_rotation_the_new_key_signs_and_both_check() {
-    let (old, new) = (keys().reveal_newest(), Keys::new([9; 32]).reveal_newest());
+    let old = keys().reveal_newest();
+    let new = Keys::new([9; 32]).reveal_newest();
     let both: Keys =
         format!("\u{feff}# new\r\n\r\n {} \r\n\"{old}\" # old\r\n", new.to_uppercase())
             .parse()
@@ -262,10 +264,11 @@ fn a_ticket_that_could_not_be_used_is_not_made() {
 #[test]
 fn a_ticket_counts_once_in_a_run_and_across_merged_runs() {
     let blank = Run::new(Verifier::default().with_gate(Gate::new(keys()))).received_at(NOW);
-    let (mut one, mut other) = (blank.clone(), blank);
+    let mut one = blank.clone();
+    let mut other = blank;
     assert!(one.verify(&ticketed()).is_valid() && other.verify(&ticketed()).is_valid());
     let again = one.clone().verify(&ticketed());
-    assert_eq!((again.is_valid(), again.id(), again.is_disowned()), (false, None, true));
+    assert_eq!((again.is_valid(), again.id(), again.has_failed_signature()), (false, None, true));
 
     one.merge(other);
     let restored = Run::restore(Verifier::default(), &one.save().unwrap()).unwrap();
@@ -288,5 +291,5 @@ fn without_a_key_a_receipt_is_read_and_its_signature_is_named_as_unchecked() {
 #[test]
 fn a_signed_game_that_is_invalid_is_not_put_down_to_its_player() {
     let forged = changed(refereed(false), |replay| replay.claims.score = Some(4000));
-    assert!(verdict(public(), &forged).is_disowned());
+    assert!(verdict(public(), &forged).has_failed_signature());
 }

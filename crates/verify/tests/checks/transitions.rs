@@ -48,7 +48,8 @@ fn a_buffer_is_no_submission() {
 #[test]
 fn the_explained_reading_keeps_the_switch_and_the_numbering() {
     let line = |turn: &Turn| {
-        let (before, after) = (nested(&turn.before), nested(&turn.after));
+        let before = nested(&turn.before);
+        let after = nested(&turn.after);
         let action = (turn.direction as u8 + 1) % 4;
         format!("{{\"obs\": {before}, \"action\": {action}, \"next_obs\": {after}}}\n")
     };

@@ -50,7 +50,8 @@ fn a_repeated_fault_is_one_problem_with_a_count() {
 #[test]
 fn a_verdict_writes_the_json_that_it_serializes_as() {
     for log in [seeded("DLDR", r#", "player": "\"Zoë\"\n", "score": 4"#), seeded("?", "")] {
-        let (verdict, mut written) = (judge(log), Vec::new());
+        let verdict = judge(log);
+        let mut written = Vec::new();
         verdict.write_json(&mut written).unwrap();
         assert_eq!(String::from_utf8(written).unwrap(), serde_json::to_string(&verdict).unwrap());
     }

@@ -58,7 +58,8 @@ fn a_faulty_step_is_in_the_history_only_if_tiles_slid() {
         ("16 8 . / . . .", "2 16 8 / . . .", "wrong_direction", true),
     ] {
         let log = step(before, "left", after, "");
-        let (verdict, history) = (judge(&log), History::of(&crate::common::read(&log)).unwrap());
+        let verdict = judge(&log);
+        let history = History::of(&crate::common::read(&log)).unwrap();
         assert_eq!((codes(&verdict), verdict.moves()), (vec![code], Some(0)));
         assert_eq!(verdict.board(), Some(&board(after)));
         let steps = Vec::from_iter(history.steps().map(|step| (step.is_faulty, step.after)));

@@ -5,7 +5,9 @@ use std::io::Write;
 
 use anyhow::ensure;
 use tileproof_analysis::Luck;
-use tileproof_analysis::audit::{Audited, Conclusion, Escapes, Exhibit, MOST_LISTED, allowing_for};
+use tileproof_analysis::audit::{
+    AuditedGame, Conclusion, Escapes, Exhibit, MOST_LISTED, allowing_for,
+};
 use tileproof_render::Diagram;
 
 use super::text::{self, chance};
@@ -31,7 +33,7 @@ What else could cause a flag
   - Someone else handing in games under this name, unless tickets or signatures were checked.";
 
 #[derive(Default)]
-pub(super) struct Dossier<'a> {
+pub(super) struct PlayerReport<'a> {
     player: &'a str,
     games: usize,
     /// The games under this name that failed a check of their ticket or signature.
@@ -42,17 +44,17 @@ pub(super) struct Dossier<'a> {
     drawn: Vec<(f64, String)>,
 }
 
-impl<'a> Dossier<'a> {
+impl<'a> PlayerReport<'a> {
     pub(super) fn new(player: &'a str) -> Self {
         Self { player, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, game: &Audited) {
+    pub(super) fn add(&mut self, game: &AuditedGame) {
         let verdict = &game.verdict;
         if verdict.player() != Some(self.player) {
             return;
         }
-        if verdict.is_disowned() {
+        if verdict.has_failed_signature() {
             self.disowned += 1;
             return;
         }
@@ -90,7 +92,8 @@ impl<'a> Dossier<'a> {
             )?;
         }
         if let Some((p, _)) = self.drawn.first().filter(|_| conclusion.tested > 1) {
-            let (tested, allowed) = (conclusion.tested, allowing_for(conclusion.tested, *p));
+            let tested = conclusion.tested;
+            let allowed = allowing_for(conclusion.tested, *p);
             writeln!(
                 out,
                 "  As the best of all {tested} games tested, the luckiest has p = {}.",
@@ -127,7 +130,7 @@ impl<'a> Dossier<'a> {
     }
 }
 
-fn describe(game: &Audited) -> String {
+fn describe(game: &AuditedGame) -> String {
     let verdict = &game.verdict;
     let mut parts = vec![verdict.status().to_string()];
     // A problem's message may quote another name.
@@ -147,7 +150,8 @@ fn describe(game: &Audited) -> String {
 
 fn draw(number: usize, exhibit: &Exhibit, luck: &Luck) -> String {
     let panels = exhibit.key_steps.iter().map(text::key_panel);
-    let (boards, p) = (Diagram::new(panels).columns(3).ascii(), chance(luck.p()));
+    let boards = Diagram::new(panels).columns(3).ascii();
+    let p = chance(luck.p());
     format!(
         "The boards that weighed most in game {number} (p = {p}), with * on the new tile\n{boards}"
     )

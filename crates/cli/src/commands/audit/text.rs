@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use tileproof_analysis::Luck;
-use tileproof_analysis::audit::{Audited, Conclusion, PoolResult, Trigger, allowing_for};
+use tileproof_analysis::audit::{AuditedGame, Conclusion, PoolResult, Trigger, allowing_for};
 use tileproof_render::Panel;
 use tileproof_verify::{Run, Step};
 
@@ -32,7 +32,7 @@ pub(super) fn chance(p: f64) -> String {
     }
 }
 
-pub(super) fn write_game(out: &mut impl Write, game: &Audited) -> io::Result<()> {
+pub(super) fn write_game(out: &mut impl Write, game: &AuditedGame) -> io::Result<()> {
     writeln!(out, "{:#}", game.verdict)?;
     if let Some(luck) = &game.luck {
         write!(out, "  luck: {}", styled(luck))?;
@@ -127,7 +127,8 @@ pub(super) fn write_conclusion(
     writeln!(out, "copies and times: {}", signal_counts(conclusion))?;
     for engine in &conclusion.engines {
         let found = &engine.fairness;
-        let (spawns, games) = (counted(found.spawns, "spawn"), counted(found.games, "game"));
+        let spawns = counted(found.spawns, "spawn");
+        let games = counted(found.games, "game");
         writeln!(out, "engine ({}): {spawns} in {games}", engine.engine)?;
         writeln!(out, "  4s: p = {}, {}", chance(found.fours.p), found.fours)?;
         writeln!(out, "  cells: p = {}, {}", chance(found.cells.p), found.cells)?;

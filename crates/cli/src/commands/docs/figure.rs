@@ -47,12 +47,12 @@ impl Picture {
 }
 
 /// Draws markers, and keeps what they share.
-pub(super) struct Artist {
+pub(super) struct MarkerDrawer {
     parser: clap::Command,
     games: FilmCache,
 }
 
-impl Artist {
+impl MarkerDrawer {
     pub(super) fn new() -> Self {
         Self { parser: MarkerArgs::command(), games: FilmCache::default() }
     }

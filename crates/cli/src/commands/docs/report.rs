@@ -23,7 +23,7 @@ const PENDING_BYTES: usize = 1 << 16;
 const PLAIN: Style = Style::new();
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(super) struct DocsReport {
     check: bool,
     strict: bool,
     /// Lines for standard output that have not been written yet.
@@ -39,7 +39,7 @@ pub(super) struct Report {
     errors: usize,
 }
 
-impl Report {
+impl DocsReport {
     pub(super) fn new(check: bool, strict: bool) -> Self {
         Self { check, strict, ..Self::default() }
     }
@@ -58,7 +58,8 @@ impl Report {
             match &typed.outcome {
                 Outcome::Right => self.typed += 1,
                 Outcome::Wrong { before, direction, found, expected } => {
-                    (self.typed, self.wrong) = (self.typed + 1, self.wrong + 1);
+                    self.typed += 1;
+                    self.wrong += 1;
                     let gives = format!("{direction} on `{before}` gives `{expected}`");
                     self.line(BAD, format_args!("{place}: wrong: {gives}, not `{found}`"));
                     let right = Panel::new(*expected).title(direction.name());
@@ -72,7 +73,8 @@ impl Report {
                     self.line(style, format_args!("{place}: not checked: {why}"));
                 }
                 Outcome::Skipped => {
-                    (self.unchecked, self.skipped) = (self.unchecked + 1, self.skipped + 1);
+                    self.unchecked += 1;
+                    self.skipped += 1;
                     let why = "a `skip` marker stands before it";
                     self.line(PLAIN, format_args!("{place}: not checked: {why}"));
                 }
@@ -134,7 +136,8 @@ impl Report {
             self.line(PLAIN, format_args!("{}: unused: {why}", picture.display()));
         }
         let Self { check, pages, marked, typed, wrong, unchecked, changed, errors, .. } = self;
-        let (pages, files) = (counted(pages, "page"), counted(changed, "file"));
+        let pages = counted(pages, "page");
+        let files = counted(changed, "file");
         let state = if check { "stale" } else { "written" };
         let diagrams = counted(marked + typed, "diagram");
         self.line(
@@ -154,7 +157,7 @@ impl Report {
         }
         self.flush()?;
         if errors > 0 {
-            return Ok(crate::report::TROUBLE.into());
+            return Ok(crate::report::ERROR_STATUS.into());
         }
         let lacks_checks = self.strict && unchecked > self.skipped;
         ensure!(

@@ -40,7 +40,8 @@ impl Tree {
             let cause = error.into_io_error().unwrap_or(io::Error::other("a loop of links"));
             anyhow::Error::from(cause).context(path)
         })?;
-        let (path, is_given) = (entry.path(), entry.depth() == 0);
+        let path = entry.path();
+        let is_given = entry.depth() == 0;
         let is_file = entry.file_type().is_file();
         let shown = path.strip_prefix(".").unwrap_or(path).to_owned();
         if is_given && path.is_dir() {

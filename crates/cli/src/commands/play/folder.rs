@@ -12,7 +12,7 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::History;
 
 use crate::atomic_file::{AtomicFile, Lock};
-use crate::guard::{Content, ForceArg};
+use crate::guard::{ForceArg, OutputKind};
 use crate::terminal::{self, Printable};
 use crate::writing::{create_folder, names_binary};
 
@@ -22,13 +22,13 @@ const BEST_SCORES: &str = "best.json";
 const MOST_SCORE_BYTES: usize = 1 << 20;
 
 /// How each new game begins.
-pub(super) struct Start {
+pub(super) struct NewGameSettings {
     pub rules: Rules,
     pub seed: Option<Seed>,
     pub player: Option<String>,
 }
 
-impl Start {
+impl NewGameSettings {
     pub(super) fn like(session: &Session) -> Self {
         Self { rules: session.game().rules(), seed: None, player: session.replay().player }
     }
@@ -42,9 +42,9 @@ impl Start {
     }
 }
 
-pub(super) struct Folder {
+pub(super) struct GameFolder {
     home: PathBuf,
-    start: Start,
+    start: NewGameSettings,
     /// The name after which games are numbered, if the user gave one.
     output: Option<PathBuf>,
     /// The file of the game in play, once it has one.
@@ -61,12 +61,12 @@ pub(super) struct Folder {
     best_score_error: Option<anyhow::Error>,
 }
 
-impl Folder {
+impl GameFolder {
     pub(super) fn open(
         home: PathBuf,
         output: Option<PathBuf>,
         force: ForceArg,
-        start: Start,
+        start: NewGameSettings,
     ) -> Self {
         let file = output.clone();
         let mut folder = Self {
@@ -89,7 +89,8 @@ impl Folder {
     pub(super) fn continue_from(&mut self, session: &Session, file: Option<(PathBuf, Vec<u8>)>) {
         self.entries_kept = session.replay().events.len();
         if let Some((file, bytes)) = file {
-            (self.file, self.file_bytes) = (Some(file), Some(bytes));
+            self.file = Some(file);
+            self.file_bytes = Some(bytes);
         }
     }
 
@@ -123,7 +124,7 @@ impl Folder {
         if std::mem::replace(stored, self.best_score) < self.best_score {
             AtomicFile::replace(
                 &path,
-                Content::Update,
+                OutputKind::Update,
                 serde_json::to_string_pretty(&scores)? + "\n",
             )?;
         }
@@ -168,7 +169,7 @@ impl Folder {
         } else {
             (session.replay().to_json()? + "\n").into()
         };
-        if let Err(error) = AtomicFile::replace(&file, Content::Update, &bytes) {
+        if let Err(error) = AtomicFile::replace(&file, OutputKind::Update, &bytes) {
             if file.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() == 0) {
                 fs::remove_file(&file)?;
             }
@@ -178,7 +179,9 @@ impl Folder {
         if self.news.last() != Some(&news) {
             self.news.push(news);
         }
-        (self.file, self.file_bytes, self.entries_kept) = (Some(file), Some(bytes), entries);
+        self.file = Some(file);
+        self.file_bytes = Some(bytes);
+        self.entries_kept = entries;
         self.best_score_error = self.raise_best_score(session.best_score()).err();
         Ok(())
     }
@@ -199,7 +202,7 @@ impl Folder {
             None if self.force.force => {}
             None if found.len() < most => {
                 let earlier = self.reserve_file()?;
-                AtomicFile::replace(&earlier, Content::Update, found)?;
+                AtomicFile::replace(&earlier, OutputKind::Update, found)?;
                 self.news.push(format!(
                     "kept the earlier {} as {}",
                     file.display(),
@@ -225,7 +228,7 @@ fn lock_or_create(path: &Path) -> io::Result<Lock> {
     Lock::wait_for(path)
 }
 
-impl Store for Folder {
+impl Store for GameFolder {
     fn best_score(&self) -> u64 {
         self.best_score
     }
@@ -238,7 +241,9 @@ impl Store for Folder {
         let next = self.start.session().map_err(io::Error::other)?;
         if !session.replay().events.is_empty() || self.file_bytes.is_some() {
             self.save(session)?;
-            (self.file, self.file_bytes, self.entries_kept) = (None, None, 0);
+            self.file = None;
+            self.file_bytes = None;
+            self.entries_kept = 0;
         }
         *session = next;
         Ok(())

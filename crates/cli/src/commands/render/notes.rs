@@ -9,10 +9,10 @@ use tileproof_render::Diagram;
 pub(super) struct NoteArgs {
     /// Point out a cell on every board; repeat it, or put spaces between cells
     #[arg(long, value_name = "ROW,COL", value_parser = cells)]
-    highlight: Vec<Cells>,
+    highlight: Vec<CellList>,
     /// Draw arrows from each of these cells straight to the next, as in "0,3 0,0 1,0"
     #[arg(long, value_name = "CELLS", value_parser = cells)]
-    path: Vec<Cells>,
+    path: Vec<CellList>,
     /// The title of a board; once for each board
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     label: Vec<String>,
@@ -22,15 +22,15 @@ pub(super) struct NoteArgs {
 }
 
 #[derive(Clone)]
-struct Cells(Vec<Cell>);
+struct CellList(Vec<Cell>);
 
-fn cells(text: &str) -> Result<Cells> {
+fn cells(text: &str) -> Result<CellList> {
     let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
     let numbers: Result<Vec<u8>, _> =
         words.filter(|word| !word.is_empty()).map(str::parse::<u8>).collect();
     match numbers.unwrap_or_default().as_chunks() {
         (pairs @ [_, ..], []) => {
-            Ok(Cells(pairs.iter().map(|&[row, col]| Cell { row, col }).collect()))
+            Ok(CellList(pairs.iter().map(|&[row, col]| Cell { row, col }).collect()))
         }
         _ => bail!("expected a row and a column for each cell, such as 3,0"),
     }
@@ -38,10 +38,10 @@ fn cells(text: &str) -> Result<Cells> {
 
 impl NoteArgs {
     pub(super) fn add_to(&self, mut diagram: Diagram) -> Result<Diagram> {
-        for Cells(cells) in &self.highlight {
+        for CellList(cells) in &self.highlight {
             diagram = diagram.highlight(cells).context("--highlight")?;
         }
-        for Cells(corners) in &self.path {
+        for CellList(corners) in &self.path {
             diagram = diagram.path(corners).context("--path")?;
         }
         if !self.label.is_empty() {

@@ -74,7 +74,9 @@ impl SubjectArgs {
             (_, Some(path)) => {
                 let mut options = self.reading.options();
                 let RulesArgs { rules, size, four_percent } = self.rules;
-                (options.rules, options.size, options.four_percent) = (rules, size, four_percent);
+                options.rules = rules;
+                options.size = size;
+                options.four_percent = four_percent;
                 let film = games.read(path, self.game, &options)?;
                 request.game(&film, self.at).with_context(|| path.display().to_string())?
             }
@@ -105,7 +107,8 @@ impl SubjectArgs {
         let is_played = self.moves.is_some() || !self.spawn.is_empty() || self.options;
         ensure!(!is_played, "--moves, --spawn and --options are for one --board");
         Span::ALL.bounds(self.board.len() - 1, request.style.most_boards())?;
-        let (mut panels, mut situations) = (Vec::new(), Vec::new());
+        let mut panels = Vec::new();
+        let mut situations = Vec::new();
         for board in &self.board {
             let grid: TileGrid = board.parse().context("--board")?;
             panels.push(Panel::new(grid));
@@ -120,7 +123,8 @@ fn with_spawns(
     moves: &[Direction],
     spawns: &[Spawn],
 ) -> Result<(Diagram, Situation)> {
-    let (found, expected) = (spawns.len(), moves.len());
+    let found = spawns.len();
+    let expected = moves.len();
     ensure!(found == expected, "found {found} --spawn, expected {expected}: one for each move");
     let mut position = Position::resume(Rules::new(RuleSet::Classic, start.size()), start, 0);
     let mut panels = vec![Panel::new(start).title("start")];

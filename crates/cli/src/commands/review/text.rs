@@ -63,14 +63,16 @@ pub(super) fn write_game(
     }
     writeln!(out, "{}", summary(review).join("\n"))?;
     for mistake in review.mistakes.iter().take(MISTAKES_SHOWN) {
-        let (words, boards) = (described(mistake, review.measure), diagram(mistake).ascii());
+        let words = described(mistake, review.measure);
+        let boards = diagram(mistake).ascii();
         write!(out, "\n{words}\n{boards}")?;
     }
     Ok(())
 }
 
 pub(super) fn headline(history: &History) -> String {
-    let (end, moves) = (history.end(), counted(history.steps().len(), "move"));
+    let end = history.end();
+    let moves = counted(history.steps().len(), "move");
     let state = if end.is_over() { "game over" } else { "not over" };
     format!("{}: score {}, {moves}, {state}", history.rules(), end.score())
 }

@@ -10,13 +10,13 @@ use tracing_subscriber::prelude::*;
 const MOST_WAITING_LINES: usize = 16_384;
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Format {
+pub(super) enum LogFormat {
     Text,
     Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Detail {
+pub(super) enum LogLevel {
     /// The server's own failures
     Error,
     /// Also refusals and operators' actions
@@ -26,19 +26,19 @@ pub(super) enum Detail {
 }
 
 /// Logs until the guard is dropped. That the server starts and stops is told at any detail.
-pub(super) fn start(format: Format, detail: Detail) -> WorkerGuard {
+pub(super) fn start(format: LogFormat, detail: LogLevel) -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(MOST_WAITING_LINES)
         .finish(std::io::stderr());
     let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(writer);
     let lines = match format {
-        Format::Text => lines.boxed(),
-        Format::Json => lines.json().flatten_event(true).boxed(),
+        LogFormat::Text => lines.boxed(),
+        LogFormat::Json => lines.json().flatten_event(true).boxed(),
     };
     let level = match detail {
-        Detail::Error => Level::ERROR,
-        Detail::Warn => Level::WARN,
-        Detail::Info => Level::INFO,
+        LogLevel::Error => Level::ERROR,
+        LogLevel::Warn => Level::WARN,
+        LogLevel::Info => Level::INFO,
     };
     let filter = Targets::new().with_target("tileproof_server", level).with_default(Level::INFO);
     tracing_subscriber::registry().with(lines).with(filter).init();

@@ -3,7 +3,7 @@
 use tileproof_analysis::Stats;
 use tileproof_record::text::csv_text;
 
-use super::records::Game;
+use super::records::GameRow;
 
 pub(super) const GAME_COLUMNS: [&str; 15] = [
     "source",
@@ -23,7 +23,7 @@ pub(super) const GAME_COLUMNS: [&str; 15] = [
     "four_percent",
 ];
 
-pub(super) fn of_game(game: &Game) -> [String; 15] {
+pub(super) fn of_game(game: &GameRow) -> [String; 15] {
     let [rules, size, four_percent] = game.rules.cells();
     let stats = &game.stats;
     [

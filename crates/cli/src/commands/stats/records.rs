@@ -35,7 +35,7 @@ impl NamedRules {
 
 /// The figures of one player's games, or of all games, under one set of rules.
 #[derive(Serialize)]
-pub(super) struct Group {
+pub(super) struct GroupRow {
     pub player: Option<String>,
     #[serde(flatten)]
     pub stats: Stats,
@@ -44,7 +44,7 @@ pub(super) struct Group {
 }
 
 #[derive(Serialize)]
-pub(super) struct Game {
+pub(super) struct GameRow {
     pub source: String,
     pub player: Option<String>,
     #[serde(flatten)]
@@ -53,12 +53,12 @@ pub(super) struct Game {
     pub rules: NamedRules,
 }
 
-impl Game {
-    pub(super) fn of(Entry { source, replay, .. }: Entry) -> Found {
+impl GameRow {
+    pub(super) fn of(Entry { source, replay, .. }: Entry) -> ReadEntry {
         let source = source.to_string();
         let replay = match replay {
             Ok(replay) => replay,
-            Err(error) => return Found::Unreadable(format!("{source}: {error}")),
+            Err(error) => return ReadEntry::Unreadable(format!("{source}: {error}")),
         };
         let verdict = Verifier::default().without_ids().verify(&replay);
         let is_of_spawns = |problem: &&Problem| {
@@ -67,10 +67,10 @@ impl Game {
         let problem = verdict.problems().iter().find(|problem| !is_of_spawns(problem));
         let problem = problem.map(|problem| format!("{source}: {problem}"));
         if verdict.status() == Status::Unreadable {
-            return Found::Unreadable(problem.unwrap_or(source));
+            return ReadEntry::Unreadable(problem.unwrap_or(source));
         }
         let game = match History::of(&replay) {
-            Some(history) if history.first_fault().is_some() => return Found::Faulty,
+            Some(history) if history.first_fault().is_some() => return ReadEntry::Faulty,
             history => history.map(|history| Self {
                 source,
                 player: replay.player,
@@ -78,15 +78,15 @@ impl Game {
                 rules: history.rules().into(),
             }),
         };
-        Found::Legal { game: game.map(Box::new), false_claim: problem }
+        ReadEntry::Legal { game: game.map(Box::new), false_claim: problem }
     }
 }
 
 /// What one entry of the input turns out to be.
-pub(super) enum Found {
+pub(super) enum ReadEntry {
     /// A claim with no moves has no game.
     Legal {
-        game: Option<Box<Game>>,
+        game: Option<Box<GameRow>>,
         false_claim: Option<String>,
     },
     Faulty,

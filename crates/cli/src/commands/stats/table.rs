@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use tileproof_analysis::{Distribution, Milestone, Stats};
 
-use super::records::Group;
+use super::records::GroupRow;
 use crate::columns::{clock, write_rows};
 use crate::terminal::Printable;
 
@@ -12,10 +12,10 @@ use crate::terminal::Printable;
 const COLUMNS: usize = 4;
 const BAR_WIDTH: u64 = 40;
 
-type Line = Vec<String>;
+type TableRow = Vec<String>;
 type Spread = fn(&Stats) -> &Distribution;
 
-pub(super) fn write(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, groups: &[GroupRow]) -> io::Result<()> {
     let parts = Vec::from_iter(groups.chunk_by(|a, b| a.rules.all == b.rules.all));
     for (index, part) in parts.iter().enumerate() {
         if parts.len() > 1 {
@@ -27,8 +27,9 @@ pub(super) fn write(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
 }
 
 /// `groups` have one set of rules, and begin with that of all such games.
-fn write_part(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
-    if let [Group { stats: stats @ Stats { milestones: Some(milestones), .. }, .. }, ..] = groups {
+fn write_part(out: &mut impl Write, groups: &[GroupRow]) -> io::Result<()> {
+    if let [GroupRow { stats: stats @ Stats { milestones: Some(milestones), .. }, .. }, ..] = groups
+    {
         return write_game(out, stats, milestones);
     }
     let tiles = Vec::from_iter(
@@ -47,7 +48,7 @@ fn write_part(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
     Ok(())
 }
 
-fn name(group: &Group) -> String {
+fn name(group: &GroupRow) -> String {
     Printable(group.player.as_deref().unwrap_or("all")).to_string()
 }
 
@@ -58,7 +59,7 @@ fn share(part: u64, whole: u64) -> String {
     }
 }
 
-fn summary(groups: &[Group], tiles: &[u64]) -> Vec<Line> {
+fn summary(groups: &[GroupRow], tiles: &[u64]) -> Vec<TableRow> {
     let mut rows = vec![[String::new()].into_iter().chain(groups.iter().map(name)).collect()];
     let mut row = |label: &str, figure: &dyn Fn(&Stats) -> String| {
         let figures = groups.iter().map(|group| figure(&group.stats));

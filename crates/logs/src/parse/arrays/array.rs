@@ -11,7 +11,7 @@ use super::data::Data;
 use super::element::Element;
 use super::fortran::Transposed;
 use super::stored::Stored;
-use super::table::Reader;
+use super::table::ReadRows;
 use super::window::Window;
 use crate::parse::batch::narrowed;
 use crate::parse::{self, Shape, Value};
@@ -97,9 +97,10 @@ impl<'a> Array<'a> {
     }
 
     /// Reads its rows, which the first `lead` dimensions count.
-    pub(super) fn reader(&self, lead: usize, budget: Budget) -> Reader<'a> {
+    pub(super) fn reader(&self, lead: usize, budget: Budget) -> ReadRows<'a> {
         let Some(shape) = self.row_shape(lead) else { return Box::new(|_| Ok(Data::Skipped)) };
-        let (array, mut stream) = (self.clone(), None);
+        let array = self.clone();
+        let mut stream = None;
         // The bytes of a field that are left over from the last record.
         let mut spare = Vec::new();
         Box::new(move |rows| {

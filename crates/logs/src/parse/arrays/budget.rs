@@ -47,7 +47,7 @@ impl Budget {
         Ok(())
     }
 
-    /// The same for bytes that are held in memory all at once.
+    /// Spends bytes that are held in memory all at once, which have a lower limit too.
     #[cfg(feature = "parquet")]
     pub(super) fn spend_at_once(&self, bytes: u64) -> Result<(), ReadError> {
         if bytes > self.max_size as u64 {

@@ -42,11 +42,12 @@ impl<'a> Transposed<'a> {
     }
 
     fn read_block(&mut self) -> io::Result<()> {
-        let (width, elements) = (self.width, self.dims.iter().product::<u64>());
+        let width = self.width;
+        let elements = self.dims.iter().product::<u64>();
         let row_bytes = elements as usize * width;
         let rows = (BLOCK_BYTES / row_bytes.max(1) as u64).max(4).min(self.rows - self.next_row);
-        let (mut block, mut run) =
-            (vec![0; rows as usize * row_bytes], vec![0; rows as usize * width]);
+        let mut block = vec![0; rows as usize * row_bytes];
+        let mut run = vec![0; rows as usize * width];
         for stored in 0..elements {
             let start = (stored * self.rows + self.next_row) * width as u64;
             self.file.part(start, u64::MAX).read_exact(&mut run)?;
@@ -58,7 +59,8 @@ impl<'a> Transposed<'a> {
                 row[place as usize * width..][..width].copy_from_slice(element);
             }
         }
-        (self.next_row, self.block) = (self.next_row + rows, Cursor::new(block));
+        self.next_row += rows;
+        self.block = Cursor::new(block);
         Ok(())
     }
 }

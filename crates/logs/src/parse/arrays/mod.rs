@@ -39,7 +39,8 @@ pub(crate) fn of_file(
 ) -> Result<Table<'static>, ReadError> {
     let mut magic = [0; 4];
     file.read_exact(&mut magic)?;
-    let (file, budget) = (file.part(0, u64::MAX), Budget::new(file.len(), options));
+    let budget = Budget::new(file.len(), options);
+    let file = file.part(0, u64::MAX);
     match &magic {
         #[cfg(feature = "parquet")]
         b"PAR1" => parquet::open(&file, budget),

@@ -15,7 +15,7 @@ use crate::parse::json::{Node, Tape};
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 
 #[derive(PartialEq)]
-struct Header {
+struct NpyHeader {
     /// The fields of each record in order. An array of plain elements has one, with no name.
     fields: Vec<RecordField>,
     is_fortran: bool,
@@ -36,7 +36,7 @@ pub(super) fn arrays<'a>(
     mut stored: Stored<'a>,
     budget: &Budget,
 ) -> Result<Vec<Array<'a>>, ReadError> {
-    let mut header = Header::of(&stored)?;
+    let mut header = NpyHeader::of(&stored)?;
     let mut own_bytes = Vec::new();
     for field in &header.fields {
         let element = Array::of("", &field.dtype, Vec::new(), stored.clone())?.element;
@@ -63,7 +63,8 @@ pub(super) fn arrays<'a>(
         Transposed::check(&header.shape, record)?;
     }
 
-    let (mut arrays, mut start) = (Vec::new(), 0);
+    let mut arrays = Vec::new();
+    let mut start = 0;
     for (field, own) in header.fields.iter().zip(own_bytes) {
         let name =
             if header.fields.len() == 1 && field.name.is_empty() { name } else { &field.name };
@@ -90,14 +91,17 @@ pub(super) fn arrays<'a>(
 /// Makes one array of those that were saved into one file in turn, as steps or as runs of them.
 fn join_appended<'a>(
     file: &Window<'a>,
-    first: &mut Header,
+    first: &mut NpyHeader,
     record: usize,
 ) -> Result<Stored<'a>, ReadError> {
     const MOST_ARRAYS: usize = 1 << 19;
-    let (mut parts, mut start, mut rows, mut is_alike) = (Vec::new(), 0, 0_u64, true);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut rows = 0_u64;
+    let mut is_alike = true;
     while start < file.len() {
         let at = |error: ReadError| error.at(format_args!("array {}", parts.len() + 1));
-        let header = Header::of(&Stored::Plain(file.part(start, u64::MAX))).map_err(at)?;
+        let header = NpyHeader::of(&Stored::Plain(file.part(start, u64::MAX))).map_err(at)?;
         if header.fields != first.fields
             || header.shape.get(1..) != first.shape.get(1..)
             || header.is_fortran
@@ -128,10 +132,11 @@ fn join_appended<'a>(
     Ok(Stored::Joined(parts.into()))
 }
 
-impl Header {
+impl NpyHeader {
     fn of(stored: &Stored) -> Result<Self, ReadError> {
         const LONGEST: u32 = 1 << 16;
-        let (mut file, mut start) = (stored.open(), Vec::new());
+        let mut file = stored.open();
+        let mut start = Vec::new();
         file.by_ref().take(12).read_to_end(&mut start).map_err(damaged)?;
         let (version, offset, length) = match start.strip_prefix(MAGIC) {
             Some(&[1, _, a, b, _, _]) => (1, 10, u16::from_le_bytes([a, b]).into()),
@@ -190,7 +195,8 @@ fn add_fields(
     }
     for field in tape.children(dtype) {
         let mut parts = tape.children(&field).filter(|_| shape.is_empty());
-        let (own, dtype) = (parts.next()?, parts.next()?);
+        let own = parts.next()?;
+        let dtype = parts.next()?;
         // A field with a title has that and its name as a pair.
         let own = &text[tape.children(&own).last().unwrap_or(own).source()];
         let path = if name.is_empty() || own.is_empty() {

@@ -37,9 +37,11 @@ pub(super) fn table(
             Some(longest.shape.get(..1 + usize::from(is_packed))?.to_vec())
         });
     let steps = steps.unwrap_or_default();
-    let (lead, is_nested) = (steps.len(), steps.len() == 2);
+    let lead = steps.len();
+    let is_nested = steps.len() == 2;
 
-    let (mut members, mut beside) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut beside = Vec::new();
     for array in arrays {
         let name = Name::of(&array.name);
         let difference = array

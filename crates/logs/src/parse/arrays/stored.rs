@@ -40,7 +40,7 @@ impl<'a> Stored<'a> {
                 } else {
                     Box::new(packed)
                 };
-                Box::new(Checked { bytes: CrcReader::new(bytes).take(length), checksum })
+                Box::new(ChecksumReader { bytes: CrcReader::new(bytes).take(length), checksum })
             }
         }
     }
@@ -62,12 +62,12 @@ impl Read for Joined<'_> {
 }
 
 /// Fails with its last byte if the checksum is wrong.
-struct Checked<R> {
+struct ChecksumReader<R> {
     bytes: io::Take<CrcReader<R>>,
     checksum: u32,
 }
 
-impl<R: Read> Read for Checked<R> {
+impl<R: Read> Read for ChecksumReader<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(out)?;
         if self.bytes.limit() == 0 && self.bytes.get_ref().crc().sum() != self.checksum {

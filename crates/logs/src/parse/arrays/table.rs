@@ -17,7 +17,7 @@ const CHUNK_ROWS: u64 = 2048;
 const ROW_BYTES: u64 = 16;
 
 /// Gives the next so many rows of an array.
-pub(super) type Reader<'a> = Box<dyn FnMut(usize) -> Result<Data, ReadError> + Send + 'a>;
+pub(super) type ReadRows<'a> = Box<dyn FnMut(usize) -> Result<Data, ReadError> + Send + 'a>;
 
 /// An array with a value for each step.
 pub(super) struct Member<'a> {
@@ -26,7 +26,7 @@ pub(super) struct Member<'a> {
     pub parts: Arc<[String]>,
     /// The number of lists, and of rows in each. Boards may have one more than the others.
     pub extent: [u64; 2],
-    pub open: Box<dyn Fn(Budget) -> Reader<'a> + Send + 'a>,
+    pub open: Box<dyn Fn(Budget) -> ReadRows<'a> + Send + 'a>,
 }
 
 pub(crate) struct Table<'a> {
@@ -71,7 +71,7 @@ struct Open<'a> {
     name: Arc<str>,
     parts: Arc<[String]>,
     extent: [u64; 2],
-    read: Reader<'a>,
+    read: ReadRows<'a>,
 }
 
 struct TableParser<'a> {
@@ -87,7 +87,7 @@ struct TableParser<'a> {
 }
 
 /// Some rows of one member, with their places in the batch.
-type Piece = (Arc<str>, Arc<[String]>, Range<usize>, Data);
+type MemberRows = (Arc<str>, Arc<[String]>, Range<usize>, Data);
 
 impl TableParser<'_> {
     /// Adds the next rows up to `end`, as far as each member has all of them or none.
@@ -95,10 +95,12 @@ impl TableParser<'_> {
         &mut self,
         batch: &mut ColumnBatch,
         mut end: u64,
-        pieces: &mut Vec<Piece>,
+        pieces: &mut Vec<MemberRows>,
     ) -> Result<(), ReadError> {
-        let (start, inner) = (self.rest.start, self.inner);
-        let (list, place) = (start / inner, start % inner);
+        let start = self.rest.start;
+        let inner = self.inner;
+        let list = start / inner;
+        let place = start % inner;
         for &Open { extent: [lists, length], .. } in &self.members {
             if length < inner {
                 end = end.min(list * inner + if place < length { length } else { inner });
@@ -143,8 +145,8 @@ impl Parser for TableParser<'_> {
     fn read(&mut self, batch: &mut ColumnBatch) -> Option<Job> {
         if let Some(beside) = self.beside.take().filter(|beside| !beside.is_empty()) {
             // Of parallel games, nothing says which one a value is about.
-            let (scope, row) =
-                (if self.is_nested { Scope::File } else { Scope::Game }, batch.rows.len());
+            let scope = if self.is_nested { Scope::File } else { Scope::Game };
+            let row = batch.rows.len();
             batch.start_row(1);
             for (name, data) in beside.iter() {
                 let column = batch.column(name, scope);
@@ -153,7 +155,8 @@ impl Parser for TableParser<'_> {
         } else if self.rest.is_empty() {
             return None;
         }
-        let (end, mut pieces) = (self.rest.end.min(self.rest.start + CHUNK_ROWS), Vec::new());
+        let end = self.rest.end.min(self.rest.start + CHUNK_ROWS);
+        let mut pieces = Vec::new();
         while self.rest.start < end {
             if let Err(damage) = self.read_rows(batch, end, &mut pieces) {
                 batch.add_damage(damage.on_line(Some(self.rest.start + 1)));

@@ -10,9 +10,9 @@ use tileproof_record::{ReadError, bytes};
 
 use self::rows::RowWriter;
 use self::series::Document;
-use self::tape::Kind;
 #[cfg(feature = "numpy")]
 pub(super) use self::tape::Node;
+use self::tape::NodeKind;
 pub(super) use self::tape::Tape;
 use super::batch::ColumnBatch;
 use super::batches::{Job, Parser};
@@ -20,7 +20,7 @@ use super::lines::{CHUNK_BYTES, Lines};
 use super::value::Value;
 use crate::ReadOptions;
 use crate::decoder::EACH_LINE;
-use crate::decoders::{self, Start};
+use crate::decoders::{self, GamesStart};
 use crate::stream::json_scan::value_length;
 use crate::stream::split::{Framing, Splitter};
 
@@ -28,7 +28,7 @@ use crate::stream::split::{Framing, Splitter};
 pub(crate) fn framing(head: &[u8]) -> Option<Framing> {
     /// A short list may be one step, and not a list of them.
     const LONGEST_STEP: usize = 512;
-    let start = Start::of(head);
+    let start = GamesStart::of(head);
     if start.decoder.is_some() && start.games.starts_with(b"{") {
         return Some(start.framing(&decoders::JSON));
     }
@@ -52,13 +52,15 @@ pub(crate) fn framing(head: &[u8]) -> Option<Framing> {
 /// and no list of boards beside them. The first may be damaged, or longer than `head`.
 pub(crate) fn is_our_json(head: &[u8]) -> bool {
     const MOST_TRIED: usize = 64;
-    let (text, mut tape) = (String::from_utf8_lossy(head), Tape::default());
+    let text = String::from_utf8_lossy(head);
+    let mut tape = Tape::default();
     let starts = text.match_indices("\n{").map(|(at, _)| at + 1).take(MOST_TRIED);
     let starts = starts.filter(|&start| !text[..start].trim_end().ends_with(['[', ',']));
     text.find('{').into_iter().chain(starts).any(|start| {
         let object = tape.parse(&text[start..], usize::MAX);
         let mut document = Document::new(&text[start..], &tape, None);
-        let (mut is_dealt, mut has_moves) = (false, false);
+        let mut is_dealt = false;
+        let mut has_moves = false;
         for member in tape.children(&object) {
             let first = tape.children(&member).next();
             let is_nested = first.is_some_and(|first| first.is_container());
@@ -66,7 +68,7 @@ pub(crate) fn is_our_json(head: &[u8]) -> bool {
                 Some(Field::Seed | Field::Spawns) => is_dealt = true,
                 Some(Field::Moves) if is_nested => return false,
                 Some(Field::Moves) => {
-                    has_moves = member.kind != Kind::Word || document.source(&member) == "null"
+                    has_moves = member.kind != NodeKind::Word || document.source(&member) == "null"
                 }
                 None if document.steps_in(&member).is_some() => return false,
                 _ => {}
@@ -107,7 +109,8 @@ impl Parser for JsonParser<'_> {
                 lines.parse(batch, false, |batch, line, text, _| writer.write(batch, line, text));
             }));
         }
-        let (mut values, mut length) = (Vec::new(), 0);
+        let mut values = Vec::new();
+        let mut length = 0;
         while length < CHUNK_BYTES
             && let Some(piece) = self.values.next()
         {

@@ -5,7 +5,7 @@ use tileproof_record::ReadError;
 use tileproof_record::names::{Certainty, Name, Role};
 
 use super::series::{Document, Series, unescaped};
-use super::tape::{Children, Kind, Node, Tape};
+use super::tape::{Children, Node, NodeKind, Tape};
 use crate::parse::batch::{ColumnBatch, Row, Scope};
 use crate::parse::cell::CellParser;
 use crate::parse::value::Value;
@@ -23,8 +23,14 @@ pub(super) struct RowWriter {
 
 impl RowWriter {
     pub(super) fn new(flat_size: Option<Size>, most_nodes: usize, lists: u64) -> Self {
-        let (tape, cells, path) = Default::default();
-        Self { tape, cells, path, flat_size, most_nodes, lists }
+        Self {
+            tape: Default::default(),
+            cells: Default::default(),
+            path: Default::default(),
+            flat_size,
+            most_nodes,
+            lists,
+        }
     }
 
     /// Adds the rows of the value `text`, which starts on `line`.
@@ -62,7 +68,7 @@ impl RowWriter {
         let document = Document::new(text, tape, self.flat_size);
         let mut walk =
             Walk { document, batch, cells, path, lists, offset: 0, line, walked: Vec::new() };
-        walk.visit(Some(root), &[], &List::default(), None);
+        walk.visit(Some(root), &[], &StepSeries::default(), None);
         // Values that are run together on a line are each read.
         let rest = text[root.end()..].trim_start_matches([',', ' ', '\r']);
         if rest.starts_with(['{', '[']) {
@@ -74,7 +80,7 @@ impl RowWriter {
 
 /// The series that a step is in.
 #[derive(Default)]
-struct List<'a> {
+struct StepSeries<'a> {
     number: u64,
     name: &'a str,
     /// The names of the parts of each step, as a data frame gives them.
@@ -101,7 +107,7 @@ impl<'a> Walk<'a> {
         &mut self,
         element: Option<Node>,
         beside: &[(&'a str, Node)],
-        list: &List<'a>,
+        list: &StepSeries<'a>,
         place: Option<u32>,
     ) {
         if let Some(passed) =
@@ -134,12 +140,16 @@ impl<'a> Walk<'a> {
         const MOST_BESIDE: usize = 64;
         let tape = self.document.tape;
         let mut steps = tape.children(&series.list);
-        let (length, first) = (steps.clone().count(), steps.clone().next());
+        let length = steps.clone().count();
+        let first = steps.clone().next();
         *self.lists += 1;
         let name = Some(self.document.key(&series.list))
             .filter(|key| series.owner.is_some() && !key.is_empty());
-        let mut list =
-            List { number: *self.lists, name: name.unwrap_or(outer_name), part_names: Vec::new() };
+        let mut list = StepSeries {
+            number: *self.lists,
+            name: name.unwrap_or(outer_name),
+            part_names: Vec::new(),
+        };
         let has_games = first.is_some_and(|first| self.document.steps_in(&first).is_some());
         let scope = if has_games { Scope::File } else { Scope::Game };
 
@@ -190,14 +200,15 @@ impl<'a> Walk<'a> {
         series: &Node,
         length: usize,
     ) -> Option<Children<'a>> {
-        let (tape, name) = (self.document.tape, Name::of(key));
+        let tape = self.document.tape;
+        let name = Name::of(key);
         let is_letters =
             self.document.source(member).bytes().all(|byte| byte.is_ascii_alphanumeric());
         let items = match member.kind {
-            Kind::String if is_letters && name.is(Role::Move, Certainty::Sure) => {
+            NodeKind::String if is_letters && name.is(Role::Move, Certainty::Sure) => {
                 tape.letters(member)
             }
-            Kind::Object if series.kind != Kind::Object => return None,
+            NodeKind::Object if series.kind != NodeKind::Object => return None,
             _ if self.document.is_board(member)
                 && (name.is_first() || name.is_final() || name.has("board grid")) =>
             {
@@ -209,10 +220,10 @@ impl<'a> Walk<'a> {
         (count > 0 && count.abs_diff(length) <= 1).then_some(items)
     }
 
-    fn add_step(&mut self, step: &Node, list: &List) {
+    fn add_step(&mut self, step: &Node, list: &StepSeries) {
         /// A shorter list of single values is one value, such as a mask.
         const FEWEST_PARTS: usize = 5;
-        if step.kind == Kind::Object {
+        if step.kind == NodeKind::Object {
             return self.add_named("", step, Scope::Step);
         }
         let parts = self.document.tape.children(step);
@@ -240,7 +251,7 @@ impl<'a> Walk<'a> {
     fn add_named(&mut self, key: &str, node: &Node, scope: Scope) {
         if !self.walked.is_empty() && self.walked.contains(node) {
             return;
-        } else if node.kind == Kind::Object {
+        } else if node.kind == NodeKind::Object {
             return self.add_members(key, node, scope);
         }
         let length = self.path.len();
@@ -270,17 +281,17 @@ impl<'a> Walk<'a> {
     fn add_value(&mut self, column: usize, node: &Node) {
         let source = self.document.source(node);
         match node.kind {
-            Kind::Word if matches!(source, "null" | "None" | "NaN" | "nan") => {
+            NodeKind::Word if matches!(source, "null" | "None" | "NaN" | "nan") => {
                 self.batch.push(column, Value::Null)
             }
-            Kind::Number(number) if number.is_nan() => self.batch.push(column, Value::Null),
+            NodeKind::Number(number) if number.is_nan() => self.batch.push(column, Value::Null),
             _ if self.batch.columns[column].is_skipped && !source.is_empty() => {
                 self.batch.push(column, Value::Skipped)
             }
-            Kind::Word => self.batch.push(column, Value::of_word(source)),
-            Kind::Number(number) => self.batch.push(column, Value::Number(number)),
-            Kind::String => self.cells.push(self.batch, column, source),
-            Kind::EscapedString => self.cells.push(self.batch, column, &unescaped(source)),
+            NodeKind::Word => self.batch.push(column, Value::of_word(source)),
+            NodeKind::Number(number) => self.batch.push(column, Value::Number(number)),
+            NodeKind::String => self.cells.push(self.batch, column, source),
+            NodeKind::EscapedString => self.cells.push(self.batch, column, &unescaped(source)),
             _ => match self.document.tape.array(node) {
                 Some((shape, numbers)) => self.batch.push_array(column, shape, numbers),
                 None => self.batch.push(column, Value::Text(source)),

@@ -3,7 +3,7 @@
 use tileproof_core::Size;
 use tileproof_record::names::{Certainty, Name, Role};
 
-use super::tape::{Kind, Node, Tape};
+use super::tape::{Node, NodeKind, Tape};
 use crate::parse::cell::CellParser;
 
 /// The four cells of the smallest board, with a space between each two.
@@ -44,7 +44,7 @@ impl<'a> Document<'a> {
             shape.is_board(numbers.iter().copied(), self.flat_size)
         };
         match node.kind {
-            Kind::String | Kind::EscapedString if node.source().len() >= SHORTEST => {
+            NodeKind::String | NodeKind::EscapedString if node.source().len() >= SHORTEST => {
                 CellParser::default().array(&unescaped(self.source(node))).is_some_and(is_board)
             }
             _ => self.tape.array(node).is_some_and(is_board),
@@ -56,9 +56,9 @@ impl<'a> Document<'a> {
     fn has_board(&self, node: &Node) -> bool {
         let most = match node.kind {
             _ if node.source().len() < SHORTEST => return false,
-            Kind::List => 4,
-            Kind::Object if self.has_board_in_numbers(node) => return true,
-            Kind::Object => 64,
+            NodeKind::List => 4,
+            NodeKind::Object if self.has_board_in_numbers(node) => return true,
+            NodeKind::Object => 64,
             _ => return self.is_board(node),
         };
         self.tape.children(node).take(most).any(|child| self.has_board(&child))
@@ -69,7 +69,8 @@ impl<'a> Document<'a> {
         const FEWEST_CELLS: usize = 9;
         let members = self.tape.children(object).filter(|member| !member.is_container());
         let is_cell = |member: &Node| {
-            member.kind == Kind::Word && self.key(member).ends_with(|c: char| c.is_ascii_digit())
+            member.kind == NodeKind::Word
+                && self.key(member).ends_with(|c: char| c.is_ascii_digit())
         };
         let is_packed = |member: Node| {
             let source = self.source(&member);
@@ -84,12 +85,12 @@ impl<'a> Document<'a> {
     fn is_series(&self, node: &Node) -> bool {
         let children = self.tape.children(node);
         match node.kind {
-            Kind::Object => {
+            NodeKind::Object => {
                 let is_numbered = |member| self.key(member).ends_with(|c: char| c.is_ascii_digit());
                 self.tape.members(node).take(3).all(is_numbered)
                     && children.take(2).filter(|child| self.has_board(child)).count() == 2
             }
-            Kind::List => self.has_board(node) && !self.is_tuple(node),
+            NodeKind::List => self.has_board(node) && !self.is_tuple(node),
             _ => false,
         }
     }
@@ -100,7 +101,7 @@ impl<'a> Document<'a> {
         let parts = self.tape.children(node).take(MOST_PARTS + 1);
         let boards = parts.clone().filter(|part| self.is_board(part)).count();
         let is_single = |part: Node| {
-            !self.is_board(&part) && (part.kind != Kind::List || !self.has_board(&part))
+            !self.is_board(&part) && (part.kind != NodeKind::List || !self.has_board(&part))
         };
         (1..=2).contains(&boards)
             && parts.clone().count() <= MOST_PARTS
@@ -116,7 +117,7 @@ impl<'a> Document<'a> {
         }
         let mut longest: Option<Series> = None;
         for member in self.tape.members(node) {
-            if matches!(member.kind, Kind::List | Kind::Object)
+            if matches!(member.kind, NodeKind::List | NodeKind::Object)
                 && let Some(Series { list, owner }) = self.steps_in(member)
                 && longest
                     .as_ref()

@@ -13,7 +13,7 @@ use crate::parse::value::Value;
 use crate::stream::json_scan::value_length;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::parse) enum Kind {
+pub(in crate::parse) enum NodeKind {
     /// A number, `true`, `null` or any other text without quotes.
     Word,
     String,
@@ -29,7 +29,7 @@ pub(in crate::parse) enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::parse) struct Node {
-    pub kind: Kind,
+    pub kind: NodeKind,
     /// Where its key and its own text start and end, without quotes.
     key: [u32; 2],
     source: [u32; 2],
@@ -55,14 +55,14 @@ impl Node {
     }
 
     pub(in crate::parse) fn is_list(&self) -> bool {
-        matches!(self.kind, Kind::List | Kind::Array(_))
+        matches!(self.kind, NodeKind::List | NodeKind::Array(_))
     }
 
     pub(in crate::parse) fn is_container(&self) -> bool {
-        self.is_list() || self.kind == Kind::Object
+        self.is_list() || self.kind == NodeKind::Object
     }
 
-    fn new(kind: Kind, source: Range<usize>, contents: Range<usize>) -> Self {
+    fn new(kind: NodeKind, source: Range<usize>, contents: Range<usize>) -> Self {
         let span = |range: Range<usize>| [range.start as u32, range.end as u32];
         Self { kind, key: [0; 2], source: span(source), contents: span(contents) }
     }
@@ -89,7 +89,7 @@ impl Tape {
         self.is_cut = false;
         self.is_too_deep = false;
         self.is_too_large = u32::try_from(text.len()).is_err();
-        let mut scanner = Scanner { text, at: 0, tape: self, most_nodes };
+        let mut scanner = JsonScanner { text, at: 0, tape: self, most_nodes };
         scanner.skip_separators();
         scanner.value(0);
         self.nodes[0]
@@ -98,13 +98,15 @@ impl Tape {
     /// The shape and numbers of an array.
     #[inline]
     pub(in crate::parse) fn array(&self, node: &Node) -> Option<(Shape, &[f64])> {
-        let (Kind::Array(shape), numbers) = (node.kind, self.numbers(node)?) else { return None };
+        let (NodeKind::Array(shape), numbers) = (node.kind, self.numbers(node)?) else {
+            return None;
+        };
         Some((shape.or_else(|| Shape::new(&[numbers.len()]))?, numbers))
     }
 
     #[inline]
     pub(in crate::parse) fn numbers(&self, node: &Node) -> Option<&[f64]> {
-        matches!(node.kind, Kind::Array(_)).then(|| &self.numbers[range(node.contents)])
+        matches!(node.kind, NodeKind::Array(_)).then(|| &self.numbers[range(node.contents)])
     }
 
     /// The members of an object, or the elements of a list or an array.
@@ -117,10 +119,10 @@ impl Tape {
     /// The members of an object, with no copy of each.
     #[inline(always)]
     pub(in crate::parse) fn members(&self, object: &Node) -> impl Iterator<Item = &Node> {
-        let mut rest = if object.kind == Kind::Object { range(object.contents) } else { 0..0 };
+        let mut rest = if object.kind == NodeKind::Object { range(object.contents) } else { 0..0 };
         std::iter::from_fn(move || {
             let member = &self.nodes[rest.next()?];
-            if matches!(member.kind, Kind::List | Kind::Object) {
+            if matches!(member.kind, NodeKind::List | NodeKind::Object) {
                 rest.start = range(member.contents).end;
             }
             Some(member)
@@ -148,17 +150,19 @@ impl Iterator for Children<'_> {
         let at = self.rest.next()?;
         let source = self.parent.source();
         Some(match self.parent.kind {
-            Kind::String => Node::new(Kind::String, at..at + 1, 0..0),
-            Kind::Array(None) => Node::new(Kind::Number(self.tape.numbers[at]), source, 0..0),
-            Kind::Array(Some(shape)) => {
+            NodeKind::String => Node::new(NodeKind::String, at..at + 1, 0..0),
+            NodeKind::Array(None) => {
+                Node::new(NodeKind::Number(self.tape.numbers[at]), source, 0..0)
+            }
+            NodeKind::Array(Some(shape)) => {
                 let [count, rows, cols] = shape.lengths();
                 self.rest.start = at + shape.len() / count;
                 let inner = if cols == 0 { None } else { Shape::new(&[rows, cols]) };
-                Node::new(Kind::Array(inner), source, at..self.rest.start)
+                Node::new(NodeKind::Array(inner), source, at..self.rest.start)
             }
             _ => {
                 let node = self.tape.nodes[at];
-                if matches!(node.kind, Kind::List | Kind::Object) {
+                if matches!(node.kind, NodeKind::List | NodeKind::Object) {
                     self.rest.start = range(node.contents).end;
                 }
                 node
@@ -167,7 +171,7 @@ impl Iterator for Children<'_> {
     }
 }
 
-struct Scanner<'a> {
+struct JsonScanner<'a> {
     text: &'a str,
     at: usize,
     tape: &'a mut Tape,
@@ -178,7 +182,8 @@ const SEPARATOR: u8 = 1;
 /// A bracket of any kind.
 const BRACKET: u8 = 2;
 static CLASSES: [u8; 256] = {
-    let (mut classes, marks) = ([0; 256], b" \t\r\n,:[](){}");
+    let mut classes = [0; 256];
+    let marks = b" \t\r\n,:[](){}";
     let mut at = 0;
     while at < marks.len() {
         classes[marks[at] as usize] = if at < 6 { SEPARATOR } else { BRACKET };
@@ -187,7 +192,7 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
-impl Scanner<'_> {
+impl JsonScanner<'_> {
     #[inline(always)]
     fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.at).copied()
@@ -235,13 +240,13 @@ impl Scanner<'_> {
                 let rest = &self.text.as_bytes()[start..];
                 self.at += value_length(rest).unwrap_or(rest.len());
                 self.tape.is_too_deep = true;
-                self.tape.nodes.push(Node::new(Kind::Word, start..self.at, 0..0));
+                self.tape.nodes.push(Node::new(NodeKind::Word, start..self.at, 0..0));
             }
             Some(b'[' | b'(') => self.list(depth + 1),
             Some(b'{') => self.object(depth + 1),
             _ => {
                 let node = self.single();
-                if node.kind == Kind::Word && self.peek() == Some(b'(') && depth < DEEPEST {
+                if node.kind == NodeKind::Word && self.peek() == Some(b'(') && depth < DEEPEST {
                     return self.call(depth + 1);
                 }
                 self.tape.nodes.push(node);
@@ -264,9 +269,10 @@ impl Scanner<'_> {
         let Some(quote @ (b'"' | b'\'')) = self.peek() else {
             let start = self.at;
             self.skip_while(0);
-            return Node::new(Kind::Word, start..self.at, 0..0);
+            return Node::new(NodeKind::Word, start..self.at, 0..0);
         };
-        let (start, mut kind) = (self.at + 1, Kind::String);
+        let start = self.at + 1;
+        let mut kind = NodeKind::String;
         self.at = start;
         loop {
             self.at += length_before(
@@ -274,7 +280,7 @@ impl Scanner<'_> {
                 [quote, b'\\'],
             );
             match self.peek() {
-                Some(b'\\') => kind = Kind::EscapedString,
+                Some(b'\\') => kind = NodeKind::EscapedString,
                 Some(_) => break,
                 None => {
                     self.tape.is_cut = true;
@@ -290,8 +296,9 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn object(&mut self, depth: usize) {
-        let (start, index) = (self.at, self.tape.nodes.len());
-        self.tape.nodes.push(Node::new(Kind::Object, 0..0, 0..0));
+        let start = self.at;
+        let index = self.tape.nodes.len();
+        self.tape.nodes.push(Node::new(NodeKind::Object, 0..0, 0..0));
         self.at += 1;
         while !self.is_at_close() {
             let key = self.single().source;
@@ -303,30 +310,32 @@ impl Scanner<'_> {
             self.tape.nodes[member].key = key;
         }
         self.tape.nodes[index] =
-            Node::new(Kind::Object, start..self.at, index + 1..self.tape.nodes.len());
+            Node::new(NodeKind::Object, start..self.at, index + 1..self.tape.nodes.len());
     }
 
     #[inline(never)]
     fn list(&mut self, depth: usize) {
-        let (start, index, first) = (self.at, self.tape.nodes.len(), self.tape.numbers.len());
+        let start = self.at;
+        let index = self.tape.nodes.len();
+        let first = self.tape.numbers.len();
         self.at += 1;
         if let Some(shape) = self.whole_numbers(first) {
             let array =
-                Node::new(Kind::Array(shape), start..self.at, first..self.tape.numbers.len());
+                Node::new(NodeKind::Array(shape), start..self.at, first..self.tape.numbers.len());
             return self.tape.nodes.push(array);
         }
         self.tape.numbers.truncate(first);
         self.at = start + 1;
-        self.tape.nodes.push(Node::new(Kind::List, 0..0, 0..0));
+        self.tape.nodes.push(Node::new(NodeKind::List, 0..0, 0..0));
         while !self.is_at_close() {
             self.value(depth);
         }
-        let list = Node::new(Kind::List, start..self.at, index + 1..self.tape.nodes.len());
+        let list = Node::new(NodeKind::List, start..self.at, index + 1..self.tape.nodes.len());
         self.tape.nodes[index] = list;
         if let Some(shape) = self.as_array(&list, first) {
             self.tape.nodes.truncate(index);
             self.tape.nodes.push(Node::new(
-                Kind::Array(shape),
+                NodeKind::Array(shape),
                 start..self.at,
                 first..self.tape.numbers.len(),
             ));
@@ -354,11 +363,11 @@ impl Scanner<'_> {
     fn as_array(&mut self, list: &Node, first: usize) -> Option<Option<Shape>> {
         let Self { text, tape, .. } = self;
         let elements = range(list.contents);
-        let Some(&Node { kind: kind @ Kind::Array(inner), contents, .. }) =
+        let Some(&Node { kind: kind @ NodeKind::Array(inner), contents, .. }) =
             tape.nodes.get(elements.start)
         else {
             let is_move = |first: &Node| {
-                first.kind == Kind::String
+                first.kind == NodeKind::String
                     && text[first.source()].starts_with(['u', 'r', 'd', 'l', 'U', 'R', 'D', 'L'])
             };
             if tape.nodes.get(elements.start).is_some_and(is_move) {
@@ -404,13 +413,13 @@ impl Scanner<'_> {
 /// with a `value`.
 fn element(text: &str, tape: &Tape, node: &Node) -> Option<f64> {
     match node.kind {
-        Kind::Word | Kind::String => Value::of_word(text[node.source()].trim()).element(),
-        Kind::Object => {
-            let is_flat = |member: &Node| !matches!(member.kind, Kind::Array(_));
+        NodeKind::Word | NodeKind::String => Value::of_word(text[node.source()].trim()).element(),
+        NodeKind::Object => {
+            let is_flat = |member: &Node| !matches!(member.kind, NodeKind::Array(_));
             let is_step = |member: &Node| !is_flat(member) && range(member.contents).len() > 2;
             let value = tape.children(node).find(|member| &text[member.key()] == "value")?;
             let is_tile =
-                value.kind == Kind::Word && !tape.children(node).any(|member| is_step(&member));
+                value.kind == NodeKind::Word && !tape.children(node).any(|member| is_step(&member));
             is_tile.then(|| element(text, tape, &value)).flatten()
         }
         _ => None,

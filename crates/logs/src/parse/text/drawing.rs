@@ -12,7 +12,7 @@ const BRACKETS: &[char] = &['[', ']'];
 const MOST_PARTS: usize = 2 * 64 + 2;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Drawing {
+pub(super) struct DrawnBoard {
     separators: &'static [char],
     /// Whether the text before the first separator is a cell, and whether that after the last is.
     edges: [bool; 2],
@@ -53,7 +53,7 @@ pub(super) fn commonest(counts: impl Iterator<Item = usize>) -> Option<usize> {
     (0..weights.len()).filter(|&count| weights[count] > 0).max_by_key(|&count| weights[count])
 }
 
-impl Drawing {
+impl DrawnBoard {
     /// How some lines draw their cells, if `separators` part them.
     pub(super) fn of(lines: &[&str], separators: &'static [char]) -> Self {
         let split =
@@ -92,7 +92,8 @@ impl Drawing {
                 *has |= byte.is_ascii_digit();
             }
         }
-        let (mut slots, mut start) = (Vec::new(), 0);
+        let mut slots = Vec::new();
+        let mut start = 0;
         for stretch in has_digits.chunk_by(|a, b| a == b) {
             slots.extend(stretch[0].then_some(start..start + stretch.len()));
             start += stretch.len();

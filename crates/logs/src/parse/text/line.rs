@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tileproof_record::names::{Name, is_known_word, is_log_level};
 
-use super::drawing::Drawing;
+use super::drawing::DrawnBoard;
 use crate::parse::value::Value;
 use crate::spelling::direction_in;
 
@@ -35,7 +35,7 @@ pub(super) struct Item {
 
 /// Keeps its buffers from one line to the next.
 #[derive(Default)]
-pub(super) struct Line {
+pub(super) struct TextLine {
     pub items: Vec<Item>,
     /// The cells of the runs.
     pub numbers: Vec<f64>,
@@ -64,7 +64,7 @@ pub(super) struct Line {
     is_assigned: bool,
 }
 
-impl Line {
+impl TextLine {
     pub(super) fn label(&self, item: &Item) -> &str {
         &self.text[item.label.clone()]
     }
@@ -79,7 +79,7 @@ impl Line {
         }
     }
 
-    pub(super) fn read(&mut self, line: &str, drawing: &Drawing) {
+    pub(super) fn read(&mut self, line: &str, drawing: &DrawnBoard) {
         self.items.clear();
         self.numbers.clear();
         self.text.clear();

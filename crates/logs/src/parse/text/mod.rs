@@ -7,10 +7,10 @@ mod style;
 
 use tileproof_record::ReadError;
 
-use self::drawing::Drawing;
-use self::line::{Line, Token};
-use self::page::Page;
-pub(crate) use self::style::Style;
+use self::drawing::DrawnBoard;
+use self::line::{TextLine, Token};
+use self::page::TextPage;
+pub(crate) use self::style::GridStyle;
 use super::batch::ColumnBatch;
 use super::batches::{Job, Parser};
 use super::lines::CHUNK_BYTES;
@@ -20,12 +20,12 @@ use crate::stream::split::Splitter;
 
 pub(super) struct TextParser<'a> {
     lines: Splitter<'a>,
-    page: Page,
+    page: TextPage,
 }
 
 impl<'a> TextParser<'a> {
-    pub(super) fn new(lines: Splitter<'a>, style: &Style) -> Self {
-        Self { lines, page: Page::new(style.clone()) }
+    pub(super) fn new(lines: Splitter<'a>, style: &GridStyle) -> Self {
+        Self { lines, page: TextPage::new(style.clone()) }
     }
 }
 
@@ -64,8 +64,11 @@ impl Parser for TextParser<'_> {
 pub(super) fn printed_grid(text: &str, numbers: &mut Vec<f64>) -> Option<Shape> {
     /// Prose that quotes a board is not the board.
     const MOST_OTHER_VALUES: usize = 3;
-    let drawing = Drawing::of(&Vec::from_iter(text.lines()), drawing::BARS);
-    let (mut line, mut rows, mut cols, mut others) = (Line::default(), 0, None, 0);
+    let drawing = DrawnBoard::of(&Vec::from_iter(text.lines()), drawing::BARS);
+    let mut line = TextLine::default();
+    let mut rows = 0;
+    let mut cols = None;
+    let mut others = 0;
     for text in text.lines() {
         line.read(text, &drawing);
         for item in &line.items {

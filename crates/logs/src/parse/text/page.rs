@@ -7,8 +7,8 @@
 use foldhash::HashMap;
 use tileproof_record::names::{Certainty, Name, Role};
 
-use super::line::{Item, Line, Token};
-use super::style::{Style, after_prompt, is_whole, without_escapes};
+use super::line::{Item, TextLine, Token};
+use super::style::{GridStyle, after_prompt, is_whole, without_escapes};
 use crate::parse::batch::{ColumnBatch, Scope};
 use crate::parse::shape::Shape;
 use crate::parse::value::Value;
@@ -23,9 +23,9 @@ struct Meaning {
     is_final: bool,
 }
 
-pub(super) struct Page {
-    style: Style,
-    line: Line,
+pub(super) struct TextPage {
+    style: GridStyle,
+    line: TextLine,
     rows: Rows,
     /// Whether the last line was all bars and had no rule above it, and whether it was a rule.
     may_be_table_header: bool,
@@ -51,11 +51,11 @@ struct Rows {
     meanings: HashMap<String, Meaning>,
 }
 
-impl Page {
-    pub(super) fn new(style: Style) -> Self {
+impl TextPage {
+    pub(super) fn new(style: GridStyle) -> Self {
         Self {
             style,
-            line: Line::default(),
+            line: TextLine::default(),
             rows: Rows::default(),
             may_be_table_header: false,
             is_under_rule: false,
@@ -234,7 +234,7 @@ impl Rows {
 
     /// Keeps the words that announce the end of a game as a flag. Above the first board they
     /// explain it.
-    fn add_announcement(&mut self, batch: &mut ColumnBatch, text: &str, line: &Line) {
+    fn add_announcement(&mut self, batch: &mut ColumnBatch, text: &str, line: &TextLine) {
         const FLAGS: [(&str, &[&str]); 2] = [
             ("game over", &["game over", "gameover", "you lose", "you lost"]),
             ("you won", &["you win", "you won"]),
@@ -268,7 +268,7 @@ impl Rows {
     fn add_run(
         &mut self,
         batch: &mut ColumnBatch,
-        style: &Style,
+        style: &GridStyle,
         label: &str,
         cells: &[f64],
         is_long: bool,
@@ -309,7 +309,7 @@ impl Rows {
     fn add_grid_row(
         &mut self,
         batch: &mut ColumnBatch,
-        style: &Style,
+        style: &GridStyle,
         label: &str,
         row: &[f64],
         opens_grid: bool,
@@ -328,8 +328,8 @@ impl Rows {
         self.grid_lines = (self.grid_lines + 1) % grid.lines;
         if let Some(shape) = Shape::new(&[grid.rows(), grid.cols]).filter(|_| self.grid_lines == 0)
         {
-            let (cells, label) =
-                (std::mem::take(&mut self.cells), std::mem::take(&mut self.grid_label));
+            let cells = std::mem::take(&mut self.cells);
+            let label = std::mem::take(&mut self.grid_label);
             self.add_board(batch, &label, shape, &cells, false);
             self.cells = cells;
             self.grid_label = label;
@@ -337,7 +337,8 @@ impl Rows {
     }
 
     fn board_column(&mut self, batch: &mut ColumnBatch, label: &str) -> usize {
-        let (meaning, heading) = (self.meaning(label), self.heading);
+        let meaning = self.meaning(label);
+        let heading = self.heading;
         self.boards += 1;
         match self.boards {
             _ if meaning.is_final || heading.is_final => self.column(batch, "final board"),
@@ -366,9 +367,9 @@ impl Rows {
     }
 
     /// Lines that make no grid are a damaged one, or else a list of something else.
-    fn abandon_grid(&mut self, batch: &mut ColumnBatch, style: &Style) {
-        let (lines, label) =
-            (std::mem::take(&mut self.grid_lines), std::mem::take(&mut self.grid_label));
+    fn abandon_grid(&mut self, batch: &mut ColumnBatch, style: &GridStyle) {
+        let lines = std::mem::take(&mut self.grid_lines);
+        let label = std::mem::take(&mut self.grid_label);
         let is_board =
             lines > 1 || label.is_empty() && style.grid.is_some_and(|grid| grid.rows() < 4);
         if lines > 0 && is_board && self.last_board.is_none_or(|(_, is_flat)| !is_flat) {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use tileproof_core::Size;
 
-use super::drawing::{BARS, DOTS, Drawing, commonest};
-use super::line::{Line, Token};
+use super::drawing::{BARS, DOTS, DrawnBoard, commonest};
+use super::line::{TextLine, Token};
 
 /// How the Python tutorial's prompt ends. The move, or the next board, follows on the same line.
 const PROMPT_END: &str = "l for left and r for right";
@@ -13,17 +13,17 @@ const PROMPT_END: &str = "l for left and r for right";
 const FIRST_LINES: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Style {
-    pub(super) drawing: Drawing,
+pub(crate) struct GridStyle {
+    pub(super) drawing: DrawnBoard,
     pub(super) margins: Margins,
     /// None if each board is on one line, as a flat list.
-    pub(super) grid: Option<Grid>,
+    pub(super) grid: Option<GridLines>,
     pub(super) flat_size: Option<Size>,
 }
 
 /// The lines of one grid. Tall cells have lines of padding around each row.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Grid {
+pub(super) struct GridLines {
     pub cols: usize,
     pub lines: usize,
     /// The line of the first row, and the distance between rows.
@@ -31,7 +31,7 @@ pub(super) struct Grid {
     pub row_step: usize,
 }
 
-impl Grid {
+impl GridLines {
     fn unpadded(rows: usize, cols: usize) -> Self {
         Self { cols, lines: rows, first_row: 0, row_step: 1 }
     }
@@ -49,7 +49,7 @@ pub(super) struct Margins {
     is_under_column_numbers: bool,
 }
 
-impl Style {
+impl GridStyle {
     /// The styles that a text may have, likeliest first.
     pub(crate) fn candidates(head: &[u8], size: Option<Size>) -> Vec<Self> {
         let head = String::from_utf8_lossy(head);
@@ -59,11 +59,11 @@ impl Style {
         let lines = lines.iter().map(|line| reader.content(line));
         let lines = Vec::from_iter(lines.map(|line| after_prompt(line).unwrap_or(line)));
 
-        let bars = Drawing::of(&lines, BARS);
+        let bars = DrawnBoard::of(&lines, BARS);
         let has_dots = lines
             .iter()
             .any(|line| line.contains(" .") && ["2.", "4."].iter().any(|tile| line.contains(tile)));
-        let others = [bars.with_slots(&lines), has_dots.then(|| Drawing::of(&lines, DOTS))];
+        let others = [bars.with_slots(&lines), has_dots.then(|| DrawnBoard::of(&lines, DOTS))];
         let mut styles = Vec::new();
         for drawing in [bars].into_iter().chain(others.into_iter().flatten()) {
             for grid in grids(&lines, &drawing, size).into_iter().map(Some).chain([None]) {
@@ -78,9 +78,9 @@ impl Style {
 }
 
 /// The grids that some lines may have: a square one, and those as high as their groups of rows.
-fn grids(lines: &[&str], drawing: &Drawing, size: Option<Size>) -> Vec<Grid> {
+fn grids(lines: &[&str], drawing: &DrawnBoard, size: Option<Size>) -> Vec<GridLines> {
     // For each run of each line, its length and whether it has any number. A rule has no entry.
-    let mut reader = Line::default();
+    let mut reader = TextLine::default();
     let mut runs: Vec<Vec<(usize, bool)>> = Vec::new();
     for line in lines {
         reader.read(line, drawing);
@@ -113,7 +113,7 @@ fn grids(lines: &[&str], drawing: &Drawing, size: Option<Size>) -> Vec<Grid> {
             }
         });
         let groups = Vec::from_iter(groups);
-        grids.push(Grid::unpadded(size.map_or(cols, Size::rows), cols));
+        grids.push(GridLines::unpadded(size.map_or(cols, Size::rows), cols));
         // Two grids may have nothing but rules between them.
         let Some(height) = commonest(groups.iter().map(Vec::len)) else { continue };
         for lines in
@@ -127,7 +127,7 @@ fn grids(lines: &[&str], drawing: &Drawing, size: Option<Size>) -> Vec<Grid> {
                 Vec::from_iter(used.flat_map(|group| (0..lines).filter(|&line| group[line])));
             for row_step in 1..=3 {
                 let first_row = used.first().map_or(0, |line| line % row_step);
-                let grid = Grid { cols, lines, first_row, row_step };
+                let grid = GridLines { cols, lines, first_row, row_step };
                 let is_size =
                     size.map_or((2..=8).contains(&grid.rows()), |size| size.rows() == grid.rows());
                 if is_size
@@ -207,7 +207,8 @@ fn is_column_numbers(line: &str) -> bool {
 /// The digit that a line starts with, and the row after it.
 fn row_number(line: &str) -> Option<(u32, &str)> {
     let mut chars = line.trim_start().chars();
-    let (number, rest) = (chars.next()?.to_digit(10)?, chars.as_str());
+    let number = chars.next()?.to_digit(10)?;
+    let rest = chars.as_str();
     let row = rest
         .strip_prefix([':', ')'])
         .or(rest.starts_with([' ', '\t', '|', '│']).then_some(rest))?;

@@ -7,12 +7,12 @@ use tileproof_record::{AnomalyKind, ClaimColumn, Claims, Note, ReadError};
 use super::{Aligned, MOST_NAMED};
 use crate::steps::decode::{Remark, Remarked};
 use crate::steps::link::tile_count;
-use crate::steps::schema::{Field, Trust};
+use crate::steps::schema::{SchemaField, Trust};
 
 impl Aligned<'_> {
     pub(super) fn take_remarks(&mut self) {
         for (index, Remark { field, line, says }) in std::mem::take(&mut self.game.remarks) {
-            let Field { role, trust, .. } = self.schema.fields[field];
+            let SchemaField { role, trust, .. } = self.schema.fields[field];
             let has_moved =
                 (1..self.game.boards.len()).contains(&index) && !self.game.boards.repeats(index);
             let is_after_move = index > 0 && field == usize::from(self.schema.has_next_board);
@@ -89,8 +89,13 @@ impl Aligned<'_> {
     }
 
     /// The column of one field, if it claims anything along the way. Its claims about the end are kept.
-    pub(super) fn claim_column(&mut self, index: usize, field: &Field) -> Option<ClaimColumn> {
-        let (last, role) = (self.last, field.role);
+    pub(super) fn claim_column(
+        &mut self,
+        index: usize,
+        field: &SchemaField,
+    ) -> Option<ClaimColumn> {
+        let last = self.last;
+        let role = field.role;
         let has_ended = self.is_flagged(last);
         let own = &mut self.game.numbers[index];
         let mut values = if field.is_flag() { own.clone() } else { std::mem::take(own) };
@@ -184,7 +189,8 @@ impl Aligned<'_> {
             }
             _ => {}
         }
-        let (is_before_move, is_guess) = (field.is_before_move, field.trust == Trust::Guessed);
+        let is_before_move = field.is_before_move;
+        let is_guess = field.trust == Trust::Guessed;
         let has_values = role == Role::LegalMoves || values.iter().any(|value| !value.is_nan());
         has_values.then(|| ClaimColumn {
             field: field.name.clone(),

@@ -11,7 +11,7 @@ use tileproof_record::{
 };
 
 use super::decode::{Remark, Remarked, UncheckedNames};
-use super::game::Game;
+use super::game::LoggedGame;
 use super::link::looks_like_opening;
 use super::schema::{Schema, Trust, action};
 use crate::parse::Scope;
@@ -27,7 +27,7 @@ const MOST_NAMED: usize = 32;
 
 /// A game whose columns have a value for each board, and two more for what is logged past the last.
 pub(super) struct Aligned<'a> {
-    game: Game,
+    game: LoggedGame,
     schema: &'a Schema,
     replay: Replay,
     /// The index of the last board, shown or not.
@@ -39,7 +39,7 @@ pub(super) struct Aligned<'a> {
 }
 
 impl<'a> Aligned<'a> {
-    pub(super) fn new(mut game: Game, schema: &'a Schema, has_late_flags: bool) -> Self {
+    pub(super) fn new(mut game: LoggedGame, schema: &'a Schema, has_late_flags: bool) -> Self {
         let boards = game.boards.len();
         game.numbers.resize(schema.fields.len(), Vec::new());
         for (column, field) in
@@ -192,7 +192,8 @@ impl<'a> Aligned<'a> {
         if !has_gaps && (self.last == 0 || !self.game.boards.repeats(self.last)) {
             return;
         }
-        let (mut boards, mut places) = (BoardColumn::new(self.game.boards.size()), Vec::new());
+        let mut boards = BoardColumn::new(self.game.boards.size());
+        let mut places = Vec::new();
         let mut kept = 0;
         for index in 0..self.last + 3 {
             let is_repeat = (1..=self.last).contains(&index) && self.is_repeat(index, kept);
@@ -295,7 +296,8 @@ impl<'a> Aligned<'a> {
     }
 
     fn add_anomaly(&mut self, field: usize, index: usize, line: Option<u32>, kind: AnomalyKind) {
-        let (entry, field) = (index.min(self.last) as u32, self.schema.fields[field].name.clone());
+        let entry = index.min(self.last) as u32;
+        let field = self.schema.fields[field].name.clone();
         let place = self.replay.anomalies.partition_point(|earlier| earlier.entry <= Some(entry));
         self.replay.anomalies.insert(place, Anomaly { entry: Some(entry), line, field, kind });
     }

@@ -6,7 +6,7 @@ use tileproof_record::names::Role;
 
 use super::probe::{Probe, ProbedColumn, ProbedGame};
 use crate::steps::link::looks_like_opening;
-use crate::steps::schema::{Field, symbol};
+use crate::steps::schema::{SchemaField, symbol};
 
 /// What the rules say of one game.
 pub(super) struct Truth {
@@ -17,8 +17,9 @@ pub(super) struct Truth {
 }
 
 impl Truth {
-    pub(super) fn of(game: &ProbedGame, moves: Option<&(&ProbedColumn, Field)>) -> Self {
-        let (mut boards, mut points) = (game.boards.clone(), game.points());
+    pub(super) fn of(game: &ProbedGame, moves: Option<&(&ProbedColumn, SchemaField)>) -> Self {
+        let mut boards = game.boards.clone();
+        let mut points = game.points();
         let last_move = moves.and_then(|(column, field)| {
             let (record, value) = game.values(column).last()?;
             field.direction(&symbol(value)?).filter(|_| {
@@ -39,8 +40,8 @@ impl Truth {
 
     /// The points between two boards, if they are known.
     fn points(&self, from: usize, to: usize) -> Option<f64> {
-        let (&(before, unknown), &(after, still_unknown)) =
-            (self.scores.get(from)?, self.scores.get(to)?);
+        let &(before, unknown) = self.scores.get(from)?;
+        let &(after, still_unknown) = self.scores.get(to)?;
         (unknown == still_unknown).then_some(after - before)
     }
 }
@@ -71,7 +72,7 @@ impl Agreement {
         probe: &Probe,
         truths: &[Truth],
         column: &ProbedColumn,
-        field: &Field,
+        field: &SchemaField,
     ) -> Self {
         let mut agreement = Self::default();
         for (game, truth) in probe.games.iter().zip(truths) {

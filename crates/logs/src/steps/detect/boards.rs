@@ -15,7 +15,7 @@ use crate::{Cells, Layout, Planes};
 const TRIAL_VALUES: usize = 32;
 /// Any number unpacks to some board, so without a telling name this many must follow by the rules.
 const FEWEST_PACKED_STEPS: usize = 8;
-/// The same for numbers that seldom are boards, such as a flat list that is not square.
+/// Numbers that seldom are boards, such as a flat list that is not square, need this many legal steps.
 const FEWEST_ODD_STEPS: usize = 3;
 
 /// A way to read a board from each row.
@@ -143,7 +143,8 @@ fn neighbouring(sample: &Sample) -> Vec<Candidate> {
 /// Numbers with four bits for each cell.
 fn packed(sample: &Sample) -> Vec<Candidate> {
     const MOST_COLUMNS: usize = 64;
-    let (reading, mut found) = (&sample.options.reading, Vec::new());
+    let reading = &sample.options.reading;
+    let mut found = Vec::new();
     for column in
         sample.free_columns().take(MOST_COLUMNS).filter(|_| reading.cells != Some(Cells::Values))
     {
@@ -175,7 +176,8 @@ fn packed(sample: &Sample) -> Vec<Candidate> {
 
 /// A candidate for each coding under which some columns give boards.
 fn candidates(sample: &Sample, columns: Vec<usize>) -> Vec<Candidate> {
-    let (batch, reading) = (&sample.batch, &sample.options.reading);
+    let batch = &sample.batch;
+    let reading = &sample.options.reading;
     let rows = Vec::from_iter(batch.rows_with(columns[columns.len() - 1]).take(TRIAL_VALUES));
     let mut arrays = Vec::new();
     for &row in &rows {
@@ -214,7 +216,8 @@ fn candidates(sample: &Sample, columns: Vec<usize>) -> Vec<Candidate> {
 
 /// The ways in which most of some arrays may be boards.
 fn codings(arrays: &[(Shape, Vec<f32>)], sample: &Sample) -> Vec<Coding> {
-    let (reading, flat_size) = (&sample.options.reading, sample.options.size);
+    let reading = &sample.options.reading;
+    let flat_size = sample.options.size;
     let has = |number: f32| arrays.iter().any(|(_, numbers)| numbers.contains(&number));
     let plain = Coding {
         cells: Cells::Exponents,

@@ -10,18 +10,18 @@ use tileproof_record::names::{Certainty, Role};
 
 use super::agreement::{Agreement, Truth};
 use super::late_fields::LateFields;
-use super::moves::{Alphabet, Moves, orders};
+use super::moves::{MoveColumn, MoveSymbols, orders};
 use super::probe::{Probe, ProbedColumn};
 use crate::BoardTiming;
 use crate::parse::{Scope, Value};
 use crate::spelling::direction_in;
-use crate::steps::schema::{Field, Form, Schema, Trust, listed};
+use crate::steps::schema::{Form, Schema, SchemaField, Trust, listed};
 
 /// Fewer scoring steps than this may agree by chance with a column that has no telling name.
 const FEWEST_TO_PROVE: usize = 5;
 
 /// Adds the moves and the claims to a schema.
-pub(super) fn bind(probe: &Probe, moves: &mut [Moves], schema: &mut Schema) -> LateFields {
+pub(super) fn bind(probe: &Probe, moves: &mut [MoveColumn], schema: &mut Schema) -> LateFields {
     let sample = probe.sample;
     let first_moves = moves.first().map(|first| (&probe.columns[first.column], first.field(probe)));
     let pinned_shift = sample
@@ -74,18 +74,18 @@ pub(super) fn bind(probe: &Probe, moves: &mut [Moves], schema: &mut Schema) -> L
 struct Binder<'a> {
     probe: &'a Probe<'a>,
     truths: Vec<Truth>,
-    /// That of the moves, if they share their rows with the boards.
+    /// The shift of the moves, if they share their rows with the boards.
     move_shift: Option<isize>,
     schema: &'a mut Schema,
     /// Each with the index of its column.
-    claims: Vec<(usize, Field)>,
+    claims: Vec<(usize, SchemaField)>,
 }
 
 impl Binder<'_> {
     /// The roles that a column may have, likeliest first, each with how that would be known.
     fn meanings(&self, column: &ProbedColumn) -> Vec<(Role, Trust)> {
-        let (key, is_closing) =
-            (&self.schema.key, !column.field.is_in_play && !column.field.is_beside_boards);
+        let key = &self.schema.key;
+        let is_closing = !column.field.is_in_play && !column.field.is_beside_boards;
         let of_steps = || vec![(Role::Score, Trust::Guessed), (Role::Reward, Trust::Guessed)];
         let is_count = column.values.iter().all(|value| value.count().is_some());
         // One closing value after several games sums them all up.
@@ -139,13 +139,13 @@ impl Binder<'_> {
         column: &ProbedColumn,
         role: Role,
         trust: Trust,
-        moves: Option<&mut Moves>,
+        moves: Option<&mut MoveColumn>,
     ) {
         let sample = self.probe.sample;
         let is_settled = trust != Trust::Given
             && column.field.scope == Scope::Step
             && sample.pins.settled.contains(&role);
-        let is_filled = |(index, field): &(usize, Field)| {
+        let is_filled = |(index, field): &(usize, SchemaField)| {
             *index == column.index
                 || trust == Trust::Guessed && field.role == role && field.shift.is_some()
         };
@@ -154,13 +154,13 @@ impl Binder<'_> {
         if is_settled || !is_claim || self.claims.iter().any(is_filled) {
             return;
         }
-        let own = Field::new(
+        let own = SchemaField::new(
             &column.field.name,
             column.field.scope,
             if role == Role::FinalScore { Role::Score } else { role },
             trust,
         );
-        let own = Field {
+        let own = SchemaField {
             is_leading: column.field.is_leading,
             is_beside_boards: column.field.is_beside_boards,
             is_in_play: column.field.is_in_play,
@@ -175,7 +175,8 @@ impl Binder<'_> {
             let is_before_move = column.field.is_beside_boards
                 && self.move_shift.is_some()
                 && shift == Some(after - 1);
-            let fields = forms.iter().map(|field| Field { shift, is_before_move, ..field.clone() });
+            let fields =
+                forms.iter().map(|field| SchemaField { shift, is_before_move, ..field.clone() });
             let rated = fields
                 .map(|field| (Agreement::of(self.probe, &self.truths, column, &field), field));
             rated.min_by_key(|(agreement, _)| agreement.wrong).expect("a field has a form")
@@ -192,7 +193,8 @@ impl Binder<'_> {
                 && other.right + other.tile_sums > 0
                 && (is_usual || other.is_nearly_full())
             {
-                (agreement, field) = (other, moved);
+                agreement = other;
+                field = moved;
             }
         }
 
@@ -231,7 +233,7 @@ impl Binder<'_> {
     }
 
     /// Whether a column's values are of the kind that a field has, or its name leaves no doubt.
-    fn may_be(&self, column: &ProbedColumn, field: &Field) -> bool {
+    fn may_be(&self, column: &ProbedColumn, field: &SchemaField) -> bool {
         let is_label =
             self.probe.sample.is_prose && field.role != Role::Score && !field.name.contains('_');
         let is_unmistakable =
@@ -251,9 +253,14 @@ impl Binder<'_> {
     }
 
     /// The ways in which a column may write what it claims.
-    fn forms(&self, column: &ProbedColumn, field: Field, moves: Option<&Moves>) -> Vec<Field> {
+    fn forms(
+        &self,
+        column: &ProbedColumn,
+        field: SchemaField,
+        moves: Option<&MoveColumn>,
+    ) -> Vec<SchemaField> {
         if field.role == Role::MaxTile {
-            return vec![field.clone(), Field { form: Form::Exponent, ..field }];
+            return vec![field.clone(), SchemaField { form: Form::Exponent, ..field }];
         } else if field.role != Role::LegalMoves {
             return vec![field];
         }
@@ -268,7 +275,7 @@ impl Binder<'_> {
         {
             *counts.entry(symbol).or_default() += 1;
         }
-        let own = Alphabet::of(counts.iter().map(|(symbol, &count)| (symbol.as_str(), count)));
+        let own = MoveSymbols::of(counts.iter().map(|(symbol, &count)| (symbol.as_str(), count)));
         let names_directions = self
             .schema
             .joins
@@ -282,7 +289,7 @@ impl Binder<'_> {
         let form = if has_flags { Form::Flags } else { Form::Plain };
         orders
             .into_iter()
-            .map(|order| Field { symbols: alphabet.meanings(order), form, ..field.clone() })
+            .map(|order| SchemaField { symbols: alphabet.meanings(order), form, ..field.clone() })
             .collect()
     }
 
@@ -298,7 +305,9 @@ impl Binder<'_> {
     /// The boards that a column's values may be about, the usual one first.
     fn shifts(&self, column: &ProbedColumn, role: Role, trust: Trust) -> Vec<Option<isize>> {
         let after = self.shift_after_move(column);
-        let (after, before, end) = (Some(after), Some(after - 1), None);
+        let before = Some(after - 1);
+        let after = Some(after);
+        let end = None;
         let has_final_boards = self.schema.key.is_each_row && !self.probe.has_pairs;
         let is_of_a_step = matches!(role, Role::Reward | Role::LegalMoves);
         let is_flag = matches!(role, Role::Over | Role::Done | Role::Truncated);

@@ -8,7 +8,7 @@ use tileproof_record::names::{Certainty, Name, Role};
 use super::pins::is_called;
 use super::sample::Sample;
 use crate::parse::{ColumnBatch, Scope};
-use crate::steps::schema::{Field, Schema, Trust};
+use crate::steps::schema::{Schema, SchemaField, Trust};
 
 /// Binds them by their names alone.
 pub(in crate::steps) struct LateFields {
@@ -43,7 +43,8 @@ impl LateFields {
         column: usize,
         schema: &mut Schema,
     ) -> bool {
-        let (name, scope) = (&batch.columns[column].name, batch.columns[column].scope);
+        let name = &batch.columns[column].name;
+        let scope = batch.columns[column].scope;
         let Some(((role, Certainty::Sure), (row, value))) =
             Name::of(name).role().zip(batch.values(column).next())
         else {
@@ -55,7 +56,7 @@ impl LateFields {
         let is_beside_board = batch
             .find(&schema.fields[0].name, Scope::Step)
             .is_some_and(|boards| batch.get(boards, row).is_some());
-        let mut field = Field::new(name, scope, role, Trust::Named);
+        let mut field = SchemaField::new(name, scope, role, Trust::Named);
         match role {
             _ if is_barred
                 || scope == Scope::File

@@ -9,12 +9,12 @@ use tileproof_record::names::{Certainty, Role};
 use tileproof_record::{ReadError, is_nearly_all};
 
 use super::boards::{Candidate, KINDS};
-use super::refusal::{self, Refusal};
+use super::refusal::{self, LayoutRefusal};
 use super::sample::Sample;
 use crate::parse::Scope;
 use crate::steps::decode::{NO_LANE, lanes};
 use crate::steps::link::Links;
-use crate::steps::schema::{Field, GameKey, Schema, Trust};
+use crate::steps::schema::{GameKey, Schema, SchemaField, Trust};
 use crate::{BoardTiming, Order};
 
 /// A layout is scored by the steps from this many of the first boards.
@@ -27,7 +27,7 @@ pub(super) struct Layout {
     pub key: GameKey,
     /// How each board follows from the one before it in its lane.
     links: Links,
-    /// The same for the two boards of a row.
+    /// How the second board of each row follows from the row's first.
     pairs: Links,
     is_newest_first: bool,
 }
@@ -43,13 +43,14 @@ fn likeliest<T>(items: Vec<T>, score: impl Fn(&T) -> usize) -> Option<T> {
 pub(super) fn best_of<'a>(
     samples: impl Iterator<Item = Result<Sample<'a>, ReadError>>,
     is_certain: bool,
-) -> Result<(usize, Sample<'a>, Layout), Refusal> {
+) -> Result<(usize, Sample<'a>, Layout), LayoutRefusal> {
     let (mut best, mut refusal): (Option<(usize, Sample, Layout)>, _) = (None, None);
     for (index, sample) in samples.enumerate() {
-        let found = sample.map_err(Refusal::from).and_then(|sample| match Layout::of(&sample) {
-            Some(layout) => Ok((index, sample, layout)),
-            None => Err(refusal::lack_of_boards(sample)),
-        });
+        let found =
+            sample.map_err(LayoutRefusal::from).and_then(|sample| match Layout::of(&sample) {
+                Some(layout) => Ok((index, sample, layout)),
+                None => Err(refusal::lack_of_boards(sample)),
+            });
         match found {
             Ok((_, _, layout)) if index > 0 && is_certain && !layout.fits_well() => {}
             Ok(found)
@@ -68,10 +69,11 @@ pub(super) fn best_of<'a>(
             break;
         }
     }
-    let (index, mut sample, layout) = best.ok_or_else(|| refusal.unwrap_or(Refusal::NoBoards))?;
+    let (index, mut sample, layout) =
+        best.ok_or_else(|| refusal.unwrap_or(LayoutRefusal::NoBoards))?;
     if layout.is_newest_first {
         if !sample.is_whole {
-            return Err(Refusal::NewestFirst);
+            return Err(LayoutRefusal::NewestFirst);
         }
         sample.order = Order::NewestFirst;
         sample.batch.reverse();
@@ -103,7 +105,7 @@ impl Layout {
         /// Of many candidates, only those that look best are tried with other keys, or in pairs.
         const MOST_SEARCHED: usize = 4;
         const MOST_PAIRED: usize = 24;
-        let usual = Lanes::new(sample, pinned_key(sample));
+        let usual = InterleavedGames::new(sample, pinned_key(sample));
         let mut alone =
             Vec::from_iter(candidates.into_iter().map(|board| Self::new(sample, board, &usual)));
         if alone.len() > MOST_PAIRED {
@@ -136,7 +138,8 @@ impl Layout {
             layout.find_pair(sample, &others);
         }
         alone.retain(|layout| {
-            let (needed, links) = (layout.board.needed_steps, [&layout.links, &layout.pairs]);
+            let needed = layout.board.needed_steps;
+            let links = [&layout.links, &layout.pairs];
             needed == 0 || links.iter().any(|links| links.fits_well() && links.legal >= needed)
         });
         // A pair has one more step than either of its boards alone.
@@ -144,7 +147,7 @@ impl Layout {
         likeliest(alone, Self::score)
     }
 
-    fn new(sample: &Sample, board: Candidate, lanes: &Lanes) -> Self {
+    fn new(sample: &Sample, board: Candidate, lanes: &InterleavedGames) -> Self {
         let steps = lanes.steps(sample, &board);
         let forwards = Links::of(steps.iter().map(|(from, to)| (from, to)));
         let backwards = match forwards.fits_well() {
@@ -171,7 +174,7 @@ impl Layout {
     }
 
     fn with_key(&self, sample: &Sample, key: GameKey) -> Option<Self> {
-        let lanes = Lanes::new(sample, key);
+        let lanes = InterleavedGames::new(sample, key);
         let rows = || self.board.rows(&sample.batch).take(TRIAL_BOARDS);
         let is_stated = is_nearly_all(
             rows().filter(|&row| lanes.of_row[row] != NO_LANE).count(),
@@ -258,7 +261,9 @@ impl Layout {
 
     /// Takes the other candidate that holds the board after the move, if there is one.
     fn find_pair(&mut self, sample: &Sample, others: &[Candidate]) {
-        let (pins, batch, own) = (&sample.pins, &sample.batch, &self.board);
+        let pins = &sample.pins;
+        let batch = &sample.batch;
+        let own = &self.board;
         let is_next = |column: usize| {
             let name = &sample.names[column];
             pins.next_board
@@ -353,9 +358,9 @@ impl Layout {
                 sample.batch.join(&name, columns);
                 schema.joins.push((name.clone(), parts));
             }
-            schema.fields.push(Field {
+            schema.fields.push(SchemaField {
                 shift: Some(0),
-                ..Field::new(&name, Scope::Step, Role::Board, Trust::Named)
+                ..SchemaField::new(&name, Scope::Step, Role::Board, Trust::Named)
             });
         }
         schema
@@ -400,12 +405,12 @@ fn periods<'a>(sample: &'a Sample, candidate: &'a Candidate) -> impl Iterator<It
 }
 
 /// A key, and the lane that it gives each row.
-struct Lanes {
+struct InterleavedGames {
     key: GameKey,
     of_row: Vec<u64>,
 }
 
-impl Lanes {
+impl InterleavedGames {
     fn new(sample: &Sample, key: GameKey) -> Self {
         let mut of_row = Vec::new();
         lanes(&sample.batch, &key, &mut of_row);
@@ -414,7 +419,8 @@ impl Lanes {
 
     /// Each of a candidate's first boards with the next in its lane, however far on that is.
     fn steps(&self, sample: &Sample, candidate: &Candidate) -> Vec<(Board, Board)> {
-        let (mut last, mut steps) = (HashMap::default(), Vec::new());
+        let mut last = HashMap::default();
+        let mut steps = Vec::new();
         for (ordinal, row) in candidate.rows(&sample.batch).enumerate() {
             let lane = match self.of_row[row] {
                 NO_LANE if self.key.turns > 0 => 1 + (ordinal % self.key.turns) as u64,

@@ -23,7 +23,7 @@ use tileproof_record::{Note, ReadError, ReadErrorKind};
 pub(super) use self::late_fields::LateFields;
 use self::layout::Layout;
 use self::probe::Probe;
-pub(crate) use self::refusal::Refusal;
+pub(crate) use self::refusal::LayoutRefusal;
 use self::sample::Sample;
 use super::schema::Schema;
 use super::stream::GameStream;
@@ -51,7 +51,7 @@ impl Detected {
     pub(crate) fn of_text(
         input: &mut Input,
         options: &ReadOptions,
-    ) -> Result<(Self, Syntax), Refusal> {
+    ) -> Result<(Self, Syntax), LayoutRefusal> {
         let syntaxes = Syntax::candidates(input.peek(Input::HEAD), options.size);
         let mut least_bytes = 0;
         if let Some(&Syntax::Json(framing @ Framing::Json { .. })) = syntaxes.first() {
@@ -85,7 +85,7 @@ impl Detected {
     pub(crate) fn of_arrays<'a>(
         open: impl Fn() -> Box<dyn Parser + 'a>,
         options: &ReadOptions,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, LayoutRefusal> {
         with_growing_sample(|chunks| {
             let (batch, is_whole) = read_chunks(&mut *open(), chunks);
             let best =
@@ -94,7 +94,7 @@ impl Detected {
         })
     }
 
-    fn new(mut sample: Sample, mut layout: Layout) -> Result<Self, Refusal> {
+    fn new(mut sample: Sample, mut layout: Layout) -> Result<Self, LayoutRefusal> {
         let options = sample.options;
         let mut schema = layout.schema(&mut sample);
         let mut probe = Probe::new(&sample, &schema);
@@ -136,7 +136,8 @@ impl Detected {
         }
 
         // Numbered moves need each number to be seen, and flags need a game that ends.
-        let (games, steps) = (probe.games.len(), probe.steps().count());
+        let games = probe.games.len();
+        let steps = probe.steps().count();
         let is_settled = games > 2 && moves.iter().all(|column| column.orders.len() == 1);
         let wanted_chunks = match () {
             _ if games * 2 > steps && !schema.key.is_each_row => SAMPLE_CHUNKS[2],
@@ -177,14 +178,14 @@ impl Detected {
 
 /// `detect` tries a sample of so many chunks, and also says whether that was the whole log.
 fn with_growing_sample(
-    mut detect: impl FnMut(usize) -> (Result<Detected, Refusal>, bool),
-) -> Result<Detected, Refusal> {
+    mut detect: impl FnMut(usize) -> (Result<Detected, LayoutRefusal>, bool),
+) -> Result<Detected, LayoutRefusal> {
     let mut chunks = SAMPLE_CHUNKS[0];
     loop {
         let (detected, is_whole) = detect(chunks);
         let wanted = match &detected {
             Ok(detected) => detected.wanted_chunks,
-            Err(Refusal::Unjoined { .. } | Refusal::NewestFirst) => SAMPLE_CHUNKS[2],
+            Err(LayoutRefusal::Unjoined { .. } | LayoutRefusal::NewestFirst) => SAMPLE_CHUNKS[2],
             Err(_) => SAMPLE_CHUNKS[1],
         };
         match SAMPLE_CHUNKS.into_iter().find(|&more| chunks < more && more <= wanted) {

@@ -14,7 +14,7 @@ use crate::parse::{Scope, Value};
 use crate::spelling::{EVENTS, KEYBOARDS, NUMBERS, direction_in};
 use crate::steps::coding::Coding;
 use crate::steps::link::is_near;
-use crate::steps::schema::{Field, Trust, symbol};
+use crate::steps::schema::{SchemaField, Trust, symbol};
 use crate::{BoardTiming, Layout};
 
 /// The directions of four symbols.
@@ -36,13 +36,13 @@ pub(super) fn orders() -> Vec<Order> {
 }
 
 /// Four symbols for the directions, lowest first. Words for directions need none.
-pub(super) struct Alphabet {
+pub(super) struct MoveSymbols {
     symbols: Vec<String>,
     /// Whether they keep their meaning, which is that of [`Direction::ALL`].
     pub is_fixed: bool,
 }
 
-impl Alphabet {
+impl MoveSymbols {
     /// The alphabet that most of some symbols are of. Each comes with its count.
     pub(super) fn of<'a>(counts: impl Iterator<Item = (&'a str, usize)>) -> Self {
         let (words, mut others): (Vec<_>, Vec<_>) =
@@ -95,12 +95,12 @@ impl Alphabet {
 }
 
 /// A column, read as moves.
-pub(super) struct Moves {
+pub(super) struct MoveColumn {
     /// Its place among the probe's columns.
     pub column: usize,
     pub trust: Trust,
     pub shift: isize,
-    pub alphabet: Alphabet,
+    pub alphabet: MoveSymbols,
     /// The orders that fit best.
     pub orders: Vec<Order>,
     /// How well it explains the steps, and how well any column could.
@@ -124,11 +124,11 @@ fn support(from: &Board, to: &Board) -> [usize; 4] {
     })
 }
 
-impl Moves {
+impl MoveColumn {
     /// `steps` has the support of each step of each game.
     fn new(probe: &Probe, steps: &[Vec<[usize; 4]>], column: usize, shift: isize) -> Self {
-        let (mut by_symbol, mut attainable) =
-            (HashMap::<String, (usize, [usize; 4])>::default(), 0);
+        let mut by_symbol = HashMap::<String, (usize, [usize; 4])>::default();
+        let mut attainable = 0;
         for (game, steps) in probe.games.iter().zip(steps) {
             let mut is_due = Vec::from_iter(game.boards.windows(2).map(|two| two[0] != two[1]));
             for (record, value) in game.values(&probe.columns[column]) {
@@ -148,8 +148,10 @@ impl Moves {
             attainable += due.filter_map(|(support, _)| support.iter().max()).sum::<usize>();
         }
         let alphabet =
-            Alphabet::of(by_symbol.iter().map(|(symbol, &(count, _))| (symbol.as_str(), count)));
-        let (mut support, mut covered, mut variety) = ([[0; 4]; 4], 0, 0);
+            MoveSymbols::of(by_symbol.iter().map(|(symbol, &(count, _))| (symbol.as_str(), count)));
+        let mut support = [[0; 4]; 4];
+        let mut covered = 0;
+        let mut variety = 0;
         for (symbol, (count, total)) in &by_symbol {
             if let Some(place) = alphabet.place(symbol) {
                 support[place] = std::array::from_fn(|each| support[place][each] + total[each]);
@@ -220,9 +222,10 @@ impl Moves {
             .then_some(other)
     }
 
-    pub(super) fn field(&self, probe: &Probe) -> Field {
-        let (shift, symbols) = (Some(self.shift), self.alphabet.meanings(self.orders[0]));
-        Field {
+    pub(super) fn field(&self, probe: &Probe) -> SchemaField {
+        let shift = Some(self.shift);
+        let symbols = self.alphabet.meanings(self.orders[0]);
+        SchemaField {
             role: Role::Move,
             trust: self.trust,
             shift,
@@ -233,7 +236,7 @@ impl Moves {
 }
 
 /// The columns of moves, the surest first. Any other than the first must agree with that.
-pub(super) fn find(probe: &Probe) -> Vec<Moves> {
+pub(super) fn find(probe: &Probe) -> Vec<MoveColumn> {
     let steps =
         |boards: &[Board]| Vec::from_iter(boards.windows(2).map(|two| support(&two[0], &two[1])));
     let steps = Vec::from_iter(probe.games.iter().map(|game| steps(&game.boards)));
@@ -241,8 +244,9 @@ pub(super) fn find(probe: &Probe) -> Vec<Moves> {
     let mut found = Vec::new();
     for (index, column) in probe.columns.iter().enumerate() {
         let Some(trust) = trust(probe, column) else { continue };
-        let mut readings =
-            shifts(probe, column).into_iter().map(|shift| Moves::new(probe, &steps, index, shift));
+        let mut readings = shifts(probe, column)
+            .into_iter()
+            .map(|shift| MoveColumn::new(probe, &steps, index, shift));
         let Some(mut moves) = readings.next() else { continue };
         for other in readings {
             // Two moves may be one fault, and not a habit of printing each on the far side of its
@@ -286,7 +290,7 @@ pub(super) fn find(probe: &Probe) -> Vec<Moves> {
         ))
     });
     // A few numbers beside the moves may count them.
-    let is_second = |moves: &Moves| {
+    let is_second = |moves: &MoveColumn| {
         moves.trust == Trust::Given
             || moves.trust == Trust::Named && (moves.covered > 4 || moves.fits())
     };
@@ -349,7 +353,8 @@ fn shifts(probe: &Probe, column: &ProbedColumn) -> Vec<isize> {
 
 /// Whether a column numbers the steps of each game.
 fn is_counting(probe: &Probe, column: &ProbedColumn) -> bool {
-    let (mut rises, mut changes) = (0, 0);
+    let mut rises = 0;
+    let mut changes = 0;
     for game in &probe.games {
         let numbers = Vec::from_iter(game.values(column).filter_map(|(_, value)| value.count()));
         rises += numbers.windows(2).filter(|two| two[0] + 1.0 == two[1]).count();

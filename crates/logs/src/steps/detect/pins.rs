@@ -69,10 +69,7 @@ impl Pins {
         }
         for mapping in &reading.field {
             let (name, role) = mapping.rsplit_once('=').unwrap_or((mapping, ""));
-            let role = role
-                .parse::<Role>()
-                .map_err(ReadError::from)
-                .map_err(|error: ReadError| error.in_field(name))?;
+            let role = role.parse().map_err(|error| ReadError::from(error).in_field(name))?;
             match (find(&name.into())?, role) {
                 (column, Role::Board) => pins.board = column,
                 (column, role) => pins.given.extend(column.map(|column| (column, role))),

@@ -8,9 +8,9 @@ use tileproof_record::names::{Certainty, Name, Role};
 use super::sample::Sample;
 use crate::parse::{Scope, Value};
 use crate::steps::decode::{Decoded, Remark, Remarked};
-use crate::steps::game::Game;
+use crate::steps::game::LoggedGame;
 use crate::steps::link::Link;
-use crate::steps::schema::{Field, Form, Schema, Trust};
+use crate::steps::schema::{Form, Schema, SchemaField, Trust};
 use crate::steps::split::GameSplitter;
 
 /// Enough steps to settle any meaning.
@@ -29,11 +29,11 @@ pub(super) struct Probe<'a> {
 }
 
 pub(super) struct ProbedGame {
-    game: Game,
+    game: LoggedGame,
     pub boards: Vec<Board>,
     /// The rows whose first board is not the one that the row before left.
     pub torn_rows: usize,
-    /// Those of them whose two boards are the same.
+    /// The steps whose two boards are the same.
     pub uncopied_rows: usize,
 }
 
@@ -44,7 +44,7 @@ pub(super) struct ProbedColumn<'a> {
     pub name: Name,
     pub values: Vec<Value<'a>>,
     /// A field for it, with no role yet.
-    pub field: Field,
+    pub field: SchemaField,
 
     /// Its field's place in the games.
     place: usize,
@@ -52,7 +52,8 @@ pub(super) struct ProbedColumn<'a> {
 
 impl<'a> Probe<'a> {
     pub(super) fn new(sample: &'a Sample<'a>, layout: &Schema) -> Self {
-        let (batch, mut schema) = (&sample.batch, layout.clone());
+        let batch = &sample.batch;
+        let mut schema = layout.clone();
         let mut has_board = vec![false; batch.rows.len()];
         for column in layout.fields.iter().filter_map(|field| batch.find(&field.name, field.scope))
         {
@@ -65,7 +66,8 @@ impl<'a> Probe<'a> {
             .map_or(String::new(), |(parent, _)| format!("{parent}."));
 
         let is_other = |&index: &usize| {
-            let (name, scope) = (sample.name(index), batch.columns[index].scope);
+            let name = sample.name(index);
+            let scope = batch.columns[index].scope;
             let is_board =
                 scope == Scope::Step && layout.fields.iter().any(|field| field.name == *name);
             !is_board
@@ -81,9 +83,10 @@ impl<'a> Probe<'a> {
         tiny_sort::stable::sort_by_key(&mut others, |&index| index);
         let mut columns = Vec::new();
         for index in others {
-            let (path, values) = (sample.name(index), batch.values(index));
+            let path = sample.name(index);
+            let values = batch.values(index);
             let mut field =
-                Field::new(path, batch.columns[index].scope, Role::Unused, Trust::Guessed);
+                SchemaField::new(path, batch.columns[index].scope, Role::Unused, Trust::Guessed);
             field.is_beside_boards = values.clone().filter(|&(row, _)| has_board[row]).count() * 2
                 > values.clone().count();
             field.is_leading |=
@@ -99,7 +102,7 @@ impl<'a> Probe<'a> {
                     schema.fields.push(column.field.clone());
                 }
                 // As with moves, the last of several values between two boards is kept.
-                None => schema.fields.push(Field {
+                None => schema.fields.push(SchemaField {
                     role: Role::Move,
                     form: Form::Ordinal,
                     shift: Some(0),
@@ -109,7 +112,8 @@ impl<'a> Probe<'a> {
             columns.push(column);
         }
 
-        let (mut rows, mut splitter) = (Decoded::default(), GameSplitter::new(usize::MAX));
+        let mut rows = Decoded::default();
+        let mut splitter = GameSplitter::new(usize::MAX);
         rows.fill(batch, &schema);
         splitter.push(&rows, 0..batch.rows.len(), &schema);
         splitter.close_all(&schema);
@@ -221,7 +225,7 @@ impl ProbedColumn<'_> {
 }
 
 impl ProbedGame {
-    fn new(game: Game, schema: &Schema) -> Self {
+    fn new(game: LoggedGame, schema: &Schema) -> Self {
         let mut boards = Vec::from_iter(
             (0..game.boards.len().min(MOST_STEPS)).filter_map(|index| game.boards.get(index)),
         );

@@ -7,12 +7,12 @@ use tileproof_record::names::Role;
 
 use super::sample::Sample;
 use crate::parse::Scope;
-use crate::steps::schema::{Field, Schema};
+use crate::steps::schema::{Schema, SchemaField};
 use crate::{BoardTiming, Numbering, Reading};
 
 pub(super) fn of(schema: &Schema, sample: &Sample) -> Reading {
     let given = &sample.options.reading;
-    let name = |field: &Field| schema.shown_name(&field.name).to_owned();
+    let name = |field: &SchemaField| schema.shown_name(&field.name).to_owned();
     let of_steps = || schema.fields.iter().filter(|field| field.scope == Scope::Step);
     let mut others = given.field.clone();
     let mut first_of = |roles: &[Role]| {
@@ -40,19 +40,19 @@ pub(super) fn of(schema: &Schema, sample: &Sample) -> Reading {
         Some(moves) => moves.shift == Some(1),
         None => of_steps().any(|field| field.shift == Some(1)),
     };
-    let is_number = |field: &&Field| {
+    let is_number = |field: &&SchemaField| {
         field.role == Role::Move
             && field.symbols.len() == 4
             && !crate::spelling::KEYBOARDS.iter().any(|keys| keys[0] == field.symbols[0].0)
     };
-    let after_move = |field: &Field| {
+    let after_move = |field: &SchemaField| {
         if field.is_beside_boards {
             isize::from(is_before && !schema.has_next_board)
         } else {
             (!field.is_leading).into()
         }
     };
-    let is_about_before = |field: &&Field| {
+    let is_about_before = |field: &&SchemaField| {
         !matches!(field.role, Role::Board | Role::Move)
             && field.shift == Some(after_move(field) - 1)
     };

@@ -5,7 +5,7 @@ use tileproof_core::{Board, Direction, Rules};
 use tileproof_record::names::{Certainty, Role};
 use tileproof_record::{ReadError, ReadErrorKind, is_nearly_all};
 
-use super::moves::Moves;
+use super::moves::MoveColumn;
 use super::probe::Probe;
 use super::sample::Sample;
 use crate::parse::Value;
@@ -16,7 +16,7 @@ use crate::steps::schema::{Schema, symbol};
 /// With fewer steps than this, a pattern may be one fault.
 const FEWEST_FOR_PATTERN: usize = 8;
 
-pub(crate) enum Refusal {
+pub(crate) enum LayoutRefusal {
     /// The input may be in another format.
     NoBoards,
     /// The boards do not follow from each other. Without moves, they may be a list of claims.
@@ -29,21 +29,21 @@ pub(crate) enum Refusal {
     Other(ReadError),
 }
 
-impl From<ReadError> for Refusal {
+impl From<ReadError> for LayoutRefusal {
     fn from(error: ReadError) -> Self {
         Self::Other(error)
     }
 }
 
-impl From<Refusal> for ReadError {
-    fn from(refusal: Refusal) -> Self {
+impl From<LayoutRefusal> for ReadError {
+    fn from(refusal: LayoutRefusal) -> Self {
         match refusal {
-            Refusal::NoBoards => Self::malformed("found no sequence of boards"),
-            Refusal::Unjoined { why, .. } => no_game(&why),
-            Refusal::NewestFirst => {
+            LayoutRefusal::NoBoards => Self::malformed("found no sequence of boards"),
+            LayoutRefusal::Unjoined { why, .. } => no_game(&why),
+            LayoutRefusal::NewestFirst => {
                 no_game("its newest board comes first, and it is too long to be read backwards")
             }
-            Refusal::Other(error) => error,
+            LayoutRefusal::Other(error) => error,
         }
     }
 }
@@ -53,7 +53,7 @@ fn no_game(why: &str) -> ReadError {
 }
 
 /// The refusal of a sample with no boards.
-pub(super) fn lack_of_boards(mut sample: Sample) -> Refusal {
+pub(super) fn lack_of_boards(mut sample: Sample) -> LayoutRefusal {
     let is_move = |value: Value| {
         matches!(value, Value::Number(0.0..4.0)) || direction_in(value.text()).is_some()
     };
@@ -73,7 +73,7 @@ pub(super) fn lack_of_boards(mut sample: Sample) -> Refusal {
             |error: &ReadError| error.kind() != ReadErrorKind::Malformed || error.field().is_some();
         let damage =
             sample.batch.damage.drain(..).map(|(_, damage)| damage).find(is_no_damage_to_text);
-        damage.map_or(Refusal::NoBoards, Refusal::Other)
+        damage.map_or(LayoutRefusal::NoBoards, LayoutRefusal::Other)
     }
 }
 
@@ -81,8 +81,8 @@ pub(super) fn lack_of_boards(mut sample: Sample) -> Refusal {
 pub(super) fn check_steps(
     probe: &Probe,
     schema: &Schema,
-    moves: Option<&Moves>,
-) -> Result<(), Refusal> {
+    moves: Option<&MoveColumn>,
+) -> Result<(), LayoutRefusal> {
     let is_buffer = probe.sample.options.reading.transitions;
     if is_buffer && !probe.has_pairs {
         let expected = "those before and after the move for --transitions";
@@ -130,14 +130,14 @@ pub(super) fn check_steps(
             unjoined_details(probe)
         ),
     };
-    Err(Refusal::Unjoined { why, has_moves })
+    Err(LayoutRefusal::Unjoined { why, has_moves })
 }
 
 /// The error for a log whose boards are related in another way than by whole steps.
 fn other_kind_of_log(
     probe: &Probe,
     links: &Links,
-    moves: Option<&Moves>,
+    moves: Option<&MoveColumn>,
     are_rows_alone: bool,
 ) -> Option<ReadError> {
     /// A player may try a few moves that a program refuses before each one that it makes.
@@ -146,10 +146,8 @@ fn other_kind_of_log(
     let count = |is: fn(&Board, &Board) -> bool| {
         probe.steps().filter(|(from, to)| from != to && is(from, to)).count()
     };
-    let (logged, boards) = (
-        moves.map_or(0, |moves| probe.columns[moves.column].values.len()),
-        links.count() + probe.games.len(),
-    );
+    let logged = moves.map_or(0, |moves| probe.columns[moves.column].values.len());
+    let boards = links.count() + probe.games.len();
     if logged > boards * MOST_MOVES_FOR_A_BOARD && !links.fits_well() {
         return Some(ReadError::unsupported(format_args!(
             "found {logged} moves and only {boards} boards, expected a board for each move"
@@ -189,8 +187,9 @@ fn other_kind_of_log(
 }
 
 /// Whether most logged moves would change their board, whatever their numbers mean.
-fn are_most_moves_possible(probe: &Probe, moves: &Moves) -> bool {
-    let (field, column) = (moves.field(probe), &probe.columns[moves.column]);
+fn are_most_moves_possible(probe: &Probe, moves: &MoveColumn) -> bool {
+    let field = moves.field(probe);
+    let column = &probe.columns[moves.column];
     let played = probe
         .games
         .iter()

@@ -2,7 +2,7 @@
 
 use crate::diagram::Diagram;
 use crate::page::lines::indent;
-use crate::page::markup::{Image, Markup, Place, Scanner, is_drawing};
+use crate::page::markup::{Image, MarkerPlace, Markup, PageScanner, is_drawing};
 use crate::text::table::{Inline, Table};
 
 /// Every block starts with an attribute line, which also ends a paragraph above it.
@@ -21,13 +21,13 @@ pub(super) struct AsciiDocScanner {
     writer: AsciiDoc,
 }
 
-impl Scanner for AsciiDocScanner {
-    fn place(&mut self, line: &str) -> Place {
+impl PageScanner for AsciiDocScanner {
+    fn place(&mut self, line: &str) -> MarkerPlace {
         let line = line.trim_end();
         let previous = std::mem::replace(&mut self.previous, line.into());
         if self.delimiter.is_some() {
             self.delimiter.take_if(|delimiter| delimiter == line);
-            return Place::Code;
+            return MarkerPlace::Code;
         }
         let is_run_of = |mark| line.len() >= 4 && line.chars().all(|c| c == mark);
         let is_underline = previous.starts_with(char::is_alphanumeric)
@@ -39,7 +39,7 @@ impl Scanner for AsciiDocScanner {
         }
         self.is_styled_as_code &= !line.is_empty() && self.delimiter.is_none();
         if self.is_styled_as_code || self.delimiter.is_some() {
-            return Place::Code;
+            return MarkerPlace::Code;
         }
         self.is_styled_as_code =
             ["[source", "[listing", "[literal"].iter().any(|s| line.starts_with(s));
@@ -47,7 +47,11 @@ impl Scanner for AsciiDocScanner {
             self.writer.images = folder.trim().into();
         }
         self.writer.continues_list = previous == "+";
-        if indent(line) > 0 { Place::Unfit("it at the start of its line") } else { Place::Prose }
+        if indent(line) > 0 {
+            MarkerPlace::Unfit("it at the start of its line")
+        } else {
+            MarkerPlace::Prose
+        }
     }
 
     fn markup(&self) -> Box<dyn Markup> {

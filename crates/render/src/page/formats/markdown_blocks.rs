@@ -5,7 +5,7 @@
 use super::html::Html;
 use super::markdown::Markdown;
 use crate::page::lines::indent;
-use crate::page::markup::{Markup, Place, Scanner};
+use crate::page::markup::{MarkerPlace, Markup, PageScanner};
 
 /// So much indent makes code, and so much continues an admonition, a tab or a footnote.
 const DEEP: usize = 4;
@@ -28,7 +28,7 @@ const BLOCK_TAGS: &str = "address article aside blockquote body caption center d
 const CODE_DIRECTIVES: &str =
     "code code-block code-cell sourcecode parsed-literal raw python r bash";
 
-const INDENTED: Place = Place::Unfit(
+const INDENTED: MarkerPlace = MarkerPlace::Unfit(
     "less indent: Markdown shows it as code here. An example of a marker goes in a fenced block",
 );
 
@@ -96,24 +96,24 @@ impl MarkdownScanner {
     }
 
     /// The place of `text`, if the open leaf takes it whatever it is.
-    fn continue_leaf(&mut self, text: &str) -> Option<Place> {
+    fn continue_leaf(&mut self, text: &str) -> Option<MarkerPlace> {
         match self.leaf {
             Leaf::Fenced(fence) => {
                 if !self.is_deep(text) && fence.is_closed_by(text) {
                     self.leaf = Leaf::None;
                 }
-                Some(Place::Code)
+                Some(MarkerPlace::Code)
             }
             Leaf::Raw { end } => {
                 if text.to_ascii_lowercase().contains(end) {
                     self.leaf = Leaf::None;
                 }
-                Some(if end == "-->" { Place::Prose } else { Place::Code })
+                Some(if end == "-->" { MarkerPlace::Prose } else { MarkerPlace::Code })
             }
             // A diagram that lacks its blank lines is still one block, which can then be given them.
             Leaf::Html { is_in_paragraph_tag } if !["", "```text"].contains(&text.trim()) => {
                 self.leaf = html_leaf(text, is_in_paragraph_tag);
-                Some(Place::Prose)
+                Some(MarkerPlace::Prose)
             }
             _ => None,
         }
@@ -150,8 +150,8 @@ impl MarkdownScanner {
     }
 }
 
-impl Scanner for MarkdownScanner {
-    fn place(&mut self, line: &str) -> Place {
+impl PageScanner for MarkdownScanner {
+    fn place(&mut self, line: &str) -> MarkerPlace {
         let line = expand_tabs(line);
         let (continued, mut text) = self.continued(&line);
         let continues_all = continued == self.containers.len();
@@ -162,7 +162,7 @@ impl Scanner for MarkdownScanner {
             self.directives.pop();
             self.containers.truncate(continued);
             self.leaf = Leaf::None;
-            return Place::Prose;
+            return MarkerPlace::Prose;
         }
         if continues_all && let Some(place) = self.continue_leaf(text) {
             return place;
@@ -191,8 +191,8 @@ impl Scanner for MarkdownScanner {
         }
         match self.leaf {
             _ if is_deep => INDENTED,
-            Leaf::Fenced(_) => Place::Code,
-            _ => Place::Prose,
+            Leaf::Fenced(_) => MarkerPlace::Code,
+            _ => MarkerPlace::Prose,
         }
     }
 
@@ -235,7 +235,8 @@ fn container_at(line: &str) -> Option<(Container, &str)> {
     if let Some(rest) = after_quote(line) {
         return Some((Container::Quote, rest));
     }
-    let (margin, text) = (indent(line), line.trim_start_matches(' '));
+    let margin = indent(line);
+    let text = line.trim_start_matches(' ');
     let (word, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
     let is_admonition = ["!!!", "???", "???+", "===", "===+", "===!"].contains(&word);
     if is_admonition && !rest.trim().is_empty() {
@@ -265,7 +266,8 @@ fn is_rule(text: &str) -> bool {
 
 fn html_leaf(text: &str, was_in_paragraph_tag: bool) -> Leaf {
     let lower = text.to_ascii_lowercase();
-    let (opened, closed) = (lower.rfind("<p ").max(lower.rfind("<p>")), lower.rfind("</p>"));
+    let opened = lower.rfind("<p ").max(lower.rfind("<p>"));
+    let closed = lower.rfind("</p>");
     let is_in_paragraph_tag = if opened == closed { was_in_paragraph_tag } else { opened > closed };
     Leaf::Html { is_in_paragraph_tag }
 }

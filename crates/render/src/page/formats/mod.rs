@@ -6,15 +6,15 @@ mod markdown;
 mod markdown_blocks;
 mod rst;
 
-use super::markup::Scanner;
+use super::markup::PageScanner;
 use markdown_blocks::MarkdownScanner;
 
 #[derive(Debug)]
-pub(super) struct Format {
+pub(super) struct PageFormat {
     /// What starts a comment.
     pub(super) opening: &'static str,
     pub(super) extent: Extent,
-    pub(super) scanner: fn() -> Box<dyn Scanner>,
+    pub(super) scanner: fn() -> Box<dyn PageScanner>,
 }
 
 /// How far a comment goes.
@@ -26,32 +26,32 @@ pub(super) enum Extent {
     Indented,
 }
 
-pub(super) static MARKDOWN: Format = Format {
+pub(super) static MARKDOWN: PageFormat = PageFormat {
     opening: "<!--",
     extent: Extent::Until("-->"),
     scanner: || Box::new(MarkdownScanner::default()),
 };
-static MDX: Format = Format {
+static MDX: PageFormat = PageFormat {
     opening: "{/*",
     extent: Extent::Until("*/}"),
     scanner: || Box::new(MarkdownScanner::for_mdx()),
 };
-static RST: Format = Format {
+static RST: PageFormat = PageFormat {
     opening: "..",
     extent: Extent::Indented,
     scanner: || Box::new(rst::RstScanner::default()),
 };
-static ASCIIDOC: Format = Format {
+static ASCIIDOC: PageFormat = PageFormat {
     opening: "//",
     extent: Extent::Line,
     scanner: || Box::new(asciidoc::AsciiDocScanner::default()),
 };
 
-pub(super) static ALL: [&Format; 4] = [&MARKDOWN, &MDX, &RST, &ASCIIDOC];
+pub(super) static ALL: [&PageFormat; 4] = [&MARKDOWN, &MDX, &RST, &ASCIIDOC];
 
 /// The formats that a page with this extension may have, the usual one first. Docusaurus reads
 /// `.md` as MDX, and any format may be kept in `.txt`.
-pub(super) fn of_extension(extension: &str) -> Option<&'static [&'static Format]> {
+pub(super) fn of_extension(extension: &str) -> Option<&'static [&'static PageFormat]> {
     Some(match extension.to_ascii_lowercase().as_str() {
         "md" | "markdown" => &ALL[..2],
         "mdx" => &ALL[1..2],
@@ -67,7 +67,7 @@ pub(super) fn wrote(content: &str) -> bool {
     [markdown::wrote, html::wrote, rst::wrote, asciidoc::wrote].iter().any(|wrote| wrote(content))
 }
 
-impl Format {
+impl PageFormat {
     /// A comment with this inside, in backticks for a message.
     pub(super) fn spell(&self, inside: &str) -> String {
         match self.extent {
@@ -77,7 +77,7 @@ impl Format {
     }
 }
 
-impl PartialEq for Format {
+impl PartialEq for PageFormat {
     fn eq(&self, other: &Self) -> bool {
         self.opening == other.opening
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diagram::Diagram;
 use crate::page::lines::indent;
-use crate::page::markup::{Image, Markup, Place, Scanner, is_drawing};
+use crate::page::markup::{Image, MarkerPlace, Markup, PageScanner, is_drawing};
 use crate::text::table::{Inline, Table, backslashed};
 
 const CODE_DIRECTIVES: [&str; 5] = ["code", "code-block", "sourcecode", "parsed-literal", "raw"];
@@ -21,14 +21,14 @@ pub(super) struct RstScanner {
     continuing: Range<usize>,
 }
 
-impl Scanner for RstScanner {
-    fn place(&mut self, line: &str) -> Place {
+impl PageScanner for RstScanner {
+    fn place(&mut self, line: &str) -> MarkerPlace {
         let continuing = std::mem::take(&mut self.continuing);
         if line.trim().is_empty() {
-            return Place::Prose;
+            return MarkerPlace::Prose;
         }
         if self.code_past.is_some_and(|depth| indent(line) > depth) {
-            return Place::Code;
+            return MarkerPlace::Code;
         }
         let text = without_bullet(line.trim());
         let column = line.trim_end().len() - text.len();
@@ -50,7 +50,7 @@ impl Scanner for RstScanner {
                 self.continuing = column..column + 1;
             }
         }
-        if is_continued { Place::Unfit("a blank line before it") } else { Place::Prose }
+        if is_continued { MarkerPlace::Unfit("a blank line before it") } else { MarkerPlace::Prose }
     }
 
     fn markup(&self) -> Box<dyn Markup> {

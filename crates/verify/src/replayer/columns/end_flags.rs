@@ -4,7 +4,7 @@ use tileproof_core::{Directions, Position, Spawn, Tile};
 use tileproof_record::names::Role;
 use tileproof_record::quote;
 
-use super::{Findings, logged};
+use super::{ColumnFindings, logged};
 use crate::diagnosis::flags::wrong_end;
 use crate::replayer::Replayer;
 use crate::{ClaimKind, Leniency, Note};
@@ -15,9 +15,9 @@ pub(in crate::replayer) fn can_be_goal(tile: Tile) -> bool {
 }
 
 impl Replayer<'_> {
-    pub(super) fn check_end_flags(&self, found: &mut Findings) -> Option<ClaimKind> {
+    pub(super) fn check_end_flags(&self, found: &mut ColumnFindings) -> Option<ClaimKind> {
         let values = &found.column.values;
-        let last = self.trail.scores.len() - 1;
+        let last = self.trace.scores.len() - 1;
         // A dead board is the last, or is followed by an entry that moves no tile.
         let may_be_dead = |index: usize| {
             index == last
@@ -51,7 +51,8 @@ impl Replayer<'_> {
     /// Whether the game is over after an entry. There is an answer for each way in which what the log
     /// does not show may have gone: the last spawn, or under the tutorial's rules a last move.
     fn endings_at(&self, index: usize) -> [bool; 2] {
-        let (rules, board) = (self.replay.rules, self.board_at(index));
+        let rules = self.replay.rules;
+        let board = self.board_at(index);
         if self.has_spawn_at(index) {
             return [board.is_stuck(), board.is_stuck() || !rules.is_classic() && board.is_full()];
         }
@@ -61,13 +62,20 @@ impl Replayer<'_> {
             let mut position = Position::resume(rules, board, 0);
             position.place(Spawn { cell, tile }).ok().map(|()| position.board().is_stuck())
         };
-        let (two, four) = (ends_with(Tile::TWO), ends_with(Tile::FOUR));
+        let two = ends_with(Tile::TWO);
+        let four = ends_with(Tile::FOUR);
         [two.or(four), four.or(two)].map(|ends| ends == Some(true))
     }
 
     /// Checks a flag which ends a game that has moves left.
-    fn check_early_end(&self, found: &mut Findings, index: usize, has_stopped_at_win: &mut bool) {
-        let (board, is_done) = (self.board_at(index), found.column.role == Role::Done);
+    fn check_early_end(
+        &self,
+        found: &mut ColumnFindings,
+        index: usize,
+        has_stopped_at_win: &mut bool,
+    ) {
+        let board = self.board_at(index);
+        let is_done = found.column.role == Role::Done;
         let before = self.board_at(index.saturating_sub(1));
         let made = board.max_tile().filter(|&tile| Some(tile) > before.max_tile());
         *has_stopped_at_win |= made == Some(Tile::WINNING);

@@ -15,12 +15,12 @@ use crate::board_claim::may_follow_a_move;
 use crate::diagnosis::flags::{wrong_legal_moves, wrong_win};
 use crate::diagnosis::score::merges;
 use crate::diagnosis::{Author, Diagnosis};
-use crate::outcome::Ending;
+use crate::game_end::Ending;
 use crate::problem::Faults;
 use crate::{Boards, ClaimKind, Code, Note};
 
 /// What is found in one column.
-struct Findings<'a> {
+struct ColumnFindings<'a> {
     log: &'a StepLog,
     column: &'a ClaimColumn,
     faults: Faults,
@@ -29,7 +29,7 @@ struct Findings<'a> {
     wrong: usize,
 }
 
-impl Findings<'_> {
+impl ColumnFindings<'_> {
     /// Adds a fault in the value at `index`.
     fn add(&mut self, index: usize, code: Code, describe: impl FnOnce() -> (String, Boards)) {
         let row = index + usize::from(self.column.is_before_move);
@@ -68,7 +68,7 @@ impl<'a> Replayer<'a> {
         }
         for column in &log.claims {
             let faults = Faults::default();
-            let mut found = Findings { log, column, faults, notes: Vec::new(), wrong: 0 };
+            let mut found = ColumnFindings { log, column, faults, notes: Vec::new(), wrong: 0 };
             let claim = match column.role {
                 Role::Score => self.check_scores(&mut found),
                 Role::Reward => self.check_rewards(&mut found),
@@ -95,7 +95,7 @@ impl<'a> Replayer<'a> {
     /// The boards that are known with their spawns.
     fn boards(&self) -> &BoardColumn {
         let logged = self.replay.steps.as_ref().map(|log| &log.boards);
-        logged.filter(|boards| !boards.is_empty()).unwrap_or(&self.trail.boards)
+        logged.filter(|boards| !boards.is_empty()).unwrap_or(&self.trace.boards)
     }
 
     /// The board after an entry. The last one may lack its spawn.
@@ -144,9 +144,9 @@ impl<'a> Replayer<'a> {
     }
 
     /// Checks a column of largest tiles, or of flags which say that one is 2048 or more.
-    fn check_max_tiles(&self, found: &mut Findings) -> Option<ClaimKind> {
+    fn check_max_tiles(&self, found: &mut ColumnFindings) -> Option<ClaimKind> {
         let mut largest = self.boards().max_tiles();
-        largest.resize(self.trail.scores.len(), self.now.position.board().max_tile()?.value());
+        largest.resize(self.trace.scores.len(), self.now.position.board().max_tile()?.value());
         let is_win = found.column.role == Role::Won;
         let truth = |&tile: &u64| match is_win {
             true => f64::from(tile >= Tile::WINNING.value()),
@@ -167,7 +167,7 @@ impl<'a> Replayer<'a> {
         Some(if is_win { ClaimKind::Won } else { ClaimKind::MaxTile })
     }
 
-    fn check_legal_moves(&self, found: &mut Findings) -> Option<ClaimKind> {
+    fn check_legal_moves(&self, found: &mut ColumnFindings) -> Option<ClaimKind> {
         let mut legal = self.boards().legal_moves();
         if self.replay.rules.spawns_after_any_move() {
             legal.fill(Direction::ALL.into_iter().collect());

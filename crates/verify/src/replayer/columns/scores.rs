@@ -2,7 +2,7 @@
 
 use tileproof_record::{Action, Spawns, quote};
 
-use super::{Findings, logged};
+use super::{ColumnFindings, logged};
 
 use crate::diagnosis::Author;
 use crate::diagnosis::score::{IS_TILE_SUM, ScoreBug, WrongScore};
@@ -13,7 +13,7 @@ use crate::{Boards, ClaimKind, Code, Note};
 const FEWEST_FOR_PATTERN: usize = 3;
 
 /// A logged score that has not grown by the points since the one before it.
-struct Slip {
+struct WrongEntry {
     index: usize,
     /// The score logged before it, if there is one.
     earlier: Option<f64>,
@@ -24,8 +24,8 @@ struct Slip {
 impl Replayer<'_> {
     /// Checks that each logged score has grown by the points since the last, so that one slip is one
     /// fault.
-    pub(super) fn check_scores(&mut self, found: &mut Findings) -> Option<ClaimKind> {
-        let stated = found.column.values.iter().copied().take(self.trail.scores.len()).enumerate();
+    pub(super) fn check_scores(&mut self, found: &mut ColumnFindings) -> Option<ClaimKind> {
+        let stated = found.column.values.iter().copied().take(self.trace.scores.len()).enumerate();
         let stated = stated.filter(|(_, score)| !score.is_nan());
         if self.now.unlogged_points > 0 {
             let first = stated.clone().find(|&(index, score)| !self.is_tile_sum(index, score));
@@ -33,28 +33,29 @@ impl Replayer<'_> {
                 self.anchor_score(score as u64, index, self.board_at(index));
             }
         }
-        if found.differing(&self.trail.scores, |&score| score as f64).is_empty() {
+        if found.differing(&self.trace.scores, |&score| score as f64).is_empty() {
             return Some(ClaimKind::Score);
         }
 
-        let (mut slips, mut last) = (Vec::new(), None);
+        let mut wrong_entries = Vec::new();
+        let mut last = None;
         for (index, score) in stated.clone() {
-            let truth = self.trail.scores[index] as f64;
+            let truth = self.trace.scores[index] as f64;
             let (since, earlier) = last.replace((index, score)).unzip();
             let offset = since
                 .zip(earlier)
-                .map(|(since, earlier)| earlier - self.trail.scores[since] as f64);
+                .map(|(since, earlier)| earlier - self.trace.scores[since] as f64);
             let due = truth + offset.unwrap_or(0.0);
-            let first_faulty = self.trail.faulty.partition_point(|&entry| Some(entry) <= since);
-            let is_adrift =
-                self.trail.faulty.get(first_faulty).is_some_and(|&entry| entry <= index);
-            if score != due && score != truth && !is_adrift {
-                slips.push(Slip { index, earlier, due, found: score });
+            let first_faulty = self.trace.faulty.partition_point(|&entry| Some(entry) <= since);
+            let follows_a_fault =
+                self.trace.faulty.get(first_faulty).is_some_and(|&entry| entry <= index);
+            if score != due && score != truth && !follows_a_fault {
+                wrong_entries.push(WrongEntry { index, earlier, due, found: score });
             }
         }
         // A column that starts out false may count something else, such as the points of all games.
-        if slips.first().is_none_or(|slip| slip.earlier.is_some()) {
-            found.wrong = slips.len();
+        if wrong_entries.first().is_none_or(|wrong_entry| wrong_entry.earlier.is_some()) {
+            found.wrong = wrong_entries.len();
         }
         let is_pattern = |fits: &dyn Fn(usize, f64) -> bool| {
             let fitting = stated.clone().filter(|&(index, score)| fits(index, score)).count();
@@ -63,7 +64,7 @@ impl Replayer<'_> {
         let pattern = if is_pattern(&|index, score| self.is_tile_sum(index, score)) {
             Some(IS_TILE_SUM)
         } else if is_pattern(&|index, score| self.points_at(index) == Some(score))
-            && slips.iter().any(|slip| slip.found > 0.0)
+            && wrong_entries.iter().any(|wrong_entry| wrong_entry.found > 0.0)
         {
             Some((Code::ScoreMismatch, Some("it is only the last move's points".into())))
         } else if is_pattern(&|index, score| {
@@ -73,20 +74,20 @@ impl Replayer<'_> {
         } else {
             None
         };
-        for slip in &slips {
-            self.add_slip(found, slip, pattern.clone(), slips.len() == 1);
+        for wrong_entry in &wrong_entries {
+            self.add_wrong_score(found, wrong_entry, pattern.clone(), wrong_entries.len() == 1);
         }
         Some(ClaimKind::Score)
     }
 
-    fn add_slip(
+    fn add_wrong_score(
         &self,
-        found: &mut Findings,
-        slip: &Slip,
+        found: &mut ColumnFindings,
+        wrong_entry: &WrongEntry,
         pattern: Option<ScoreBug>,
-        is_only_slip: bool,
+        is_only_error: bool,
     ) {
-        let &Slip { index, earlier, due, found: score } = slip;
+        let &WrongEntry { index, earlier, due, found: score } = wrong_entry;
         let is_no_op = self.is_no_op_at(index);
         let is_undo = self.action_at(index) == Some(Action::Undo);
         let merges = self.merges_at(index);
@@ -98,7 +99,7 @@ impl Replayer<'_> {
             is_no_op,
             is_undo,
         };
-        let is_carried_over = is_only_slip && earlier.is_none() && index <= 1 && score > due;
+        let is_carried_over = is_only_error && earlier.is_none() && index <= 1 && score > due;
         let is_pattern = pattern.is_some();
         let bug = pattern.unwrap_or_else(|| match is_carried_over && !self.now.partial {
             true => (
@@ -131,14 +132,14 @@ impl Replayer<'_> {
 
     /// The points of an entry, unless it lowers the score.
     fn points_at(&self, index: usize) -> Option<f64> {
-        let scores = &self.trail.scores;
+        let scores = &self.trace.scores;
         Some(scores[index].checked_sub(scores[index.saturating_sub(1)])? as f64)
     }
 
     /// Rewards are often shaped, so one that is not the merge gain is a fault only if a named bug
     /// explains every difference.
-    pub(super) fn check_rewards(&mut self, found: &mut Findings) -> Option<ClaimKind> {
-        let later = self.trail.scores.windows(2).map(|two| two[1].wrapping_sub(two[0]) as i64);
+    pub(super) fn check_rewards(&mut self, found: &mut ColumnFindings) -> Option<ClaimKind> {
+        let later = self.trace.scores.windows(2).map(|two| two[1].wrapping_sub(two[0]) as i64);
         let gains = Vec::from_iter([0].into_iter().chain(later));
         let mut differing = found.differing(&gains, |&gain| gain as f64);
         if self.earlier.is_some() {

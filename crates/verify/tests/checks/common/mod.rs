@@ -25,14 +25,17 @@ pub struct Turn {
 /// A game, of at most 20,000 moves, of down, left, right and up, whose order of preference turns
 /// now and then.
 pub fn game_under(rules: Rules, seed: u64) -> (Game, Vec<Turn>) {
-    let (mut game, mut turns) = (Game::new(rules, Seed::from(seed)), Vec::new());
+    let mut game = Game::new(rules, Seed::from(seed));
+    let mut turns = Vec::new();
     while !game.is_over() && turns.len() < 20_000 {
         let mut order = [Down, Left, Right, Up];
         order.rotate_left(if turns.len() % 7 == 6 { turns.len() % 4 } else { turns.len() % 2 });
         let direction = order.into_iter().find(|&d| game.legal_moves().contains(d)).unwrap();
         let before = *game.board();
         let points = game.play(direction).unwrap().points;
-        let (after, score, over) = (*game.board(), game.score(), game.is_over());
+        let after = *game.board();
+        let score = game.score();
+        let over = game.is_over();
         turns.push(Turn { number: turns.len() + 1, before, direction, points, after, score, over });
     }
     (game, turns)
@@ -71,19 +74,19 @@ pub fn judge_under(policy: Policy, log: impl AsRef<[u8]>) -> Vec<Verdict> {
     Verifier::new(policy).verify_batch(&entries)
 }
 
-pub fn judge_all(log: impl AsRef<[u8]>) -> Vec<Verdict> {
+pub fn read_from(log: impl AsRef<[u8]>) -> Vec<Verdict> {
     judge_under(Policy::default(), log)
 }
 
 /// Whether each game of a log is valid.
 pub fn validity(log: impl AsRef<[u8]>) -> Vec<bool> {
-    judge_all(log).iter().map(Verdict::is_valid).collect()
+    read_from(log).iter().map(Verdict::is_valid).collect()
 }
 
 /// The verdict of a log that holds one game.
 #[track_caller]
 pub fn judge(log: impl AsRef<[u8]>) -> Verdict {
-    let mut verdicts = judge_all(log);
+    let mut verdicts = read_from(log);
     assert_eq!(verdicts.len(), 1, "{}", serde_json::to_string(&verdicts).unwrap());
     verdicts.remove(0)
 }

@@ -53,7 +53,8 @@ pub fn rpl1(turns: &[Turn], extra_records: &[u8]) -> String {
         [b"RPL1", &[(size.rows() << 4 | size.cols()) as u8, if is_wide { 8 } else { 0 }, 2][..]]
             .concat();
     for (turn, spawn) in tiles(turns) {
-        let (cell, four) = (size.index(spawn.cell).unwrap() as u8, spawn.tile.exponent() - 1);
+        let cell = size.index(spawn.cell).unwrap() as u8;
+        let four = spawn.tile.exponent() - 1;
         bytes.extend(match (turn.map(|turn| turn.direction as u8), is_wide) {
             (None, false) => vec![cell | four << 4],
             (None, true) => vec![cell * 2 + four],

@@ -10,7 +10,7 @@ use tileproof_core::{Direction, Game, RuleSet, Rules, Tile};
 use tileproof_verify::{Status, Verdict};
 
 use self::habits::{Habits, Timing, UNRELATED};
-use crate::common::{Turn, judge_all};
+use crate::common::{Turn, read_from};
 
 struct Dice(ChaCha8Rng);
 
@@ -37,10 +37,13 @@ fn random_game(dice: &mut Dice, habits: &Habits) -> Vec<Turn> {
     let most_moves = if dice.below(3) == 0 { 30 + dice.below(30) } else { 400 };
     let mut turns = Vec::new();
     while !game.is_over() && turns.len() < most_moves {
-        let (before, legal) = (*game.board(), Vec::from_iter(game.legal_moves().iter()));
+        let before = *game.board();
+        let legal = Vec::from_iter(game.legal_moves().iter());
         let direction = dice.pick(&legal);
         let points = game.play(direction).unwrap().points;
-        let (after, score, over) = (*game.board(), game.score(), game.is_over());
+        let after = *game.board();
+        let score = game.score();
+        let over = game.is_over();
         turns.push(Turn { number: turns.len() + 1, before, direction, points, after, score, over });
     }
     turns
@@ -96,7 +99,7 @@ fn check(seed: u64) -> Result<bool, String> {
     };
 
     let log = habits.write(&games);
-    let verdicts = judge_all(&log);
+    let verdicts = read_from(&log);
     if verdicts.iter().all(|verdict| verdict.status() == Status::Unreadable) {
         println!("{}", failure("refused", &habits, &log, &verdicts));
         return Ok(false);
@@ -121,7 +124,7 @@ fn check(seed: u64) -> Result<bool, String> {
     habits.field_order = dice.0.next_u64();
     dice.shuffle(&mut games);
     let log = habits.write(&games);
-    let verdicts = judge_all(&log);
+    let verdicts = read_from(&log);
     if outcomes(&verdicts) != expected {
         return Err(failure("another field and order changed a verdict", &habits, &log, &verdicts));
     }
@@ -129,7 +132,7 @@ fn check(seed: u64) -> Result<bool, String> {
     let Some(turns) = games.iter_mut().find(|turns| turns.len() > 20) else { return Ok(true) };
     let what = corrupt(&mut dice, &habits, turns);
     let log = habits.write(&games);
-    let verdicts = judge_all(&log);
+    let verdicts = read_from(&log);
     match verdicts.iter().all(Verdict::is_valid) {
         true => Err(failure(&format!("a false {what} passed"), &habits, &log, &verdicts)),
         false => Ok(true),
@@ -140,7 +143,8 @@ fn check_all(seeds: impl Iterator<Item = u64>) {
     let results =
         Vec::from_iter(seeds.map(|seed| check(seed).map_err(|failure| println!("{failure}\n"))));
     let count = |wanted| results.iter().filter(|&&result| result == wanted).count();
-    let (logs, refused) = (results.len(), count(Ok(false)));
+    let logs = results.len();
+    let refused = count(Ok(false));
     println!("{} of {logs} logs were read", logs - refused);
     assert_eq!(count(Err(())), 0, "some logs got a wrong verdict");
     assert!(refused * 100 <= 2 * logs, "{refused} of {logs} were refused");

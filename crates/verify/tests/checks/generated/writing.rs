@@ -50,7 +50,8 @@ impl Habits {
 
     /// The fields of each row of a game, in groups that stay together.
     fn steps(&self, turns: &[Turn]) -> Vec<Vec<Fields>> {
-        let (first, last) = (turns[0], turns[turns.len() - 1]);
+        let first = turns[0];
+        let last = turns[turns.len() - 1];
         let row = |turn: &Turn, played: &str| {
             let boards = match self.timing {
                 Timing::Both => vec![turn.before, turn.after],
@@ -114,7 +115,8 @@ impl Habits {
     }
 
     fn board(&self, name: &str, board: &Board) -> Fields {
-        let (exponents, cols) = (board.exponents(), board.size().cols());
+        let exponents = board.exponents();
+        let cols = board.size().cols();
         let values = Vec::from_iter(board.rows().flatten());
         let flags =
             |&exponent: &u8| Vec::from_iter((0..PLANES).map(|plane| u8::from(plane == exponent)));

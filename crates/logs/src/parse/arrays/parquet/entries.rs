@@ -20,7 +20,7 @@ use crate::parse::value::OPAQUE;
 /// The bytes of the widest decimal, and of a SHA-256 hash.
 const LONGEST_NUMBER: usize = 32;
 
-pub(super) struct Entries {
+pub(super) struct ColumnValues {
     column: ColumnDescPtr,
     /// For each entry, how much of it is there, and which list it goes on with.
     defined: Vec<i16>,
@@ -31,10 +31,16 @@ pub(super) struct Entries {
     texts: Vec<String>,
 }
 
-impl Entries {
+impl ColumnValues {
     pub(super) fn new(column: ColumnDescPtr) -> Self {
-        let (defined, repeated, numbers, texts) = Default::default();
-        Self { column, defined, repeated, element: Element::Signed(8), numbers, texts }
+        Self {
+            column,
+            defined: Default::default(),
+            repeated: Default::default(),
+            element: Element::Signed(8),
+            numbers: Default::default(),
+            texts: Default::default(),
+        }
     }
 
     /// Reads at most `rows` more rows, and returns how many there were.
@@ -158,8 +164,9 @@ impl Entries {
     }
 
     pub(super) fn into_data(mut self, rows: usize) -> Data {
-        let (element, depth, present) =
-            (self.element, self.column.max_rep_level(), self.column.max_def_level());
+        let element = self.element;
+        let depth = self.column.max_rep_level();
+        let present = self.column.max_def_level();
         let entries = if depth == 0 { rows } else { self.repeated.len() };
         self.defined.resize(entries, present);
         self.repeated.resize(entries, 0);
@@ -171,15 +178,14 @@ impl Entries {
             return Data::Even { element, shape, bytes: self.numbers };
         }
 
-        let (mut numbers, mut texts, mut defined) =
-            (self.numbers.chunks(8), self.texts.into_iter(), &self.defined[..]);
+        let mut numbers = self.numbers.chunks(8);
+        let mut texts = self.texts.into_iter();
+        let mut defined = &self.defined[..];
         let each = self.repeated.chunk_by(|_, next| *next > 0).map(|row| {
             let levels = defined.split_off(..row.len()).unwrap_or_default();
             let count = levels.iter().filter(|&&level| level == present).count();
-            let (words, bytes) = (
-                Vec::from_iter(texts.by_ref().take(count)),
-                Vec::from_iter(numbers.by_ref().take(count).flatten().copied()),
-            );
+            let words = Vec::from_iter(texts.by_ref().take(count));
+            let bytes = Vec::from_iter(numbers.by_ref().take(count).flatten().copied());
             Some(match shape_of(row, depth) {
                 _ if count == 0 && row.len() == 1 => return None,
                 _ if depth == 0 && bytes.is_empty() => Data::Text(words.concat()),
@@ -208,7 +214,8 @@ impl Entries {
 
 /// The shape of one row, if its lists at each depth are equally long.
 fn shape_of(repeated: &[i16], depth: i16) -> Option<Shape> {
-    let (mut lengths, mut length) = (Vec::new(), repeated.len());
+    let mut lengths = Vec::new();
+    let mut length = repeated.len();
     for level in 1..=depth {
         let mut items = repeated.chunk_by(|_, next| *next > level).map(<[i16]>::len);
         let item = items.next()?;

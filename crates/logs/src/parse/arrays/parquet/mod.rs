@@ -14,11 +14,11 @@ use parquet::schema::types::ColumnDescPtr;
 use tileproof_record::ReadError;
 use tileproof_record::names::Name;
 
-use self::entries::Entries;
+use self::entries::ColumnValues;
 use super::budget::Budget;
 use super::damaged;
 use super::data::Data;
-use super::table::{Member, Reader, Table};
+use super::table::{Member, ReadRows, Table};
 use super::window::Window;
 use crate::parse::Shape;
 
@@ -80,10 +80,12 @@ pub(super) fn open(file: &Window<'static>, budget: Budget) -> Result<Table<'stat
             };
             group.columns().get(index).is_none_or(is_wide)
         });
-        let (file, metadata, name) = (file.clone(), metadata.clone(), name_of(column));
+        let file = file.clone();
+        let metadata = metadata.clone();
+        let name = name_of(column);
         let is_skipped = is_wide && Name::of(&name).role().is_none();
-        let open = move |budget| -> Reader {
-            let mut leaf = Leaf {
+        let open = move |budget| -> ReadRows {
+            let mut leaf = ColumnCursor {
                 file: file.clone(),
                 metadata: metadata.clone(),
                 index,
@@ -116,7 +118,7 @@ fn name_of(column: &ColumnDescPtr) -> String {
 }
 
 /// One column, through all groups of rows.
-struct Leaf {
+struct ColumnCursor {
     file: Window<'static>,
     metadata: Arc<ParquetMetaData>,
     index: usize,
@@ -125,10 +127,11 @@ struct Leaf {
     budget: Budget,
 }
 
-impl Leaf {
+impl ColumnCursor {
     fn read(&mut self, rows: usize) -> Parsed<Data> {
         let column = self.metadata.file_metadata().schema_descr().column(self.index);
-        let (mut entries, mut left) = (Entries::new(column.clone()), rows);
+        let mut entries = ColumnValues::new(column.clone());
+        let mut left = rows;
         while left > 0 {
             let read = self
                 .reader

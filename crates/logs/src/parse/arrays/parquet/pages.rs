@@ -90,13 +90,13 @@ struct LastPage {
 }
 
 /// A stream that records its start if it is read at all.
-struct Header {
+struct PageHeaderStream {
     bytes: BufReader<Window<'static>>,
     start: u64,
     last_page: Arc<LastPage>,
 }
 
-impl Read for Header {
+impl Read for PageHeaderStream {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         self.last_page.start.store(self.start, Relaxed);
         self.bytes.read(out)
@@ -110,10 +110,14 @@ impl Length for Chunk {
 }
 
 impl ChunkReader for Chunk {
-    type T = Header;
+    type T = PageHeaderStream;
 
-    fn get_read(&self, start: u64) -> Parsed<Header> {
-        Ok(Header { bytes: self.file.get_read(start)?, start, last_page: self.last_page.clone() })
+    fn get_read(&self, start: u64) -> Parsed<PageHeaderStream> {
+        Ok(PageHeaderStream {
+            bytes: self.file.get_read(start)?,
+            start,
+            last_page: self.last_page.clone(),
+        })
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Parsed<Bytes> {

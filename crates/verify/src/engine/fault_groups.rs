@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tileproof_core::{Board, Direction, Directions, Tile};
 
-use super::judge::Fault;
+use super::checker::Fault;
 use super::protocol::{Request, Trial};
 use crate::{Code, Problem};
 
@@ -17,23 +17,23 @@ const NOTABLE_SCORE: u64 = 1 << 15;
 const MOST_KEPT: usize = 50_000;
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct FaultList {
     faults: Vec<Fault>,
 }
 
 /// The faults with one cause.
-pub(super) struct Group {
+pub(super) struct FaultGroup {
     pub example: Fault,
     requests: Vec<Request>,
 }
 
 /// What makes one example plainer than another.
-fn bulk(request: Request) -> Option<(usize, u64, u64)> {
+fn complexity(request: Request) -> Option<(usize, u64, u64)> {
     let Request::Move(Trial { board, score, .. }) = request else { return None };
     Some((board.tiles().count(), board.tile_sum(), score))
 }
 
-impl Findings {
+impl FaultList {
     pub(super) fn add(&mut self, faults: Vec<Fault>) {
         self.faults.extend(faults);
     }
@@ -43,34 +43,35 @@ impl Findings {
     }
 
     /// One bug can look like another by chance, so a fault goes to the commonest code that fits it.
-    pub(super) fn into_groups(self) -> Vec<Group> {
+    pub(super) fn into_groups(self) -> Vec<FaultGroup> {
         let mut counts = vec![0; Code::ALL.len()];
         for fault in self.faults.iter().filter(|fault| !fault.is_doubtful) {
             counts[fault.code as usize] += 1;
         }
-        let (mut groups, mut strays) = (Vec::<Group>::new(), Vec::new());
+        let mut groups = Vec::<FaultGroup>::new();
+        let mut lookalikes = Vec::new();
         for fault in self.faults {
             let fitting = fault.also.iter().copied().chain([fault.code]);
             let code = fitting.max_by_key(|&code| counts[code as usize]).unwrap_or(fault.code);
             let key = |fault: &Fault| (fault.code, fault.request == Request::Opening);
             match groups.iter_mut().find(|group| key(&group.example) == key(&fault)) {
-                _ if code != fault.code => strays.push((code, fault)),
-                None => groups.push(Group { requests: vec![fault.request], example: fault }),
+                _ if code != fault.code => lookalikes.push((code, fault)),
+                None => groups.push(FaultGroup { requests: vec![fault.request], example: fault }),
                 Some(group) => {
                     group.requests.push(fault.request);
-                    if bulk(fault.request) < bulk(group.example.request) {
+                    if complexity(fault.request) < complexity(group.example.request) {
                         group.example = fault;
                     }
                 }
             }
         }
-        for (code, fault) in strays {
-            let is_home = |group: &&mut Group| {
+        for (code, fault) in lookalikes {
+            let is_home = |group: &&mut FaultGroup| {
                 group.example.code == code && group.example.request != Request::Opening
             };
             match groups.iter_mut().find(is_home) {
                 Some(group) => group.requests.push(fault.request),
-                None => groups.push(Group { requests: vec![fault.request], example: fault }),
+                None => groups.push(FaultGroup { requests: vec![fault.request], example: fault }),
             }
         }
         tiny_sort::stable::sort_by_key(&mut groups, |group| {
@@ -82,7 +83,8 @@ impl Findings {
 
 /// Trials that are a step plainer than `trial`, the boldest steps first.
 pub(super) fn simpler(trial: Trial) -> Vec<Trial> {
-    let (size, exponents) = (trial.board.size(), trial.board.exponents());
+    let size = trial.board.size();
+    let exponents = trial.board.exponents();
     let changed = |change: &dyn Fn(usize, u8) -> u8| {
         let cells = Vec::from_iter(exponents.iter().enumerate().map(|(cell, &e)| change(cell, e)));
         Board::from_exponents(size, &cells).ok().map(|board| Trial { board, ..trial })
@@ -108,7 +110,7 @@ pub(super) fn simpler(trial: Trial) -> Vec<Trial> {
     trials.into_iter().flatten().collect()
 }
 
-impl Group {
+impl FaultGroup {
     /// `is_shrunk` says that the example was searched for, and so tells what the fault needs.
     pub(super) fn into_problem(self, is_shrunk: bool) -> Problem {
         let count = self.requests.len();

@@ -9,7 +9,7 @@ use crate::terminal::counted;
 use crate::writing::skipped_moves;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Target {
+pub(super) enum OutputFormat {
     /// One object on each line
     Json,
     /// A .2048 file
@@ -24,7 +24,7 @@ pub(super) struct Converted {
     pub(super) losses: Vec<String>,
 }
 
-impl Target {
+impl OutputFormat {
     pub(super) fn convert(self, replay: &Replay) -> anyhow::Result<Converted> {
         let is_json = self == Self::Json;
         let mut written = if is_json && replay.spawns == Spawns::Unknown {
@@ -93,7 +93,8 @@ fn with_every_entry(replay: &Replay, compact: Replay) -> Replay {
     let history = History::of(replay).filter(|_| compact.events.len() < replay.events.len());
     let Some(history) = history.filter(|_| !has_undos) else { return compact };
     // The boards of a log follow from its spawns, and they name the moves that it does not.
-    let (mut steps, mut events) = (history.steps().peekable(), Events::default());
+    let mut steps = history.steps().peekable();
+    let mut events = Events::default();
     for (entry, event) in (1..).zip(replay.events.iter()) {
         match (steps.next_if(|step| step.entry == entry), event.action) {
             (Some(step), _) => events.push(Action::Move(step.direction), event.millis),

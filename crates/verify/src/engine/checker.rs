@@ -30,12 +30,12 @@ pub(super) struct Fault {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Judge {
+pub(super) struct AnswerChecker {
     pub rules: Rules,
     pub slides_only: bool,
 }
 
-impl Judge {
+impl AnswerChecker {
     /// A wrong board is one fault, and hides any others, which may only follow from it.
     pub(super) fn faults(self, request: Request, answer: &Answer) -> Vec<Fault> {
         let fault = |code, also, message, before, expected| {
@@ -121,7 +121,8 @@ impl Judge {
             let message = format!("an opening has a {number}, which these rules never spawn{hint}");
             return Some((Code::OddSpawnValue, message));
         }
-        let (tiles, due) = (answer.board.tiles().count(), self.rules.opening_tiles());
+        let tiles = answer.board.tiles().count();
+        let due = self.rules.opening_tiles();
         let code = if tiles < due { Code::MissingSpawn } else { Code::DoubleSpawn };
         if tiles != due {
             return Some((code, format!("an opening has {}, not {due}", counted(tiles, "tile"))));
@@ -142,8 +143,10 @@ impl Judge {
         direction: Direction,
         answer: &Answer,
     ) -> (Code, String) {
-        let (board, got) = (before.board(), &answer.board);
-        let (slide, mut before) = (board.slide(direction), *before);
+        let board = before.board();
+        let got = &answer.board;
+        let slide = board.slide(direction);
+        let mut before = *before;
         if self.slides_only {
             if let Some(spawn) = slide.board.spawn_in(got).filter(|spawn| spawn.tile <= Tile::FOUR)
             {
@@ -176,7 +179,8 @@ impl Judge {
         slid: &Board,
         answer: &Answer,
     ) -> Vec<Code> {
-        let (board, got) = (before.board(), &answer.board);
+        let board = before.board();
+        let got = &answer.board;
         let differing = Vec::from_iter(slid.differences(got));
         let is_spawned = |cell: &_| got.get(*cell).is_some_and(|tile| tile <= Tile::FOUR);
         let causes = [
@@ -212,7 +216,8 @@ fn is_doubtful(code: Code, Trial { board, direction, .. }: Trial, got: &Board) -
 }
 
 fn wrong_score(trial: Trial, after: &Position, score: f64) -> Option<Diagnosis> {
-    let (due, slid) = (after.score(), trial.board.slide(trial.direction).board);
+    let due = after.score();
+    let slid = trial.board.slide(trial.direction).board;
     if score == due as f64 {
         return None;
     }

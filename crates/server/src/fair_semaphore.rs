@@ -17,17 +17,17 @@ const WORK_OF_A_REQUEST: Duration = Duration::from_millis(5);
 const MAX_ADDRESSES: usize = 4096;
 
 tokio::task_local! {
-    static PAYER: Payer;
+    static PAYER: Client;
 }
 
 /// Whose work a request is. The operator's and the server's own work has no payer, and no share.
 #[derive(Clone)]
-pub(crate) struct Payer {
+pub(crate) struct Client {
     pub(crate) address: IpAddr,
     pub(crate) limit: Arc<RateLimit>,
 }
 
-impl Payer {
+impl Client {
     /// Every turn that `request` takes comes out of this payer's share.
     pub(crate) async fn pay_for<T>(self, request: impl Future<Output = T>) -> T {
         PAYER.scope(self, request).await
@@ -35,30 +35,30 @@ impl Payer {
 }
 
 /// Places, such as threads, of which each address may hold only its share at once.
-pub(crate) struct Turns {
+pub(crate) struct FairSemaphore {
     places: Arc<Semaphore>,
     share: usize,
     shares: Mutex<HashMap<IpAddr, Weak<Semaphore>>>,
 }
 
-pub(crate) struct Turn {
-    payer: Option<Payer>,
+pub(crate) struct Permit {
+    payer: Option<Client>,
     _permits: (Option<OwnedSemaphorePermit>, OwnedSemaphorePermit),
 }
 
-impl Turns {
+impl FairSemaphore {
     pub(crate) fn new(places: usize, share: usize) -> Self {
         Self { places: Arc::new(Semaphore::new(places)), share, shares: Mutex::default() }
     }
 
-    pub(crate) async fn take(&self) -> Result<Turn> {
-        let payer = PAYER.try_with(Payer::clone).ok();
+    pub(crate) async fn take(&self) -> Result<Permit> {
+        let payer = PAYER.try_with(Client::clone).ok();
         let own = match &payer {
             Some(payer) => Some(self.take_from_share(payer).await?),
             None => None,
         };
         let place = Arc::clone(&self.places).acquire_owned().await.map_err(Refusal::internal)?;
-        Ok(Turn { payer, _permits: (own, place) })
+        Ok(Permit { payer, _permits: (own, place) })
     }
 
     /// Runs blocking work in a turn, which lasts as long as the work even if the client hangs up.
@@ -70,7 +70,7 @@ impl Turns {
         tokio::task::spawn_blocking(|| turn.spend(work)).await.map_err(Refusal::internal)?
     }
 
-    async fn take_from_share(&self, payer: &Payer) -> Result<OwnedSemaphorePermit> {
+    async fn take_from_share(&self, payer: &Client) -> Result<OwnedSemaphorePermit> {
         let share = self.share_of(subscriber(payer.address));
         if let Ok(permit) = Arc::clone(&share).try_acquire_owned() {
             return Ok(permit);
@@ -95,10 +95,10 @@ impl Turns {
     }
 }
 
-impl Turn {
+impl Permit {
     /// Does the work on this thread, and charges for the processor time that it took.
     pub(crate) fn spend<T>(self, work: impl FnOnce() -> T) -> T {
-        let Some(Payer { address, limit }) = &self.payer else { return work() };
+        let Some(Client { address, limit }) = &self.payer else { return work() };
         let began = ThreadTime::now();
         let outcome = work();
         let requests = began.elapsed().div_duration_f64(WORK_OF_A_REQUEST);
@@ -116,10 +116,11 @@ mod tests {
 
     #[tokio::test]
     async fn an_address_waits_for_its_own_share_alone_and_pays_for_its_work() {
-        let (turns, limit) = (Turns::new(2, 1), RateLimit::new(Duration::from_secs(60), 2));
+        let turns = FairSemaphore::new(2, 1);
+        let limit = RateLimit::new(Duration::from_secs(60), 2);
         let limit = Arc::new(limit);
         let take = |last| {
-            Payer { address: [192, 0, 2, last].into(), limit: limit.clone() }.pay_for(turns.take())
+            Client { address: [192, 0, 2, last].into(), limit: limit.clone() }.pay_for(turns.take())
         };
         let first = take(1).await.unwrap();
         let mut second = Box::pin(take(1));

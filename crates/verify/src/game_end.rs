@@ -13,7 +13,7 @@ pub(crate) enum Ending {
 
 /// Where a replay ends, by whichever engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Outcome {
+pub(crate) struct GameEnd {
     pub position: Position,
     pub ending: Ending,
     pub moves: u64,
@@ -30,7 +30,7 @@ pub(crate) struct Outcome {
     pub peak: u64,
 }
 
-impl Outcome {
+impl GameEnd {
     pub(crate) fn at(position: Position) -> Self {
         Self {
             position,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tileproof_core::Rules;
 
-use super::finding::{Finding, Play};
+use super::finding::{GameFindings, PlaySignals};
 use super::pools::{PoolResult, Pools};
-use super::signals::{Audited, JudgedPace, SharedOpening};
+use super::signals::{AuditedGame, JudgedPace, SharedOpening};
 use crate::{Copies, Fairness, SpawnTally};
 
 /// The most games that a report lists under one heading.
@@ -15,7 +15,7 @@ pub const MOST_LISTED: usize = 500;
 
 /// The spawns of all games under one set of rules.
 #[derive(Serialize)]
-pub struct Engine {
+pub struct EngineResult {
     /// The rules, in words.
     pub engine: String,
     #[serde(flatten)]
@@ -30,7 +30,7 @@ pub struct Conclusion {
     /// The games that were flagged for their luck.
     pub flagged: u64,
     /// The luckiest first.
-    pub ranking: Vec<Audited>,
+    pub ranking: Vec<AuditedGame>,
     /// The number of games to which each [`Trigger`](super::Trigger) applies.
     pub triggers: [u64; 4],
     /// The first games with such signals: a source, and each signal in words.
@@ -38,7 +38,7 @@ pub struct Conclusion {
     /// Each player's games together, the luckiest first; none unless that was asked for.
     pub pools: Option<Vec<PoolResult>>,
     /// The test of all spawns under each set of rules.
-    pub engines: Vec<Engine>,
+    pub engines: Vec<EngineResult>,
 }
 
 /// The chance that any of `tests` tests comes out as low as `p` is at most their sum.
@@ -71,7 +71,7 @@ impl Conclusion {
 }
 
 /// An audit in progress.
-pub struct Ledger {
+pub struct AuditState {
     human_limit: u32,
     copies: Copies<Box<str>>,
     pools: Option<Pools>,
@@ -79,17 +79,25 @@ pub struct Ledger {
     conclusion: Conclusion,
 }
 
-impl Ledger {
+impl AuditState {
     /// An audit that may test `pools`, and flags more than `human_limit` moves a second.
     pub fn new(pools: bool, human_limit: u32) -> Self {
-        let (copies, engines, conclusion) = Default::default();
-        Self { human_limit, copies, pools: pools.then(Pools::default), engines, conclusion }
+        Self {
+            human_limit,
+            copies: Default::default(),
+            pools: pools.then(Pools::default),
+            engines: Default::default(),
+            conclusion: Default::default(),
+        }
     }
 
     /// Compares a game with the earlier ones.
-    pub fn add(&mut self, Finding { verdict, luck, play, exhibit }: Finding) -> Audited {
+    pub fn add(
+        &mut self,
+        GameFindings { verdict, luck, play, exhibit }: GameFindings,
+    ) -> AuditedGame {
         let source = verdict.source().map(ToString::to_string).unwrap_or_default();
-        let mut game = Audited {
+        let mut game = AuditedGame {
             verdict,
             luck,
             duplicate_of: None,
@@ -110,7 +118,7 @@ impl Ledger {
         game
     }
 
-    fn add_play(&mut self, game: &mut Audited, play: &Play) {
+    fn add_play(&mut self, game: &mut AuditedGame, play: &PlaySignals) {
         let repeats = self.copies.add(&play.fingerprint, game.source.as_str().into());
         game.duplicate_of = repeats.duplicate_of.map(ToString::to_string);
         game.same_seed_as = repeats.same_seed_as.map(ToString::to_string);
@@ -119,7 +127,8 @@ impl Ledger {
             moves,
             from_move: repeats.shared_from,
         });
-        (game.is_turned, game.is_short) = (repeats.is_turned, repeats.is_short);
+        game.is_turned = repeats.is_turned;
+        game.is_short = repeats.is_short;
         game.pace = play.pace.map(|pace| JudgedPace {
             pace,
             human_limit: self.human_limit,
@@ -128,7 +137,7 @@ impl Ledger {
 
         let has_known_spawns =
             repeats.is_copy() || game.shared_opening.is_some() || game.same_seed_as.is_some();
-        if !has_known_spawns && !game.verdict.is_disowned() {
+        if !has_known_spawns && !game.verdict.has_failed_signature() {
             let tally = self.engines.entry(play.spawns.rules());
             tally
                 .and_modify(|tally| tally.add(&play.spawns))
@@ -137,7 +146,7 @@ impl Ledger {
     }
 
     /// Counts a game that was added, and keeps what the final report needs of it.
-    pub fn keep(&mut self, game: Audited) {
+    pub fn keep(&mut self, game: AuditedGame) {
         let conclusion = &mut self.conclusion;
         for (count, applies) in conclusion.triggers.iter_mut().zip(game.triggers()) {
             *count += u64::from(applies);
@@ -158,7 +167,7 @@ impl Ledger {
     /// Ends the audit.
     pub fn conclude(mut self) -> Conclusion {
         self.conclusion.rank();
-        let engine = |(rules, tally): (Rules, SpawnTally)| Engine {
+        let engine = |(rules, tally): (Rules, SpawnTally)| EngineResult {
             engine: rules.to_string(),
             fairness: tally.fairness(),
         };

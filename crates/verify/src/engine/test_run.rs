@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use tileproof_core::{Direction, Game, Position, Tile};
 
-use super::findings::{Findings, Group, simpler};
-use super::judge::Judge;
+use super::checker::AnswerChecker;
+use super::fault_groups::{FaultGroup, FaultList, simpler};
 use super::protocol::{Answer, Request, Trial};
 use super::setup::{Engine, EngineTest};
 use super::spawn_test::SpawnTest;
-use super::trials::{PARTS, Trials};
+use super::trials::{TRIAL_SETS, Trials};
 use crate::{ClaimKind, Code, Evidence, Note, Problem, Verdict};
 
 const OPENINGS: usize = 2000;
@@ -21,15 +21,15 @@ const SHRINK_TRIES: usize = 4;
 const MOST_SHRINK_REQUESTS: usize = 3000;
 const MOST_OTHER_KEYS: usize = 20;
 
-pub(super) struct Session<'a> {
+pub(super) struct TestRun<'a> {
     engine: &'a mut dyn Engine,
     test: EngineTest,
-    judge: Judge,
+    checker: AnswerChecker,
     trials: Trials,
-    findings: Findings,
+    faults: FaultList,
     spawn_test: SpawnTest,
-    /// The answers for each of [`PARTS`], and then for openings and moves of games.
-    answered: [usize; PARTS.len() + 2],
+    /// The answers for each of [`TRIAL_SETS`], and then for openings and moves of games.
+    answered: [usize; TRIAL_SETS.len() + 2],
     moves: usize,
     /// How many answers to a move had a score, an end, a win and legal moves.
     stated: [usize; 4],
@@ -37,14 +37,14 @@ pub(super) struct Session<'a> {
     has_wrong_board: bool,
 }
 
-impl<'a> Session<'a> {
+impl<'a> TestRun<'a> {
     pub(super) fn new(engine: &'a mut dyn Engine, test: EngineTest) -> Self {
         Self {
             engine,
             test,
-            judge: Judge { rules: test.rules, slides_only: test.slides_only },
+            checker: AnswerChecker { rules: test.rules, slides_only: test.slides_only },
             trials: Trials::new(test.rules.size(), test.max_tile),
-            findings: Findings::default(),
+            faults: FaultList::default(),
             spawn_test: SpawnTest::new(test.rules),
             answered: [0; _],
             moves: 0,
@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
         let mut outcome = (0..rounds).try_for_each(|round| self.run_round(round, rounds));
         let is_whole = outcome.is_ok();
         let mut problems = Vec::new();
-        for mut group in std::mem::take(&mut self.findings).into_groups() {
+        for mut group in std::mem::take(&mut self.faults).into_groups() {
             outcome = outcome.and_then(|()| self.shrink(&mut group));
             problems.push(group.into_problem(outcome.is_ok()));
         }
@@ -78,18 +78,18 @@ impl<'a> Session<'a> {
     }
 
     fn run_round(&mut self, round: usize, rounds: usize) -> Result<(), Box<Problem>> {
-        if self.findings.is_full() {
+        if self.faults.is_full() {
             return Ok(());
         }
         let openings = if self.test.slides_only { 0 } else { OPENINGS };
         // One opening shows the size, and then moves come soon, so that a wrong shape shows early.
-        let mut requests = vec![(PARTS.len(), Request::Opening); openings.min(1)];
-        for (part, (_, make)) in PARTS.iter().enumerate() {
+        let mut requests = vec![(TRIAL_SETS.len(), Request::Opening); openings.min(1)];
+        for (part, (_, make)) in TRIAL_SETS.iter().enumerate() {
             let made = make(&mut self.trials);
             let allowed = made.into_iter().filter(|trial| self.trials.allows(trial));
             requests.extend(allowed.map(|trial| (part, Request::Move(trial))));
         }
-        requests.extend(vec![(PARTS.len(), Request::Opening); openings.saturating_sub(1)]);
+        requests.extend(vec![(TRIAL_SETS.len(), Request::Opening); openings.saturating_sub(1)]);
         let total = (requests.len() + GAME_MOVES) as f64;
         for (number, (part, request)) in requests.into_iter().enumerate() {
             self.engine.progress((round as f64 + number as f64 / total) / rounds as f64);
@@ -112,11 +112,14 @@ impl<'a> Session<'a> {
     /// Where the engine deals no tile, a seed does.
     fn play_game(&mut self) -> Result<usize, Box<Problem>> {
         use Direction::{Down, Left, Right, Up};
-        let (rules, part) = (self.test.rules, PARTS.len() + 1);
+        let rules = self.test.rules;
+        let part = TRIAL_SETS.len() + 1;
         let mut dealt = Game::new(rules, (self.trials.below(1 << 30) as u64).into());
         let mut position = *dealt.position();
         if !self.test.slides_only {
-            let Some(opening) = self.check(PARTS.len(), Request::Opening)? else { return Ok(0) };
+            let Some(opening) = self.check(TRIAL_SETS.len(), Request::Opening)? else {
+                return Ok(0);
+            };
             position = Position::resume(rules, opening.board, 0);
         }
         for moves in 0..GAME_MOVES / 2 {
@@ -170,15 +173,15 @@ impl<'a> Session<'a> {
             let room = MOST_OTHER_KEYS.saturating_sub(self.other_keys.len());
             self.other_keys.extend(answer.other_keys.drain(..).take(room));
         }
-        let faults = self.judge.faults(request, &answer);
+        let faults = self.checker.faults(request, &answer);
         let is_right = faults.iter().all(|fault| !fault.is_of_board);
         self.has_wrong_board |= !is_right;
-        self.findings.add(faults);
+        self.faults.add(faults);
         Ok(is_right.then_some(answer))
     }
 
     /// Makes the example simpler for as long as the engine goes on showing the same fault.
-    fn shrink(&mut self, group: &mut Group) -> Result<(), Box<Problem>> {
+    fn shrink(&mut self, group: &mut FaultGroup) -> Result<(), Box<Problem>> {
         let mut requests = 0;
         'simpler: while let Request::Move(trial) = group.example.request {
             for candidate in simpler(trial) {
@@ -189,7 +192,7 @@ impl<'a> Session<'a> {
                     requests += 1;
                     let answer = self.ask(Request::Move(candidate))?;
                     let mut faults =
-                        self.judge.faults(Request::Move(candidate), &answer).into_iter();
+                        self.checker.faults(Request::Move(candidate), &answer).into_iter();
                     if let Some(same) = faults.find(|fault| fault.code == group.example.code) {
                         group.example = same;
                         continue 'simpler;
@@ -203,7 +206,8 @@ impl<'a> Session<'a> {
 
     /// A verdict that says what was tested, and what was not.
     fn coverage(&mut self, is_whole: bool, has_fair_sample: bool) -> Verdict {
-        let (evidence, rules) = (Some(Evidence::Live), Some(self.test.rules));
+        let evidence = Some(Evidence::Live);
+        let rules = Some(self.test.rules);
         let mut verdict = Verdict { evidence, rules, ..Verdict::default() };
         let mut untested = Vec::new();
         let claims = [ClaimKind::Score, ClaimKind::Over, ClaimKind::Won, ClaimKind::Legal];
@@ -227,7 +231,8 @@ impl<'a> Session<'a> {
         verdict.unchecked.extend(untested.into_iter().chain(gaps.into_iter().flatten()));
         verdict.unchecked.extend(std::mem::take(&mut self.other_keys));
 
-        let parts = PARTS.iter().map(|(name, _)| *name).chain(["openings", "moves of whole games"]);
+        let parts =
+            TRIAL_SETS.iter().map(|(name, _)| *name).chain(["openings", "moves of whole games"]);
         let tested = Vec::from_iter(parts.zip(self.answered).filter(|&(_, answers)| answers > 0));
         if !tested.is_empty() {
             verdict.notes.push(Note::EngineTested { parts: tested, fairness: has_fair_sample });

@@ -2,14 +2,14 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use tileproof_core::kernel::{Cells, Slider};
+use tileproof_core::kernel::{Slider, SmallBoard};
 use tileproof_record::Replay;
 
 pub(super) const OPENING_TILES: usize = 2;
 
 /// A game, part of the way through.
 #[derive(Clone, Copy)]
-pub(super) struct Progress<'a> {
+pub(super) struct SeededGame<'a> {
     /// Its place in the batch.
     pub index: usize,
     pub slider: &'static Slider,
@@ -22,10 +22,10 @@ pub(super) struct Progress<'a> {
     /// only at a multiple of 16.
     pub spawns: usize,
     pub dealt: usize,
-    pub cells: Cells,
+    pub cells: SmallBoard,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> SeededGame<'a> {
     #[inline]
     pub(super) fn start(index: usize, replay: &'a Replay) -> Option<Self> {
         let rules = replay.rules;
@@ -52,7 +52,8 @@ impl<'a> Progress<'a> {
     /// For each coming spawn: the fraction that picks its cell, and its exponent.
     #[inline(always)]
     pub(super) fn dealer(&self) -> impl FnMut() -> (u32, u8) + use<> {
-        let (mut words, fours_below) = (ChaCha8Rng::from_seed(self.key), self.fours_below);
+        let mut words = ChaCha8Rng::from_seed(self.key);
+        let fours_below = self.fours_below;
         if self.dealt > 0 {
             words.set_word_pos(self.dealt as u128);
         }
