@@ -19,6 +19,7 @@ fn an_engine_that_breaks_the_protocol_is_told_why() {
         (&format!("read x; {OPENING}"), "until its input ends. The request was {\"board\":[["),
         ("exec sleep 60", "it hangs"),
         (&format!("cat >/dev/null; {OPENING}"), "flush"),
+        (&format!("sleep 2.3; {OPENING}; cat"), "to start or to answer: raise --timeout"),
         ("echo Welcome; cat", "found \"Welcome\", expected a JSON object; other output"),
         (&format!("yes '{}'", &OPENING[6..OPENING.len() - 1]), "a second line"),
         ("cat /dev/zero", "no line break"),
@@ -45,6 +46,33 @@ fn nothing_that_the_engine_started_is_left_running() {
         !state.is_ok_and(|state| !state.contains(") Z"))
     };
     assert!((0..200).any(|_| is_gone()));
+}
+
+#[test]
+fn a_crashed_engine_is_started_again() {
+    let sandbox = Sandbox::new();
+    let run =
+        on_2x2(&sandbox, &["--slides-only"], r#"echo >>starts; read x; echo "$x"; read x; exit 3"#);
+    assert!(run.status == 2 && run.stdout.contains("went on after 5 restarts"), "{run:?}");
+    assert_eq!(sandbox.read("starts").len(), 6);
+}
+
+#[test]
+fn a_policy_gives_the_rules_and_what_is_allowed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("policy.toml", "size = \"2x3\"\nallow = [\"game_over_early\"]");
+    let run = sandbox.run(&[
+        "test-engine",
+        "--json",
+        "--slides-only",
+        "--policy",
+        "policy.toml",
+        "--",
+        "cat",
+    ]);
+    assert_eq!(run.json()[0]["size"], "2x3");
+    let refused = sandbox.run(&["test-engine", "--allow", "double_merge", "--", "cat"]);
+    assert!(refused.status == 2 && refused.stderr.contains("can be allowed"), "{refused:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The flags that say what rules a game has, or must have.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use tileproof_core::{RuleSet, Rules, Size};
@@ -43,18 +43,21 @@ pub(crate) struct PolicyArgs {
 /// Far more than any policy takes.
 const MOST_POLICY_BYTES: usize = 1 << 20;
 
+/// The policy in a file, or else the default one.
+pub(crate) fn read_policy(path: Option<&Path>) -> anyhow::Result<Policy> {
+    let Some(path) = path else { return Ok(Policy::default()) };
+    let text = read_whole(path, MOST_POLICY_BYTES, "a policy")?;
+    ensure!(!text.trim_ascii().is_empty(), "{} is empty", path.display());
+    Policy::from_toml(&text).with_context(|| path.display().to_string())
+}
+
 impl PolicyArgs {
     pub(crate) fn has_file(&self) -> bool {
         self.policy.is_some()
     }
 
     pub(crate) fn policy(&self) -> anyhow::Result<Policy> {
-        let mut policy = Policy::default();
-        if let Some(path) = &self.policy {
-            let text = read_whole(path, MOST_POLICY_BYTES, "a policy")?;
-            ensure!(!text.trim_ascii().is_empty(), "{} is empty", path.display());
-            policy = Policy::from_toml(&text).with_context(|| path.display().to_string())?;
-        }
+        let mut policy = read_policy(self.policy.as_deref())?;
         for (setting, value) in self.settings.given() {
             policy.set(setting.name, value)?;
         }

@@ -1,12 +1,13 @@
 import { test_engine } from "../build/verifier.js";
 import { count, flag, knownKeys, optional, text, textOrDigits, unexpected } from "./check.js";
+import type { Code } from "./codes.js";
 import type { Board, Direction, Rules } from "./types.js";
 import type { Verdict } from "./verdict.js";
 
-/** A request for a new opening, or for one move. */
+/** A request for a new opening, or for one move. A move that `continues` goes on from the last answer. */
 export type EngineRequest =
   | { board?: undefined; rows: number; cols: number }
-  | { board: Board; move: Direction; score: number };
+  | { board: Board; move: Direction; score: number; continues?: true };
 
 /** The board after the slide and the spawn. What else is left out is reported as untested. */
 export interface EngineAnswer {
@@ -18,7 +19,9 @@ export interface EngineAnswer {
 }
 
 export interface EngineOptions extends Rules {
-  /** The largest tile that the engine can hold. */
+  /** The problems to accept, for an engine that departs from the rules on purpose. */
+  allow?: readonly Code[] | undefined;
+  /** The largest tile to test. By default, the largest that a game of this size can make. */
   max_tile?: number | undefined;
   /** Whether it answers with the board before any spawn. */
   slides_only?: boolean | undefined;
@@ -35,12 +38,16 @@ export function testEngine(
   options: EngineOptions = {},
 ): Verdict {
   if (typeof engine !== "function") throw unexpected("engine", engine, "a function");
-  knownKeys(options, ["rules", "size", "four_percent", "max_tile", "slides_only", "deep"]);
+  knownKeys(options, ["rules", "size", "four_percent", "allow", "max_tile", "slides_only", "deep"]);
+  const policy = {
+    rules: optional(text, "rules", options.rules),
+    size: optional(textOrDigits, "size", options.size),
+    four_percent: optional(count, "four_percent", options.four_percent),
+    allow: options.allow,
+  };
   const verdict = test_engine(
     { ask: (request: string) => ask(engine, request) },
-    optional(text, "rules", options.rules),
-    optional(textOrDigits, "size", options.size),
-    optional(count, "four_percent", options.four_percent),
+    JSON.stringify(policy),
     optional((name, value) => count(name, value, 2 ** 40), "max_tile", options.max_tile),
     optional(flag, "slides_only", options.slides_only) ?? false,
     optional(flag, "deep", options.deep) ?? false,

@@ -1,10 +1,8 @@
 //! The test of an engine that is a JavaScript function.
 
-use tileproof_core::Tile;
-use tileproof_verify::{EngineTest, Run};
+use tileproof_core::{Rules, Tile};
+use tileproof_verify::{EngineTest, Policy, Run, Verifier};
 use wasm_bindgen::prelude::*;
-
-use crate::engine::rules;
 
 #[wasm_bindgen]
 extern "C" {
@@ -15,19 +13,18 @@ extern "C" {
     fn ask(this: &Adapter, request: &str) -> Result<String, JsValue>;
 }
 
-/// The verdict on the engine behind `adapter`, as JSON.
+/// The verdict on the engine behind `adapter`, as JSON. `policy` is JSON too.
 #[wasm_bindgen]
 pub fn test_engine(
     adapter: &Adapter,
-    set: Option<String>,
-    size: Option<String>,
-    four_percent: Option<u32>,
+    policy: &str,
     max_tile: Option<f64>,
     slides_only: bool,
     deep: bool,
 ) -> Result<String, JsError> {
+    let policy: Policy = serde_json::from_value(serde_json::from_str(policy)?)?;
     let mut test = EngineTest::default();
-    test.rules = rules(set, size, four_percent)?;
+    test.rules = Rules::from_parts(policy.rules, policy.size, policy.four_percent)?;
     test.max_tile = max_tile.map(|value| Tile::from_value(value as u64)).transpose()?;
     test.slides_only = slides_only;
     test.deep = deep;
@@ -35,6 +32,8 @@ pub fn test_engine(
         adapter.ask(request).map_err(|thrown| thrown.as_string().unwrap_or_default())
     };
     let mut object = Vec::new();
-    Run::default().test_engine(&mut engine, "engine", &test).write_json(&mut object)?;
+    Run::new(Verifier::new(policy))
+        .test_engine(&mut engine, "engine", &test)
+        .write_json(&mut object)?;
     Ok(String::from_utf8(object)?)
 }

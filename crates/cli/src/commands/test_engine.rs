@@ -1,16 +1,16 @@
 mod process;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::ensure;
-use tileproof_core::Tile;
-use tileproof_verify::{EngineTest, Run};
+use tileproof_core::{Rules, Tile};
+use tileproof_verify::{EngineTest, Run, Verifier};
 
 use self::process::Process;
-use crate::policy_args::RulesArgs;
+use crate::policy_args::{RulesArgs, read_policy};
 use crate::report::ReportArgs;
 use crate::values::parse_tile;
 
@@ -26,7 +26,13 @@ pub(crate) struct Args {
     command: Vec<OsString>,
     #[command(flatten)]
     rules: RulesArgs,
-    /// The largest tile that the engine can hold; larger tiles and their scores are not tested
+    /// Accept this problem, for an engine that departs from the rules on purpose; may be repeated
+    #[arg(long, value_name = "CODE")]
+    allow: Vec<String>,
+    /// Take the rules and the allowed problems from a policy file; flags add to it
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// The largest tile to test [default: the largest that a game of this size can make]
     #[arg(long, value_name = "VALUE", value_parser = parse_tile)]
     max_tile: Option<Tile>,
     /// Test slides alone: the engine answers with the board before any spawn
@@ -47,6 +53,7 @@ const AFTER_HELP: &str = r#"Protocol:
   one with no "board"                               {"board": ROWS}, a new opening
   {"board": ROWS, "move": "left", "score": 8}       {"board": ROWS, "score": 12, "over": false}
   The answer to a move comes after its slide and its spawn. "score" and "over" may be left out.
+A request with "continues": true goes on from the last answer, so the engine should keep its own state.
 
 Exit status: 0 if no fault is found, 1 for a fault, 2 if the engine cannot be run or breaks the
 protocol.
@@ -66,8 +73,17 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
+        let mut policy = read_policy(self.policy.as_deref())?;
+        for code in &self.allow {
+            policy.set("allow", code)?;
+        }
+        let RulesArgs { rules, size, four_percent } = self.rules;
         let mut test = EngineTest::default();
-        test.rules = self.rules.rules()?;
+        test.rules = Rules::from_parts(
+            rules.or(policy.rules),
+            size.or(policy.size),
+            four_percent.or(policy.four_percent),
+        )?;
         test.max_tile = self.max_tile;
         test.slides_only = self.slides_only;
         test.deep = self.deep;
@@ -77,7 +93,7 @@ impl Args {
         // A report points at the engine's script, if it has one.
         let script = self.command.iter().skip(1).find(|word| Path::new(word).is_file());
         let name = script.unwrap_or(&self.command[0]).to_string_lossy();
-        let mut run = Run::default();
+        let mut run = Run::new(Verifier::new(policy));
         let verdict = run.test_engine(&mut engine, &name, &test);
         drop(engine);
 

@@ -11,7 +11,7 @@ use crate::diagnosis::{Author, Diagnosis};
 use crate::{Boards, Code};
 use tileproof_record::text::counted;
 
-const MERGE_BUGS: [Code; 4] =
+pub(super) const MERGE_BUGS: [Code; 4] =
     [Code::DoubleMerge, Code::MissedMerge, Code::WrongPairMerged, Code::IncompleteSlide];
 const SCORE_BUGS: [Code; 3] = [Code::ScoreMismatch, Code::ScoreIsTileSum, Code::ScoreMissesMerge];
 
@@ -27,6 +27,31 @@ pub(super) struct Fault {
     pub is_doubtful: bool,
     pub message: String,
     pub boards: Boards,
+}
+
+impl Fault {
+    /// The move, if this is a game that ends with moves left.
+    fn early_end(&self) -> Option<Trial> {
+        match self.request {
+            Request::Move(trial) if self.code == Code::GameOverEarly => Some(trial),
+            _ => None,
+        }
+    }
+
+    /// Whether the engine ends its game with the move that makes 2048.
+    pub(super) fn is_stop_at_win(&self) -> bool {
+        self.early_end().is_some_and(|trial| makes_2048(&trial.board, trial.direction))
+    }
+
+    /// Whether the engine ends its game at a move that changes nothing.
+    pub(super) fn is_stop_at_no_op(&self) -> bool {
+        self.early_end().is_some_and(|trial| !trial.board.slide(trial.direction).changed)
+    }
+}
+
+fn makes_2048(board: &Board, direction: Direction) -> bool {
+    board.max_tile() < Some(Tile::WINNING)
+        && board.slide(direction).board.max_tile() == Some(Tile::WINNING)
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +125,12 @@ impl AnswerChecker {
             None
         } else if after.slide(direction).is_err() || self.slides_only {
             (answer.board == *after.board()).then_some(None)
+        } else if answer.board == *after.board()
+            && [answer.over, answer.won].contains(&Some(true))
+            && makes_2048(before.board(), direction)
+        {
+            // A game may stop at its goal before the next tile spawns.
+            Some(None)
         } else {
             // The kernel knows neither the tutorial's rules nor points of over 32 bits.
             let step = self

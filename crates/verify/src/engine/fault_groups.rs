@@ -25,6 +25,10 @@ pub(super) struct FaultList {
 pub(super) struct FaultGroup {
     pub example: Fault,
     requests: Vec<Request>,
+    /// Whether a new game gets the example right.
+    pub needs_earlier_moves: bool,
+    /// Whether every fault is an end of the game that its author may have meant.
+    may_be_meant: bool,
 }
 
 /// What makes one example plainer than another.
@@ -56,9 +60,10 @@ impl FaultList {
             let key = |fault: &Fault| (fault.code, fault.request == Request::Opening);
             match groups.iter_mut().find(|group| key(&group.example) == key(&fault)) {
                 _ if code != fault.code => lookalikes.push((code, fault)),
-                None => groups.push(FaultGroup { requests: vec![fault.request], example: fault }),
+                None => groups.push(FaultGroup::new(fault)),
                 Some(group) => {
                     group.requests.push(fault.request);
+                    group.may_be_meant &= may_be_meant(&fault);
                     if complexity(fault.request) < complexity(group.example.request) {
                         group.example = fault;
                     }
@@ -71,7 +76,7 @@ impl FaultList {
             };
             match groups.iter_mut().find(is_home) {
                 Some(group) => group.requests.push(fault.request),
-                None => groups.push(FaultGroup { requests: vec![fault.request], example: fault }),
+                None => groups.push(FaultGroup::new(fault)),
             }
         }
         tiny_sort::stable::sort_by_key(&mut groups, |group| {
@@ -83,6 +88,7 @@ impl FaultList {
 
 /// Trials that are a step plainer than `trial`, the boldest steps first.
 pub(super) fn simpler(trial: Trial) -> Vec<Trial> {
+    let trial = Trial { continues: false, ..trial };
     let size = trial.board.size();
     let exponents = trial.board.exponents();
     let changed = |change: &dyn Fn(usize, u8) -> u8| {
@@ -110,7 +116,16 @@ pub(super) fn simpler(trial: Trial) -> Vec<Trial> {
     trials.into_iter().flatten().collect()
 }
 
+fn may_be_meant(fault: &Fault) -> bool {
+    fault.is_stop_at_win() || fault.is_stop_at_no_op()
+}
+
 impl FaultGroup {
+    fn new(example: Fault) -> Self {
+        let may_be_meant = may_be_meant(&example);
+        Self { requests: vec![example.request], example, needs_earlier_moves: false, may_be_meant }
+    }
+
     /// `is_shrunk` says that the example was searched for, and so tells what the fault needs.
     pub(super) fn into_problem(self, is_shrunk: bool) -> Problem {
         let count = self.requests.len();
@@ -118,7 +133,13 @@ impl FaultGroup {
         let conditions = String::from_iter(conditions.iter().map(|only| format!("; only {only}")));
         let Fault { code, message, boards, .. } = self.example;
         let times = if count == 1 { "once".into() } else { format!("{count} times") };
-        let problem = Problem::new(code, format_args!("{message} ({times}{conditions})"));
+        let hint = match self.may_be_meant {
+            true => {
+                "; if the game is meant to end at 2048 or at a no-op move, pass --allow game_over_early"
+            }
+            false => "",
+        };
+        let problem = Problem::new(code, format_args!("{message} ({times}{conditions}){hint}"));
         problem.with_boards(boards).repeated(count as u64)
     }
 
@@ -147,6 +168,8 @@ impl FaultGroup {
             tile.map(|tile| format!("from {tile}")),
             score.map(|score| format!("from a score of {score}")),
             is_full.then(|| "on a full board".into()),
+            self.needs_earlier_moves
+                .then(|| "after earlier moves, so some state is not cleared".into()),
         ];
         conditions.into_iter().flatten().collect()
     }

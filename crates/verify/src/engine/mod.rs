@@ -1,6 +1,7 @@
 //! Tests a live engine on the positions where engines break, which play seldom reaches.
 
 mod checker;
+mod connection;
 mod fault_groups;
 mod protocol;
 mod setup;
@@ -16,7 +17,8 @@ use self::test_run::TestRun;
 use crate::{Run, Verdict};
 
 impl Run {
-    /// Tests an engine, and gives one verdict on it, which calls it `name`.
+    /// Tests an engine, and gives one verdict on it, which calls it `name`. The run's policy says which
+    /// departures from the rules are allowed.
     ///
     /// ```
     /// use tileproof_verify::{Code, EngineTest, Run};
@@ -36,6 +38,7 @@ impl Run {
         let mut verdict = TestRun::new(engine, *test).run();
         verdict.source =
             Some(Entry::new(name, Ok(Replay::new(test.rules, Spawns::Unknown))).source);
+        self.verifier().policy().excuse(&mut verdict);
         self.is_of_engines = true;
         self.add(&mut verdict);
         verdict

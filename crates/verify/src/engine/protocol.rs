@@ -18,10 +18,12 @@ pub(super) struct Trial {
     pub board: Board,
     pub direction: Direction,
     pub score: u64,
+    /// Whether the board and the score are those of the last answer, so that the engine has them.
+    pub continues: bool,
 }
 
 pub(super) struct Answer {
-    /// Without its invalid_cell numbers.
+    /// A cell whose number is no tile is left empty.
     pub board: Board,
     /// The first number on the board that is no tile.
     pub invalid_cell: Option<i64>,
@@ -36,9 +38,10 @@ impl Request {
     pub(super) fn to_json(self, size: Size) -> String {
         match self {
             Self::Opening => format!(r#"{{"rows":{},"cols":{}}}"#, size.rows(), size.cols()),
-            Self::Move(Trial { board, direction, score }) => {
+            Self::Move(Trial { board, direction, score, continues }) => {
                 let board = json!(BoardRows(&board));
-                format!(r#"{{"board":{board},"move":"{direction}","score":{score}}}"#)
+                let continues = if continues { r#","continues":true"# } else { "" };
+                format!(r#"{{"board":{board},"move":"{direction}","score":{score}{continues}}}"#)
             }
         }
     }

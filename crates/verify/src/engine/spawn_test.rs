@@ -16,6 +16,10 @@ const FALSE_ALARMS: f64 = 1e-6;
 /// A board with at most this many places for the new tile is crowded.
 const CROWDED: usize = 4;
 
+/// A wrong slide and its spawn can look like the right slide and another spawn. For each wrong
+/// answer, the tests allow for this many such lookalikes among the right ones.
+const LOOKALIKES: f64 = 0.1;
+
 /// Spawns that are tallied on their own, since a fault may show only there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sample {
@@ -42,11 +46,12 @@ pub(super) struct SpawnTest {
     rules: Rules,
     /// Each event's number of trials, and its tally.
     tallies: BTreeMap<(Sample, SpawnEvent), (f64, Tally)>,
+    wrong_moves: usize,
 }
 
 impl SpawnTest {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { rules, tallies: BTreeMap::new() }
+        Self { rules, tallies: BTreeMap::new(), wrong_moves: 0 }
     }
 
     fn count(&mut self, sample: Sample, event: SpawnEvent, happened: bool, chance: f64) {
@@ -114,15 +119,38 @@ impl SpawnTest {
         }
     }
 
+    /// Counts a move whose board was wrong.
+    pub(super) fn add_wrong_move(&mut self) {
+        self.wrong_moves += 1;
+    }
+
+    /// How unlikely a count is, once it is moved toward its mean by the number of lookalikes.
+    fn surprise(&self, key: &(Sample, SpawnEvent)) -> f64 {
+        let (trials, tally) = self.tallies[key];
+        let doubt =
+            if key.0 == Sample::Openings { 0.0 } else { LOOKALIKES * self.wrong_moves as f64 };
+        let seen = tally.due.clamp(tally.seen - doubt, tally.seen + doubt);
+        Tally { seen, ..tally }.surprise(trials)
+    }
+
     /// The clearest departure in values, and the clearest in cells.
     pub(super) fn problems(&self) -> Vec<Problem> {
         // Each tally is tested on both sides.
         let threshold = (2.0 * self.tallies.len() as f64 / FALSE_ALARMS).ln();
+        let unfair =
+            Vec::from_iter(self.tallies.keys().filter(|key| self.surprise(key) > threshold));
         let clearest = |code| {
-            let tallies = self.tallies.iter().filter(|((_, event), _)| event.code() == code);
-            let surprises = tallies.map(|(&key, &(trials, tally))| (tally.surprise(trials), key));
-            let (surprise, key) = surprises.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            (surprise > threshold).then(|| Problem::new(code, describe(key, self.tallies[&key])))
+            let of_code = unfair.iter().filter(|(_, event)| event.code() == code);
+            let &&key = of_code.max_by(|a, b| self.surprise(a).total_cmp(&self.surprise(b)))?;
+            let mut message = describe(key, self.tallies[&key]);
+            for &key in unfair.iter().filter(|_| code == Code::SpawnCellBias) {
+                if let (Sample::Moves, SpawnEvent::At(cell)) = key
+                    && self.tallies[key].1.seen == 0.0
+                {
+                    message += &format!("; {cell} never gets a tile");
+                }
+            }
+            Some(Problem::new(code, message))
         };
         [Code::FourRateMismatch, Code::SpawnCellBias].into_iter().filter_map(clearest).collect()
     }

@@ -1,16 +1,17 @@
-//! One test from its first request to its verdict.
+//! One test of a live engine, from its first request to its verdict.
 
 use std::collections::BTreeSet;
 
 use tileproof_core::{Direction, Game, Position, Tile};
 
-use super::checker::AnswerChecker;
+use super::checker::{AnswerChecker, MERGE_BUGS};
+use super::connection::Connection;
 use super::fault_groups::{FaultGroup, FaultList, simpler};
 use super::protocol::{Answer, Request, Trial};
 use super::setup::{Engine, EngineTest};
 use super::spawn_test::SpawnTest;
 use super::trials::{TRIAL_SETS, Trials};
-use crate::{ClaimKind, Code, Evidence, Note, Problem, Verdict};
+use crate::{ClaimKind, Evidence, Note, Verdict};
 
 const OPENINGS: usize = 2000;
 /// Games are played until they have this many moves together, and each stops at half as many.
@@ -21,148 +22,168 @@ const SHRINK_TRIES: usize = 4;
 const MOST_SHRINK_REQUESTS: usize = 3000;
 const MOST_OTHER_KEYS: usize = 20;
 
+/// The places of the two last sets of requests, which follow [`TRIAL_SETS`].
+const OPENING_SET: usize = TRIAL_SETS.len();
+const GAME_SET: usize = OPENING_SET + 1;
+
 pub(super) struct TestRun<'a> {
-    engine: &'a mut dyn Engine,
+    connection: Connection<'a>,
     test: EngineTest,
     checker: AnswerChecker,
     trials: Trials,
     faults: FaultList,
     spawn_test: SpawnTest,
-    /// The answers for each of [`TRIAL_SETS`], and then for openings and moves of games.
-    answered: [usize; TRIAL_SETS.len() + 2],
+    /// The number of answers in each set of requests.
+    answered: [usize; GAME_SET + 1],
+    /// The sets that a failure of the engine cut short.
+    cut_short: BTreeSet<usize>,
     moves: usize,
     /// How many answers to a move had a score, an end, a win and legal moves.
     stated: [usize; 4],
     other_keys: BTreeSet<String>,
-    has_wrong_board: bool,
+    /// Whether the engine ends its game at 2048, and so never moves a board that has one.
+    stops_at_win: bool,
 }
 
 impl<'a> TestRun<'a> {
     pub(super) fn new(engine: &'a mut dyn Engine, test: EngineTest) -> Self {
         Self {
-            engine,
+            connection: Connection::new(engine, test),
             test,
             checker: AnswerChecker { rules: test.rules, slides_only: test.slides_only },
-            trials: Trials::new(test.rules.size(), test.max_tile),
+            trials: Trials::new(test.rules, test.max_tile),
             faults: FaultList::default(),
             spawn_test: SpawnTest::new(test.rules),
             answered: [0; _],
+            cut_short: BTreeSet::new(),
             moves: 0,
             stated: [0; 4],
             other_keys: BTreeSet::new(),
-            has_wrong_board: false,
+            stops_at_win: false,
         }
     }
 
     pub(super) fn run(mut self) -> Verdict {
         let rounds = if self.test.deep { DEEP_ROUNDS } else { 1 };
-        let mut outcome = (0..rounds).try_for_each(|round| self.run_round(round, rounds));
-        let is_whole = outcome.is_ok();
-        let mut problems = Vec::new();
+        for round in 0..rounds {
+            if !self.faults.is_full() {
+                self.run_round(round, rounds);
+            }
+        }
+        let tests_spawns = self.connection.is_open() && !self.test.slides_only;
+        let mut verdict = self.coverage(tests_spawns);
         for mut group in std::mem::take(&mut self.faults).into_groups() {
-            outcome = outcome.and_then(|()| self.shrink(&mut group));
-            problems.push(group.into_problem(outcome.is_ok()));
+            let is_shrunk = self.shrink(&mut group).is_some();
+            verdict.problems.push(group.into_problem(is_shrunk));
         }
-        // Among wrong boards, the right ones are no fair sample.
-        let has_fair_sample = is_whole && !self.has_wrong_board && !self.test.slides_only;
-        if has_fair_sample {
-            problems.extend(self.spawn_test.problems());
+        if tests_spawns {
+            verdict.problems.extend(self.spawn_test.problems());
         }
-        let mut verdict = self.coverage(is_whole, has_fair_sample);
-        let remarks = self.engine.remarks();
-        if let Err(failure) = outcome {
-            problems.insert(0, *failure);
-            verdict.notes.extend(remarks.into_iter().map(Note::EngineSaid));
-        }
-        Verdict { problems, ..verdict }
+        self.connection.report_failure(&mut verdict);
+        verdict
     }
 
-    fn run_round(&mut self, round: usize, rounds: usize) -> Result<(), Box<Problem>> {
-        if self.faults.is_full() {
-            return Ok(());
-        }
-        let openings = if self.test.slides_only { 0 } else { OPENINGS };
+    /// Goes through each set of requests. A failure of the engine ends only the set that it is in.
+    fn run_round(&mut self, round: usize, rounds: usize) {
         // One opening shows the size, and then moves come soon, so that a wrong shape shows early.
-        let mut requests = vec![(TRIAL_SETS.len(), Request::Opening); openings.min(1)];
-        for (part, (_, make)) in TRIAL_SETS.iter().enumerate() {
-            let made = make(&mut self.trials);
-            let allowed = made.into_iter().filter(|trial| self.trials.allows(trial));
-            requests.extend(allowed.map(|trial| (part, Request::Move(trial))));
+        if !self.test.slides_only {
+            self.check(OPENING_SET, Request::Opening);
         }
-        requests.extend(vec![(TRIAL_SETS.len(), Request::Opening); openings.saturating_sub(1)]);
-        let total = (requests.len() + GAME_MOVES) as f64;
-        for (number, (part, request)) in requests.into_iter().enumerate() {
-            self.engine.progress((round as f64 + number as f64 / total) / rounds as f64);
-            match (request, self.check(part, request)?) {
-                (_, None) => {}
-                (Request::Opening, Some(right)) => self.spawn_test.add_opening(&right.board),
-                (Request::Move(trial), Some(right)) => {
-                    self.spawn_test.add_move(&trial, &right.board)
+        for set in 0..=GAME_SET {
+            let share = (round as f64 + set as f64 / (GAME_SET + 1) as f64) / rounds as f64;
+            self.connection.show_progress(share);
+            let finished = match set {
+                OPENING_SET => self.try_openings(),
+                GAME_SET => self.play_games(),
+                _ => self.try_moves(set),
+            };
+            if finished.is_none() {
+                self.cut_short.insert(set);
+            }
+        }
+    }
+
+    fn try_moves(&mut self, set: usize) -> Option<()> {
+        for trial in TRIAL_SETS[set].1(&mut self.trials) {
+            if self.is_reachable(&trial) {
+                match self.check(set, Request::Move(trial))? {
+                    Some(right) => self.spawn_test.add_move(&trial, &right.board),
+                    None => self.spawn_test.add_wrong_move(),
                 }
             }
         }
+        Some(())
+    }
+
+    fn try_openings(&mut self) -> Option<()> {
+        for _ in 1..if self.test.slides_only { 0 } else { OPENINGS } {
+            if let Some(right) = self.check(OPENING_SET, Request::Opening)? {
+                self.spawn_test.add_opening(&right.board);
+            }
+        }
+        Some(())
+    }
+
+    fn is_reachable(&self, trial: &Trial) -> bool {
+        self.trials.allows(trial)
+            && !(self.stops_at_win && trial.board.max_tile() >= Some(Tile::WINNING))
+    }
+
+    fn play_games(&mut self) -> Option<()> {
         let mut moves = 0;
         while moves < GAME_MOVES {
             moves += self.play_game()?.max(1);
         }
-        Ok(())
+        Some(())
     }
 
     /// Plays on from the engine's own answers until one is wrong, and returns the number of moves.
-    /// Where the engine deals no tile, a seed does.
-    fn play_game(&mut self) -> Result<usize, Box<Problem>> {
+    /// If the engine spawns no tiles, a seed does.
+    fn play_game(&mut self) -> Option<usize> {
         use Direction::{Down, Left, Right, Up};
-        let rules = self.test.rules;
-        let part = TRIAL_SETS.len() + 1;
-        let mut dealt = Game::new(rules, (self.trials.below(1 << 30) as u64).into());
-        let mut position = *dealt.position();
-        if !self.test.slides_only {
-            let Some(opening) = self.check(TRIAL_SETS.len(), Request::Opening)? else {
-                return Ok(0);
-            };
+        let EngineTest { rules, slides_only, .. } = self.test;
+        let mut seeded = Game::new(rules, (self.trials.below(1 << 30) as u64).into());
+        let mut position = *seeded.position();
+        if !slides_only {
+            let Some(opening) = self.check(OPENING_SET, Request::Opening)? else { return Some(0) };
             position = Position::resume(rules, opening.board, 0);
         }
         for moves in 0..GAME_MOVES / 2 {
             // Mostly toward one corner, so that tiles grow.
             let direction = [Down, Left, Down, Left, Down, Left, Right, Up][self.trials.below(8)];
-            let trial = Trial { board: *position.board(), direction, score: position.score() };
-            if position.is_over() || !self.trials.allows(&trial) {
-                return Ok(moves);
+            let trial = Trial {
+                board: *position.board(),
+                direction,
+                score: position.score(),
+                continues: !slides_only,
+            };
+            if position.is_over() || !self.is_reachable(&trial) {
+                return Some(moves);
             }
-            let Some(answer) = self.check(part, Request::Move(trial))? else { return Ok(moves) };
+            let answer = self.check(GAME_SET, Request::Move(trial))?;
+            let Some(answer) = answer.filter(|answer| answer.over != Some(true)) else {
+                return Some(moves + 1);
+            };
             let _ = position.slide(direction);
-            if self.test.slides_only {
-                let _ = dealt.play(direction);
-                position = *dealt.position();
+            if slides_only {
+                let _ = seeded.play(direction);
+                position = *seeded.position();
             } else if let Some(spawn) = position.board().spawn_in(&answer.board) {
                 let _ = position.place(spawn);
             }
+            // A wrong score is one fault, and not one in each later move.
+            let score = answer.score.map_or(position.score(), |score| score as u64);
+            if score != position.score() {
+                return Some(moves + 1);
+            }
         }
-        Ok(GAME_MOVES / 2)
+        Some(GAME_MOVES / 2)
     }
 
-    fn ask(&mut self, request: Request) -> Result<Answer, Box<Problem>> {
-        let size = self.test.rules.size();
-        let line = request.to_json(size);
-        let answer = self.engine.ask(&line).and_then(|answer| Answer::parse(&answer, size));
-        answer.map_err(|cause| {
-            let is_large = |trial: Trial| {
-                trial.board.max_tile() > Some(Tile::WINNING) || trial.score >> 15 > 0
-            };
-            let hint = match request {
-                Request::Move(trial) if is_large(trial) => "; if it has a limit, state --max-tile",
-                Request::Opening if self.answered == [0; _] => ", which asks for an opening",
-                _ => "",
-            };
-            let message = format_args!("{cause}. The request was {line}{hint}");
-            Problem::new(Code::EngineFailure, message).into()
-        })
-    }
-
-    /// Asks and judges. The answer comes back if its board is right.
-    fn check(&mut self, part: usize, request: Request) -> Result<Option<Answer>, Box<Problem>> {
-        let mut answer = self.ask(request)?;
-        self.answered[part] += 1;
+    /// Asks and checks. None if the engine failed, and otherwise the answer if its board is right.
+    fn check(&mut self, set: usize, request: Request) -> Option<Option<Answer>> {
+        let mut answer = self.connection.ask(request)?;
+        self.answered[set] += 1;
         if request != Request::Opening {
             let Answer { score, over, won, legal, .. } = answer;
             let fields = [score.is_some(), over.is_some(), won.is_some(), legal.is_some()];
@@ -175,67 +196,94 @@ impl<'a> TestRun<'a> {
         }
         let faults = self.checker.faults(request, &answer);
         let is_right = faults.iter().all(|fault| !fault.is_of_board);
-        self.has_wrong_board |= !is_right;
+        self.stops_at_win |= faults.iter().any(|fault| fault.is_stop_at_win());
         self.faults.add(faults);
-        Ok(is_right.then_some(answer))
+        Some(is_right.then_some(answer))
     }
 
-    /// Makes the example simpler for as long as the engine goes on showing the same fault.
-    fn shrink(&mut self, group: &mut FaultGroup) -> Result<(), Box<Problem>> {
+    /// Makes the example simpler for as long as the engine goes on showing the same fault. None if
+    /// the engine fails meanwhile.
+    fn shrink(&mut self, group: &mut FaultGroup) -> Option<()> {
         let mut requests = 0;
-        'simpler: while let Request::Move(trial) = group.example.request {
+        while let Request::Move(trial) = group.example.request {
+            let mut is_simpler = false;
             for candidate in simpler(trial) {
-                for _ in 0..SHRINK_TRIES {
-                    if requests == MOST_SHRINK_REQUESTS || !self.trials.allows(&candidate) {
-                        break;
-                    }
-                    requests += 1;
-                    let answer = self.ask(Request::Move(candidate))?;
-                    let mut faults =
-                        self.checker.faults(Request::Move(candidate), &answer).into_iter();
-                    if let Some(same) = faults.find(|fault| fault.code == group.example.code) {
-                        group.example = same;
-                        continue 'simpler;
-                    }
+                if requests < MOST_SHRINK_REQUESTS && self.is_reachable(&candidate) {
+                    requests += SHRINK_TRIES;
+                    is_simpler = self.shows_fault(group, candidate)?;
                 }
+                if is_simpler {
+                    break;
+                }
+            }
+            if is_simpler {
+                continue;
+            }
+            // A slide does not depend on chance. If a new game gets it right, state was left over.
+            if MERGE_BUGS.contains(&group.example.code) && !self.test.slides_only {
+                self.connection.ask(Request::Opening)?;
+                let request = Request::Move(Trial { continues: false, ..trial });
+                let answer = self.connection.ask(request)?;
+                group.needs_earlier_moves = self.checker.faults(request, &answer).is_empty();
             }
             break;
         }
-        Ok(())
+        self.connection.is_open().then_some(())
+    }
+
+    /// Whether a trial shows the group's fault too. If so, it becomes the example.
+    fn shows_fault(&mut self, group: &mut FaultGroup, trial: Trial) -> Option<bool> {
+        for _ in 0..SHRINK_TRIES {
+            let answer = self.connection.ask(Request::Move(trial))?;
+            let faults = self.checker.faults(Request::Move(trial), &answer);
+            if let Some(same) = faults.into_iter().find(|fault| fault.code == group.example.code) {
+                group.example = same;
+                return Some(true);
+            }
+        }
+        Some(false)
     }
 
     /// A verdict that says what was tested, and what was not.
-    fn coverage(&mut self, is_whole: bool, has_fair_sample: bool) -> Verdict {
-        let evidence = Some(Evidence::Live);
-        let rules = Some(self.test.rules);
-        let mut verdict = Verdict { evidence, rules, ..Verdict::default() };
-        let mut untested = Vec::new();
+    fn coverage(&mut self, tests_spawns: bool) -> Verdict {
+        let mut verdict = Verdict {
+            evidence: Some(Evidence::Live),
+            rules: Some(self.test.rules),
+            ..Verdict::default()
+        };
+        let untested = &mut verdict.unchecked;
         let claims = [ClaimKind::Score, ClaimKind::Over, ClaimKind::Won, ClaimKind::Legal];
         for (claim, stated) in claims.into_iter().zip(self.stated) {
             if stated > 0 {
                 verdict.checked.insert(claim);
             }
-            let is_usual = matches!(claim, ClaimKind::Score | ClaimKind::Over);
-            if stated == 0 && is_usual {
-                untested.push(claim.name().to_owned());
+            if stated == 0 && matches!(claim, ClaimKind::Score | ClaimKind::Over) {
+                untested.push(claim.name().into());
             } else if 0 < stated && stated < self.moves {
-                untested.push(format!("{} where it was left out", claim.name()));
+                untested.push(format!("{claim} where it was left out"));
             }
         }
-        let gaps = [
-            self.test.slides_only.then(|| "spawns and openings".into()),
-            (!has_fair_sample && !self.test.slides_only).then(|| "fairness of spawns".into()),
-            self.test.max_tile.map(|limit| format!("tiles above {limit}")),
-            (!is_whole).then(|| "all that comes after the failure".into()),
-        ];
-        verdict.unchecked.extend(untested.into_iter().chain(gaps.into_iter().flatten()));
-        verdict.unchecked.extend(std::mem::take(&mut self.other_keys));
-
-        let parts =
+        if self.test.slides_only {
+            untested.push("spawns and openings".into());
+        } else if !tests_spawns {
+            untested.push("fairness of spawns".into());
+        }
+        untested.extend(self.trials.lowered_limit().map(|limit| format!("tiles above {limit}")));
+        untested.extend(self.stops_at_win.then(|| "play after 2048".into()));
+        let names =
             TRIAL_SETS.iter().map(|(name, _)| *name).chain(["openings", "moves of whole games"]);
-        let tested = Vec::from_iter(parts.zip(self.answered).filter(|&(_, answers)| answers > 0));
-        if !tested.is_empty() {
-            verdict.notes.push(Note::EngineTested { parts: tested, fairness: has_fair_sample });
+        let sets = Vec::from_iter(names.zip(self.answered));
+        if self.connection.is_open() {
+            untested.extend(
+                self.cut_short.iter().map(|&set| format!("the rest of the {}", sets[set].0)),
+            );
+        } else {
+            untested.push("all that comes after the failure".into());
+        }
+        untested.extend(std::mem::take(&mut self.other_keys));
+        let parts = Vec::from_iter(sets.into_iter().filter(|&(_, answers)| answers > 0));
+        if !parts.is_empty() {
+            verdict.notes.push(Note::EngineTested { parts, fairness: tests_spawns });
         }
         verdict
     }

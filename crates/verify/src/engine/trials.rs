@@ -2,7 +2,7 @@
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
-use tileproof_core::{Board, Direction, Size, Tile};
+use tileproof_core::{Board, Direction, Rules, Size, Tile};
 
 use super::protocol::Trial;
 
@@ -26,20 +26,24 @@ pub(super) const TRIAL_SETS: [TrialSet; 7] = [
     ("large scores", Trials::large_scores),
     ("moves that change nothing", Trials::no_op_moves),
     ("full boards with one merge", Trials::last_merges),
-    ("dead boards", Trials::dead_boards),
+    ("moves that end the game", Trials::dead_boards),
     ("random boards", Trials::random_boards),
 ];
 
 /// Makes trials. Each call of a part gives other random ones.
 pub(super) struct Trials {
+    rules: Rules,
     size: Size,
-    max_tile: Option<Tile>,
+    /// The exponents of the largest tile that a game can make, and of the largest that is tried.
+    natural_limit: u8,
+    limit: u8,
+    most_points: u64,
     random: ChaCha8Rng,
 }
 
-/// The board's own score keeps an engine's checks of its input content.
+/// A trial with the score that its board would have, in case the engine checks its input.
 fn trial(board: Board, direction: Direction) -> Trial {
-    Trial { board, direction, score: board.score_ceiling() }
+    Trial { board, direction, score: board.score_ceiling(), continues: false }
 }
 
 fn set(board: &mut Board, cell: usize, exponent: u8) {
@@ -47,17 +51,37 @@ fn set(board: &mut Board, cell: usize, exponent: u8) {
 }
 
 impl Trials {
-    pub(super) fn new(size: Size, max_tile: Option<Tile>) -> Self {
-        Self { size, max_tile, random: ChaCha8Rng::seed_from_u64(2048) }
+    pub(super) fn new(rules: Rules, max_tile: Option<Tile>) -> Self {
+        let size = rules.size();
+        // The fullest board has each tile from the largest down to the largest that spawns.
+        let natural_limit = size.area() as u8 + u8::from(rules.can_spawn(Tile::FOUR));
+        let limit = max_tile.map_or(natural_limit.min(Tile::MAX.exponent()), Tile::exponent);
+        let fullest = (0..size.area() as u8).map(|cell| {
+            if limit > natural_limit { limit } else { limit.min(natural_limit - cell) }
+        });
+        let most_points = fullest.map(|exponent| u64::from(exponent - 1) << exponent).sum();
+        Self {
+            rules,
+            size,
+            natural_limit,
+            limit,
+            most_points,
+            random: ChaCha8Rng::seed_from_u64(2048),
+        }
     }
 
-    /// Whether the trial stays within the engine's stated limit, and the scores that this allows.
+    /// The stated limit on tiles, if a game can make larger ones.
+    pub(super) fn lowered_limit(&self) -> Option<u64> {
+        (self.limit < self.natural_limit.min(Tile::MAX.exponent())).then_some(1 << self.limit)
+    }
+
+    /// Whether play can reach such a trial: its game is not over, and its tiles and its score stay
+    /// within the limit.
     pub(super) fn allows(&self, trial: &Trial) -> bool {
-        let Some(limit) = self.max_tile else { return true };
         let slide = trial.board.slide(trial.direction);
-        let most_points =
-            (self.size.area() as u64 * u64::from(limit.exponent() - 1)) * limit.value();
-        slide.board.max_tile() <= Some(limit) && trial.score + slide.points <= most_points
+        !(self.rules.is_classic() && trial.board.is_stuck())
+            && slide.board.max_tile().is_none_or(|tile| tile.exponent() <= self.limit)
+            && trial.score + slide.points <= self.most_points
     }
 
     pub(super) fn below(&mut self, end: usize) -> usize {
@@ -148,9 +172,8 @@ impl Trials {
                 for score in [limit - 8, limit - 4, limit + 4, 3 * limit] {
                     for pattern in [[1, 1], [0, 1], [1, 0]] {
                         trials.push(Trial {
-                            board: self.with_line(line, &pattern),
-                            direction,
                             score,
+                            ..trial(self.with_line(line, &pattern), direction)
                         });
                     }
                 }
@@ -255,10 +278,10 @@ impl Trials {
                     set(&mut board, cell, (least + self.below(kinds)) as u8);
                 }
             }
+            let direction = Direction::ALL[self.below(4)];
             Trial {
-                board,
-                direction: Direction::ALL[self.below(4)],
-                score: 4 * self.below(2000) as u64,
+                score: board.score_ceiling().min(4 * self.below(2000) as u64),
+                ..trial(board, direction)
             }
         };
         (0..RANDOM_BOARDS).map(random_trial).collect()

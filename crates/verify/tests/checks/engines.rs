@@ -3,13 +3,17 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
-use tileproof_verify::{EngineTest, RuleSet, Rules, Run, Status, Tile, Verdict};
+use tileproof_verify::{EngineTest, Policy, RuleSet, Rules, Run, Status, Tile, Verdict, Verifier};
 
 /// An engine that shares no code with tileproof's, and has the named bug.
 struct Toy {
     bug: &'static str,
     test: EngineTest,
     random: ChaCha8Rng,
+    /// What a game object keeps between moves: its board, the tiles that merges made, and its end.
+    cells: Vec<i64>,
+    merged: Vec<i64>,
+    has_ended: bool,
 }
 
 impl Toy {
@@ -32,9 +36,12 @@ impl Toy {
         for tile in tiles {
             let is_barred = (bug == "one merge a line" && !made.is_empty())
                 || (bug == "no merge of 4096s" && tile >= 4096)
+                || (bug.starts_with("stale") && self.merged.contains(&tile))
                 || (bug == "no merge in the last line going down" && way == "down" && number == 3);
             match slid.last_mut() {
-                Some(last) if *last == tile && (is_open || bug == "chain") && !is_barred => {
+                Some(last)
+                    if *last == tile && (is_open || bug.starts_with("chain")) && !is_barred =>
+                {
                     *last = match bug {
                         "four bits" => (2 * tile).min(32768.max(tile)),
                         "sixteen bits" if tile == 32768 => 0,
@@ -93,6 +100,9 @@ impl Toy {
         let cell = match self.bug {
             "spawn anywhere" if !is_opening => anywhere,
             "opening anywhere" if is_opening => anywhere,
+            "never the corner" if empty.len() > 1 && empty[0] == 0 => {
+                empty[1 + self.below(empty.len() - 1)]
+            }
             "never the last cell" => empty[self.below((empty.len() - 1).max(1))],
             "next empty cell" => *empty.iter().find(|&&cell| cell >= anywhere).unwrap_or(&empty[0]),
             _ if self.test.rules.set() == RuleSet::Tutorial && !is_opening => {
@@ -102,6 +112,7 @@ impl Toy {
         };
         let percent = match self.bug {
             "13% 4s" => 13,
+            "chain and 50% 4s" => 50,
             "no 4 in openings" if is_opening => 0,
             _ => self.test.rules.four_percent().into(),
         };
@@ -133,18 +144,28 @@ impl Toy {
             for _ in 0..rules.opening_tiles() {
                 self.spawn(&mut cells, true);
             }
+            self.cells.clone_from(&cells);
+            self.merged.clear();
+            self.has_ended = false;
             return json!({"board": rows(&cells)});
         };
         let before =
             serde_json::from_value::<Vec<Vec<i64>>>(request["board"].clone()).unwrap().concat();
+        if request["continues"] == true {
+            assert_eq!(before, self.cells);
+        } else if bug == "stale tiles" {
+            self.merged.clear();
+        }
         let way = match (bug, way) {
             ("up is down", "up") => "down",
             _ => way,
         };
         let (slid, made) = self.slide(&before, way);
+        self.merged.clone_from(&made);
         let is_tutorial = rules.set() == RuleSet::Tutorial;
         let spawns = match bug {
             _ if self.test.slides_only => 0,
+            "stops at 2048" if made.contains(&2048) => 0,
             "no spawn on a full board" if !before.contains(&0) => 0,
             "two spawns after a merge" if !made.is_empty() => 2,
             _ => usize::from(slid != before || is_tutorial || bug == "spawn after any move"),
@@ -166,8 +187,14 @@ impl Toy {
         let over = match bug {
             _ if is_tutorial => !slid.contains(&0),
             "over before the spawn" => self.is_over(&slid),
+            "stops at 2048" => self.is_over(&cells) || cells.iter().any(|&tile| tile >= 2048),
+            "ends at a no-op" => self.is_over(&cells) || slid == before,
+            // As the original game does, it looks for the end only after a move, and keeps the flag.
+            "as the original" => self.has_ended || slid != before && self.is_over(&cells),
             _ => self.is_over(&cells),
         };
+        self.has_ended = over;
+        self.cells.clone_from(&cells);
         let mut answer = json!({"board": rows(&cells), "score": score, "over": over});
         match bug {
             "a loss hides a win" => answer["won"] = json!(made.contains(&2048) && !over),
@@ -180,10 +207,26 @@ impl Toy {
 }
 
 fn tested(bug: &'static str, test: EngineTest) -> Verdict {
-    let mut toy = Toy { bug, test, random: ChaCha8Rng::seed_from_u64(1) };
-    let mut engine =
-        |request: &str| Ok(toy.answer(&serde_json::from_str(request).unwrap()).to_string());
-    Run::default().test_engine(&mut engine, "toy", &test)
+    tested_under(Policy::default(), bug, test)
+}
+
+fn tested_under(policy: Policy, bug: &'static str, test: EngineTest) -> Verdict {
+    let mut toy = Toy {
+        bug,
+        test,
+        random: ChaCha8Rng::seed_from_u64(1),
+        cells: Vec::new(),
+        merged: Vec::new(),
+        has_ended: false,
+    };
+    let mut engine = |request: &str| {
+        let request: Value = serde_json::from_str(request).unwrap();
+        if bug == "chain and a crash" && request["score"].as_u64() > Some(30_000) {
+            return Err("it crashed".into());
+        }
+        Ok(toy.answer(&request).to_string())
+    };
+    Run::new(Verifier::new(policy)).test_engine(&mut engine, "toy", &test)
 }
 
 fn test_of(set: RuleSet, size: &str, four_percent: u64) -> EngineTest {
@@ -207,9 +250,50 @@ fn assert_found(test: EngineTest, cases: &[(&'static str, &str, &str, Option<usi
     assert!(misses.is_empty(), "{misses}");
 }
 
-/// Three by three has a fifth of the requests, and shows most bugs as well.
+/// Three by three has a fifth of the requests, and with tiles beyond its own shows most bugs as well.
 fn small() -> EngineTest {
-    test_of(RuleSet::Classic, "3x3", 10)
+    let mut test = test_of(RuleSet::Classic, "3x3", 10);
+    test.max_tile = Tile::from_value(1 << 34).ok();
+    test
+}
+
+#[test]
+fn by_default_only_states_that_play_reaches_are_judged() {
+    for bug in ["as the original", "32-bit score"] {
+        let verdict = tested(bug, EngineTest::default());
+        assert!(verdict.is_valid() && verdict.unchecked().is_empty(), "{verdict}");
+    }
+    assert_found(EngineTest::default(), &[("four bits", "tile_overflow", "from 32768", Some(2))]);
+    assert!(tested("four bits", test_of(RuleSet::Classic, "3x3", 10)).is_valid());
+}
+
+#[test]
+fn state_that_is_kept_between_moves_is_tested() {
+    let stale = |bug| (bug, "missed_merge", "only after earlier moves", None);
+    assert_found(small(), &[stale("stale flags"), stale("stale tiles")]);
+}
+
+#[test]
+fn a_game_that_is_meant_to_end_early_can_be_allowed() {
+    let mut policy = Policy::default();
+    policy.set("allow", "game_over_early").unwrap();
+    for bug in ["stops at 2048", "ends at a no-op"] {
+        assert_found(small(), &[(bug, "game_over_early", "pass --allow game_over_early", None)]);
+        assert!(tested_under(policy.clone(), bug, small()).is_valid(), "{bug}");
+    }
+    assert!(!tested("over when full", small()).to_string().contains("--allow"));
+    assert!(!tested_under(policy, "chain", small()).is_valid());
+}
+
+#[test]
+fn one_bug_or_crash_hides_no_other() {
+    let codes =
+        |bug| Vec::from_iter(tested(bug, small()).problems().iter().map(|it| it.code().name()));
+    assert_eq!(codes("chain and 50% 4s"), ["double_merge", "four_rate_mismatch"]);
+    assert_eq!(codes("chain and a crash"), ["engine_failure", "double_merge"]);
+    let verdict = tested("chain and a crash", small());
+    assert!(verdict.to_string().contains("the rest of the large scores"), "{verdict}");
+    assert!(verdict.to_string().contains("and the fairness of the spawns"), "{verdict}");
 }
 
 #[test]
@@ -273,6 +357,7 @@ fn bugs_of_the_spawn_are_named() {
             ("no 4 in openings", "four_rate_mismatch", "opening tiles", None),
             ("never the last cell", "spawn_cell_bias", "last empty cell", None),
             ("next empty cell", "spawn_cell_bias", "", None),
+            ("never the corner", "spawn_cell_bias", "row 0, column 0 never gets a tile", None),
         ],
     );
     assert_found(
@@ -304,7 +389,7 @@ fn bugs_of_the_score_and_the_end_are_named() {
 
 #[test]
 fn a_stated_limit_and_slides_alone_narrow_the_test_and_say_so() {
-    let mut test = small();
+    let mut test = EngineTest::default();
     test.max_tile = Tile::from_value(32768).ok();
     test.slides_only = true;
     let verdict = tested("four bits", test);

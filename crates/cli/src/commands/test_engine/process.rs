@@ -46,6 +46,9 @@ fn kill() {
 }
 
 pub(super) struct Process {
+    command: Vec<OsString>,
+    /// Whether the last request ended with a crash or a hang, which a new process may get past.
+    has_stalled: bool,
     /// The error says why it did not start.
     pipes: Result<Pipes, String>,
     timeout: Duration,
@@ -116,13 +119,19 @@ impl Pipes {
         Ok(Self { requests: Some(requests), lines, errors, errors_end })
     }
 
-    /// Closing its input tells a missing flush from a hang: the answer then comes out.
+    /// Waiting on tells a slow engine from a missing flush, whose answer comes when its input closes.
     fn why_silent(&mut self, timeout: Duration) -> String {
+        if self.lines.recv_timeout(GRACE).is_ok() {
+            return format!(
+                "the engine took over {timeout:?} to start or to answer: raise --timeout"
+            );
+        }
         self.requests = None;
         match self.lines.recv_timeout(GRACE) {
             Ok(_) => format!(
-                "the engine answered only after {timeout:?}, when its input was closed: it must \
-                 read line by line, end each answer with a line break, and flush its output"
+                "the engine answered only after {timeout:?}, when its input was closed. If it is slow \
+                 to start, raise --timeout. Otherwise it must read line by line, end each answer with \
+                 a line break, and flush its output"
             ),
             Err(_) => format!(
                 "the engine gave no answer in {timeout:?}: it hangs, skips this request, or needs \
@@ -165,6 +174,8 @@ impl Process {
             format!("cannot run {program}: {error}{hint}")
         };
         Ok(Self {
+            command: command.to_vec(),
+            has_stalled: false,
             pipes: Pipes::start(command).map_err(refusal),
             timeout,
             deadline: Instant::now() + time_for_all,
@@ -187,11 +198,13 @@ impl Engine for Process {
             // If the engine has ended, its output says so.
             let _ = requests.send(format!("{request}\n"));
         }
-        let line = match pipes.lines.recv_timeout(self.timeout) {
-            Ok(line) => line,
-            Err(RecvTimeoutError::Timeout) => return Err(pipes.why_silent(self.timeout)),
-            Err(RecvTimeoutError::Disconnected) => return Err(pipes.why_ended()),
-        };
+        let line = pipes.lines.recv_timeout(self.timeout).map_err(|error| {
+            self.has_stalled = true;
+            match error {
+                RecvTimeoutError::Timeout => pipes.why_silent(self.timeout),
+                RecvTimeoutError::Disconnected => pipes.why_ended(),
+            }
+        })?;
         if line.len() as u64 == MOST_LINE_BYTES {
             return Err(format!("the engine wrote {} and on, with no line break", quote(line)));
         }
@@ -208,6 +221,15 @@ impl Engine for Process {
             ));
         }
         Ok(String::from_utf8_lossy(&line).into())
+    }
+
+    fn restart(&mut self) -> bool {
+        kill();
+        if !std::mem::take(&mut self.has_stalled) {
+            return false;
+        }
+        self.pipes = Pipes::start(&self.command).map_err(|error| error.to_string());
+        self.pipes.is_ok()
     }
 
     fn progress(&mut self, share: f64) {
