@@ -27,6 +27,11 @@ impl Game {
         self.0.undo().is_some()
     }
 
+    /// The moves that stand, and the number that were taken back.
+    fn history(&self) -> (Vec<&'static str>, u64) {
+        (self.0.moves().iter().map(|direction| direction.name()).collect(), self.0.undos())
+    }
+
     fn copy(&self) -> Self {
         self.clone()
     }

@@ -1,4 +1,4 @@
-//! The calls that give a report. Only that of an engine holds the interpreter's lock.
+//! The calls that give a report. Only the test of an engine holds the interpreter's lock.
 
 use std::path::PathBuf;
 
@@ -37,6 +37,14 @@ pub(crate) fn verify_bytes(py: Python<'_>, log: &[u8], policy: Policy) -> Report
     let mut run = policy.run();
     let verdicts = py.detach(|| run.read(log, "input").collect());
     Report::new(policy, run, verdicts)
+}
+
+/// One verdict on the environment that played the games of `log`.
+#[pyfunction]
+pub(crate) fn test_play(py: Python<'_>, log: &[u8], name: &str, policy: Policy) -> Report {
+    let mut run = policy.run();
+    let verdict = py.detach(|| run.test_play(log, name));
+    Report::new(policy, run, vec![verdict])
 }
 
 /// An array's name, type, shape and bytes.
@@ -78,6 +86,9 @@ pub(crate) fn test_engine(
     test.deep = deep;
     let mut interrupt = None;
     let mut engine = |request: &str| {
+        if interrupt.is_some() {
+            return Err(String::new());
+        }
         ask.call1((request,)).and_then(|answer| answer.extract()).map_err(|error| {
             let reason = format!("it raised {error}");
             interrupt = (!error.is_instance_of::<PyException>(ask.py())).then_some(error);

@@ -32,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use super::game::Game;
     #[pymodule_export]
-    use super::judge::{check, test_engine, verify_bytes, verify_paths};
+    use super::judge::{check, test_engine, test_play, verify_bytes, verify_paths};
     #[pymodule_export]
     use super::monitor::Monitor;
     #[pymodule_export]

@@ -80,6 +80,13 @@ impl Report {
         Ok(Self { policy: self.policy.clone(), run, parts })
     }
 
+    /// The report with one more problem of the run as a whole.
+    fn failed(&self, code: &str, message: &str) -> PyResult<Self> {
+        let mut run = self.run.clone();
+        run.fail(code.parse().map_err(bad_value)?, message);
+        Ok(Self { policy: self.policy.clone(), run, parts: self.parts.clone() })
+    }
+
     /// The arguments of `restore`.
     fn saved(&self) -> PyResult<(Policy, String, Vec<Written>)> {
         Ok((self.policy.clone(), self.run.save().map_err(bad_value)?, self.verdicts(true)?))

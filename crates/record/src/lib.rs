@@ -49,4 +49,4 @@ pub use paid_break::PaidBreak;
 pub use replay::{Replay, Spawns, UncheckedField};
 pub use secret::{holds_key, may_be_bare_key, without_keys};
 pub use site::{NotFromSeed, Site, SiteDealer, SiteGame};
-pub use step_log::{ClaimColumn, StepLog, is_nearly_all};
+pub use step_log::{ClaimColumn, StepLog, Trust, is_nearly_all};

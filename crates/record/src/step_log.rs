@@ -33,9 +33,21 @@ pub struct ClaimColumn {
     pub values: Vec<f64>,
     /// Whether each value is logged with the move that follows its board.
     pub is_before_move: bool,
-    /// Whether the field only resembles such a claim, so that it counts only if it is nearly always
-    /// right.
-    pub is_guess: bool,
+    /// How the field's meaning is known.
+    pub trust: Trust,
+    /// If the user gave its timing and its values fit a step away: "later" or "earlier".
+    pub misaligned: Option<&'static str>,
+}
+
+/// How the meaning of a field is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// Its name or its values resemble the role. It counts only if it is nearly always right.
+    Guessed,
+    /// Its name can mean nothing else.
+    Named,
+    /// The user said so.
+    Given,
 }
 
 impl StepLog {

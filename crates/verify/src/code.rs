@@ -66,6 +66,8 @@ tileproof_core::named! {
         /// The logged score leaves out a merge.
         ScoreMissesMerge = "score_misses_merge",
 
+        /// The same seed and moves gave a live environment two different games.
+        NotReproducible = "not_reproducible",
         /// The seed is not the one required.
         SeedMismatch = "seed_mismatch",
         /// The rule set, size or rate of 4s is not the one required.
@@ -132,6 +134,11 @@ tileproof_core::named! {
 }
 
 impl Code {
+    /// Whether the code is about the odds of spawns, each of which is legal.
+    pub fn is_of_fairness(self) -> bool {
+        matches!(self, Self::FourRateMismatch | Self::SpawnCellBias)
+    }
+
     /// Whether the code says that a game cannot be judged, and not that it is false.
     pub(crate) fn is_unreadable(self) -> bool {
         matches!(

@@ -27,6 +27,7 @@ mod board_claim;
 mod claim_kind;
 mod claims;
 mod code;
+mod combined;
 mod diagnosis;
 #[cfg(feature = "engine-test")]
 mod engine;

@@ -5,6 +5,9 @@
 //! those first ones.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use tileproof_core::kernel::check_step;
 use tileproof_core::{Board, Direction, Spawn};
@@ -33,15 +36,17 @@ pub struct Transition<'a> {
 }
 
 /// The boards before and after some steps, and their actions, rewards and two flags.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Examples([Vec<u8>; 6]);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Environment {
     observation: Vec<u8>,
-    /// That as a board, if it has been read.
+    /// The observation as a board, if it has been read.
+    #[serde(skip)]
     board: Option<Board>,
     /// The game since its spawns were last handed on.
+    #[serde(skip)]
     game: Option<Replay>,
 }
 
@@ -54,7 +59,7 @@ pub struct Monitor {
     shape: Vec<u64>,
     examples: Examples,
     examples_of: HashMap<i64, usize>,
-    observer: Option<Observer>,
+    observer: Option<Arc<Observer>>,
     environments: HashMap<usize, Environment>,
     spawns: Run,
 }
@@ -109,6 +114,7 @@ impl Monitor {
         of_spawns.allow = policy.allow.clone();
         of_spawns.check_four_rate = policy.check_four_rate;
         policy.reading.transitions = true;
+        policy.reading.done_field.get_or_insert("terminated".into());
         // A step alone never begins at an opening, so that part of `strict` is checked at each reset.
         let checks_openings = std::mem::take(&mut policy.strict);
         policy.forbid_skipped |= checks_openings;
@@ -125,6 +131,44 @@ impl Monitor {
             environments: HashMap::new(),
             spawns,
         }
+    }
+
+    /// A monitor for a copy of the environments. It tests the copy's spawns afresh, since a copy
+    /// repeats the random numbers of its original.
+    pub fn fork(&self) -> Self {
+        let mut environments = self.environments.clone();
+        environments.values_mut().for_each(|environment| environment.game = None);
+        Self {
+            policy: self.policy.clone(),
+            dtype: self.dtype.clone(),
+            shape: self.shape.clone(),
+            examples: self.examples.clone(),
+            examples_of: self.examples_of.clone(),
+            observer: self.observer.clone(),
+            environments,
+            spawns: Run::new(self.spawns.verifier().clone()),
+            ..*self
+        }
+    }
+
+    /// What a [fork](Self::fork) takes over, as JSON for another process.
+    pub fn save(&self) -> serde_json::Result<String> {
+        serde_json::to_string(&(&self.examples, &self.examples_of, &self.environments))
+    }
+
+    /// Takes over what a monitor of the same kind has [saved](Self::save).
+    pub fn restore(&mut self, saved: &str) -> serde_json::Result<()> {
+        (self.examples, self.examples_of, self.environments) = serde_json::from_str(saved)?;
+        let arrays = self.examples.arrays(&self.dtype, &self.shape).unwrap_or_default();
+        self.observer = Observer::new(arrays, &self.policy.read_options()).map(Arc::new);
+        Ok(())
+    }
+
+    /// Whether an action would leave an environment's board as it is. None until that is known.
+    pub fn is_no_op(&self, environment: usize, action: i64) -> Option<bool> {
+        let observer = self.observer.as_ref()?;
+        let board = observer.board(&self.environments.get(&environment)?.observation)?;
+        Some(!board.slide(observer.direction(action)?).changed)
     }
 
     /// Begins a game in one of the environments.
@@ -216,7 +260,7 @@ impl Monitor {
         let is_kept = *count < EXAMPLES_OF_AN_ACTION && (before != step.board || is_too_early);
         if is_kept {
             *count += usize::from(before != step.board);
-            self.observer = Observer::new(arrays, &options);
+            self.observer = Observer::new(arrays, &options).map(Arc::new);
             self.examples = examples;
         }
         Ok(())

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use tileproof_core::Rules;
+use tileproof_record::text::counted;
 use tileproof_record::{NotFromSeed, PaidBreak, Site};
 
 use crate::fairness::FourCount;
@@ -35,6 +36,8 @@ pub enum Note {
     PaidBreaks { count: u64, peak: u64 },
     /// A live engine answered so many requests of each kind, and was or was not tested for `fairness`.
     EngineTested { parts: Vec<(&'static str, usize)>, fairness: bool },
+    /// A live program was played for so many `games`, of which so many were `over`.
+    Played { games: u64, over: u64 },
     /// A line of what a live engine wrote on standard error before it failed.
     EngineSaid(String),
     /// Every spawn follows from this `seed` of a `site`.
@@ -109,7 +112,8 @@ Self::LastBoardMissing => f.write_str(
                 let spawns = if *fairness { ", and the fairness of the spawns" } else { "" };
                 write!(f, "tested {}{spawns}", parts.join(", "))
             }
-            Self::EngineSaid(line) => write!(f, "standard error: {line}"),
+            Self::Played { games, over } => write!(f, "played {}, and {over} reached game over", counted(games, "game")),
+ Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::SiteSeed { site, seed } => write!(
                 f,
                 "every spawn is the one that {site} deals from the seed {seed}; that does not show \

@@ -42,7 +42,9 @@ pub struct Boards {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     code: Code,
-    message: Box<str>,
+    message: String,
+    /// The length of the message without the count that follows it.
+    described: usize,
     entry: Option<u64>,
     line: Option<u64>,
     field: Option<Box<str>>,
@@ -52,25 +54,32 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Drops the move number, for a problem in a row that stands alone.
+    /// Drops the move number, for a problem that stands for many rows or games.
     pub(crate) fn without_move_number(self) -> Self {
-        Self { entry: None, count: 1, ..self }
+        Self { entry: None, ..self }
     }
 
-    pub(crate) fn count_repeat(&mut self) {
-        self.count += 1;
+    /// How often it happens.
+    pub(crate) fn count(&self) -> u64 {
+        self.count
     }
 
-    pub(crate) fn state_row_count(&mut self) {
-        if self.count > 1 {
-            self.message = format!("{} (in {} rows)", self.message, self.count).into();
-        }
+    pub(crate) fn add_repeats(&mut self, count: u64) {
+        self.count += count;
+    }
+
+    /// Ends the message with how often the problem happens, in place of any earlier count.
+    pub(crate) fn state_count(&mut self, words: &str) {
+        self.message.truncate(self.described);
+        self.message.extend([" (", words, ")"]);
     }
 
     pub(crate) fn new(code: Code, message: impl Display) -> Self {
+        let message = message.to_string();
         Self {
             code,
-            message: message.to_string().into(),
+            described: message.len(),
+            message,
             entry: None,
             line: None,
             field: None,
@@ -220,10 +229,8 @@ impl Faults {
 
     pub(crate) fn into_problems(mut self) -> Vec<Problem> {
         for problem in self.problems.iter_mut().filter(|problem| problem.count > 1) {
-            let count = problem.count;
             let first = problem.entry.unwrap_or(0);
-            problem.message =
-                format!("{} ({count} times, first at move {first})", problem.message).into();
+            problem.state_count(&format!("{} times, first at move {first}", problem.count));
         }
         self.problems
     }

@@ -220,9 +220,9 @@ impl Run {
 
     /// What is wrong with the run, and with no one game. Short games each hide unfair spawns.
     pub fn problems(&self) -> Vec<Problem> {
-        let found = self.spawns.problems(self.count(Status::Valid) == self.total()).into_iter();
-        let refused = found.filter(|problem| !self.verifier.policy().excuses(problem));
-        self.problems.iter().cloned().chain(refused).collect()
+        let unfair = self.spawns.problems(self.count(Status::Valid) == self.total());
+        let found = self.problems.iter().cloned().chain(unfair);
+        found.filter(|problem| !self.verifier.policy().excuses(problem)).collect()
     }
 
     /// The run's [problems](Self::problems) as a verdict, to end a list of verdicts with.

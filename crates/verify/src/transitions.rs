@@ -1,15 +1,11 @@
 //! One verdict for the rows of a replay buffer, each of which was judged as a game of one move.
 
 use std::collections::BTreeSet;
-use std::mem::discriminant;
 
 use tileproof_logs::Part;
 
 use crate::fairness::run_spawns::GameSpawns;
-use crate::{Evidence, Note, Problem, Verdict};
-
-/// A long buffer with damage all over would otherwise have a problem for each row.
-const MOST_PROBLEMS: usize = 64;
+use crate::{Evidence, Note, Verdict};
 
 /// The rows whose spawns are tested. So many find a share of 4s that is half a point off.
 const MOST_TESTED: usize = 1 << 19;
@@ -44,46 +40,10 @@ impl Transitions {
             }
             .into()
         });
-        whole.rules = whole.rules.or(row.rules);
-        row.checked.iter().for_each(|claim| whole.checked.insert(claim));
-        if row.evidence == Some(Evidence::Logged) {
-            whole.moves = Some(whole.moves.unwrap_or(0) + row.moves.unwrap_or(0));
-            whole.max_tile = whole.max_tile.max(row.max_tile);
-            whole.skipped += row.skipped;
-        }
-        for name in row.unchecked {
-            if !whole.unchecked.contains(&name) {
-                whole.unchecked.push(name);
-            }
-        }
-        for note in row.notes {
-            let is_of_a_row =
-                matches!(note, Note::Partial | Note::ScoreCountsOn { .. } | Note::LastBoardMissing);
-            let is_new = whole.notes.iter().all(|known| match (known, &note) {
-                (Note::Reading(known), Note::Reading(note)) => {
-                    discriminant(known) != discriminant(note)
-                }
-                (Note::Allowed(known), Note::Allowed(note)) => known.code() != note.code(),
-                _ => discriminant(known) != discriminant(&note),
-            });
-            if is_new && !is_of_a_row && row.evidence != Some(Evidence::Board) {
-                whole.notes.push(note);
-            }
-        }
-        for problem in row.problems {
-            let count = whole.problems.len();
-            let is_alike = |known: &&mut Problem| {
-                known.code() == problem.code()
-                    && (known.field() == problem.field() || count >= MOST_PROBLEMS)
-            };
-            match whole.problems.iter_mut().find(is_alike) {
-                Some(known) => known.count_repeat(),
-                None => whole.problems.push(problem.without_move_number()),
-            }
-        }
+        whole.combine(row);
         let mut whole = self.whole.take_if(|_| part == Part::Last)?;
-        for problem in &mut whole.problems {
-            problem.state_row_count();
+        for problem in whole.problems.iter_mut().filter(|problem| problem.count() > 1) {
+            problem.state_count(&format!("in {} rows", problem.count()));
         }
         Some(*whole)
     }

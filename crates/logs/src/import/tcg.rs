@@ -80,7 +80,8 @@ fn decode(line: &[u8]) -> Result<Replay, ReadError> {
         role: Role::Score,
         values: scores,
         is_before_move: false,
-        is_guess: false,
+        trust: tileproof_record::Trust::Named,
+        misaligned: None,
     };
     replay.steps = Some(StepLog { claims: vec![scores], ..StepLog::default() }.into());
     replay.claims.score = Some(score);

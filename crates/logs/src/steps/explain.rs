@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use tileproof_record::names::{Name, Role};
-use tileproof_record::{Action, AnomalyKind, Replay, quote};
+use tileproof_record::{Action, AnomalyKind, Replay, Trust, quote};
 
 use super::schema::Schema;
 use crate::parse::{ColumnBatch, Scope};
@@ -68,7 +68,8 @@ impl ColumnTally {
             let is_checked = |&(index, value): &(usize, &f64)| {
                 !value.is_nan() && (!is_flag || index < shown && !is_cut_off(index))
             };
-            let is_closing = matches!(column.role, Role::MaxTile | Role::Won) && !column.is_guess;
+            let is_closing =
+                matches!(column.role, Role::MaxTile | Role::Won) && column.trust > Trust::Guessed;
             let checked = column.values.iter().enumerate().filter(is_checked).count()
                 + usize::from(is_closing);
             self.of(&column.field).into_iter().for_each(|counts| counts.checked += checked);

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use tileproof_core::{Direction, Rules, Size};
+pub(super) use tileproof_record::Trust;
 use tileproof_record::names::{Name, Role};
 use tileproof_record::{Action, Note};
 
@@ -49,17 +50,6 @@ pub(super) struct GameKey {
     pub names_games: bool,
 }
 
-/// How the meaning of a field is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Trust {
-    /// Its name or its values resemble the role.
-    Guessed,
-    /// Its name can mean nothing else.
-    Named,
-    /// The user said so.
-    Given,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct SchemaField {
     pub name: Arc<str>,
@@ -80,6 +70,8 @@ pub(super) struct SchemaField {
     /// Of moves and masks: what each symbol means, lowest first. Words keep their meaning.
     pub symbols: Vec<(String, Direction)>,
     pub form: Form,
+    /// If the user gave its timing and its values fit a step away: "later" or "earlier".
+    pub misaligned: Option<&'static str>,
 }
 
 /// How a field writes what it claims.
@@ -177,6 +169,7 @@ impl SchemaField {
             is_in_play: false,
             symbols: Vec::new(),
             form,
+            misaligned: None,
         }
     }
 

@@ -3,8 +3,10 @@
 A valid replay proves a legal game, not fair play.
 """
 
+from ._arrays import check
+from ._env import test_env
 from ._game import Game, Picture, render
-from ._judge import check, test_engine, verify
+from ._judge import test_engine, verify
 from ._report import Problem, ProblemsFound, Report, Verdict
 
 __all__ = [
@@ -17,5 +19,6 @@ __all__ = [
     "check",
     "render",
     "test_engine",
+    "test_env",
     "verify",
 ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -45,21 +44,21 @@ class Game:
         if isinstance(seed, float | bytes):
             raise TypeError(f"seed: found a {type(seed).__name__}, expected text or a whole number")
         self._seed = secrets.token_hex(16) if seed is None else str(seed)
-        terms = policy_of({"size": size, "rules": rules, "four_percent": four_percent})
-        self._native = _native.Game(self._seed, terms)
+        self._rules = policy_of({"size": size, "rules": rules, "four_percent": four_percent})
+        self._native = _native.Game(self._seed, self._rules)
 
     def move(self, direction: Direction) -> int | None:
         """Makes a move and returns its points, or None if it changes nothing."""
         return self._native.play(direction)
 
     def undo(self) -> bool:
-        """Takes the last move back, if there is one. The record admits to it."""
+        """Takes the last move back, if there is one. The replay records the undo."""
         return self._native.undo()
 
     def copy(self) -> Game:
-        """The same game, to search in without an undo."""
-        twin = copy.copy(self)
-        twin._native = self._native.copy()
+        """An independent copy, in which a search can try moves with no undo."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, _native=self._native.copy())
         return twin
 
     @property
@@ -105,8 +104,23 @@ class Game:
         """The same as a short token."""
         return self._native.write(True, player)
 
+    def __copy__(self) -> Game:
+        return self.copy()
+
     def __deepcopy__(self, memo: Any) -> Game:
         return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_native": self._native.history()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        moves, undos = state["_native"]
+        self.__dict__.update(state, _native=_native.Game(state["_seed"], state["_rules"]))
+        for _ in range(undos):
+            self.move(self.legal_moves[0])
+            self.undo()
+        for move in moves:
+            self.move(move)
 
     def __repr__(self) -> str:
         return repr(render(self))

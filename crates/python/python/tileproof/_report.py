@@ -16,9 +16,10 @@ Status = Literal["valid", "invalid", "consistent", "unreadable"]
 class ProblemsFound(AssertionError):
     """A report that is not ok. Its message shows each fault with its boards."""
 
-    def __init__(self, message: str, report: Report) -> None:
-        super().__init__(message, report)
-        self.report = report
+    def __init__(self, message: str | ProblemsFound, report: Report | None = None) -> None:
+        # A vector environment raises a worker's exception anew, with that as the one argument.
+        self.report: Report = getattr(message, "report", report)  # type: ignore[assignment]
+        super().__init__(str(message), self.report)
 
     def __str__(self) -> str:
         return str(self.args[0])

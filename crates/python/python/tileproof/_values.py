@@ -32,12 +32,19 @@ def to_json(value: Any) -> str:
     return json.dumps(value, default=listed)
 
 
+def type_name(value: Any) -> str:
+    """The type of an array's elements, in the same words for NumPy, JAX and PyTorch."""
+    return str(getattr(value, "dtype", "")).removeprefix("torch.")
+
+
 def to_array(name: str, value: Any) -> Any:
     """An array of numbers or words in C order, which is a copy only if it has to be."""
     import numpy
 
     if hasattr(value, "detach"):
-        value = value.detach()
+        value = value.detach().cpu()
+    if type_name(value) == "bfloat16":
+        value = value.float() if hasattr(value, "float") else value.astype("float32")
     try:
         array = numpy.asarray(value)
         if array.dtype.hasobject:

@@ -1,4 +1,4 @@
-//! Tests a live engine on the positions where engines break, which play seldom reaches.
+//! Tests a live engine: on the positions where engines break, or on games that were played on it.
 
 mod checker;
 mod connection;
@@ -9,12 +9,15 @@ mod spawn_test;
 mod test_run;
 mod trials;
 
+use std::cmp::Reverse;
+use std::io::Read;
+
 use tileproof_logs::Entry;
 use tileproof_record::{Replay, Spawns};
 
 pub use self::setup::{Engine, EngineTest};
 use self::test_run::TestRun;
-use crate::{Run, Verdict};
+use crate::{Evidence, Note, Run, Verdict};
 
 impl Run {
     /// Tests an engine, and gives one verdict on it, which calls it `name`. The run's policy says which
@@ -36,9 +39,40 @@ impl Run {
         test: &EngineTest,
     ) -> Verdict {
         let mut verdict = TestRun::new(engine, *test).run();
-        verdict.source =
-            Some(Entry::new(name, Ok(Replay::new(test.rules, Spawns::Unknown))).source);
         self.verifier().policy().excuse(&mut verdict);
+        self.add_engine(verdict, name)
+    }
+
+    /// Gives one verdict on a live program, from a log of the games that were played on it. It lists
+    /// each bug once, the commonest first, and then any unfairness of the spawns.
+    pub fn test_play(&mut self, log: impl Read + Send, name: &str) -> Verdict {
+        let mut games = Self::new(self.verifier().clone().without_ids());
+        let mut verdict = Verdict { evidence: Some(Evidence::Live), ..Verdict::default() };
+        let mut over = 0;
+        for game in games.read(log, name) {
+            over += u64::from(game.over() == Some(true));
+            verdict.combine(game);
+        }
+        tiny_sort::stable::sort_by_key(&mut verdict.problems, |problem| {
+            (problem.code().is_of_fairness(), Reverse(problem.count()))
+        });
+        for problem in &mut verdict.problems {
+            if problem.count() > 1 && !problem.code().is_of_fairness() {
+                problem.state_count(&format!("{} times", problem.count()));
+            }
+        }
+        // The test of all games together says more than that of one game.
+        for problem in games.problems() {
+            verdict.problems.retain(|of_one_game| of_one_game.code() != problem.code());
+            verdict.problems.push(problem);
+        }
+        verdict.notes.push(Note::Played { games: games.total(), over });
+        self.add_engine(verdict, name)
+    }
+
+    fn add_engine(&mut self, mut verdict: Verdict, name: &str) -> Verdict {
+        verdict.source =
+            Some(Entry::new(name, Ok(Replay::new(Default::default(), Spawns::Unknown))).source);
         self.is_of_engines = true;
         self.add(&mut verdict);
         verdict

@@ -17,6 +17,8 @@ tileproof_core::named! {
         EarlyEnd = "game_over_early",
         /// Games that open with different numbers of tiles.
         UnevenOpenings = "uneven_openings",
+        /// An environment whose seed does not decide its spawns.
+        UnusedSeed = "not_reproducible",
         /// Legal spawns that do not follow from the seed in a site's file.
         SiteSeed = "spawn_mismatch",
     }
@@ -32,6 +34,7 @@ impl Departure {
             Code::LegalMovesMismatch => Self::LegalMoves,
             Code::GameOverEarly => Self::EarlyEnd,
             Code::UnevenOpenings => Self::UnevenOpenings,
+            Code::NotReproducible => Self::UnusedSeed,
             _ => return None,
         })
     }

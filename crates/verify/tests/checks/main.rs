@@ -78,7 +78,8 @@ fn resumed(rows: &str, score: Option<u64>, moves: &str, spawns: &[(u8, u8, u64)]
             role: Role::Score,
             values,
             is_before_move: false,
-            is_guess: false,
+            trust: tileproof_record::Trust::Named,
+            misaligned: None,
         };
         replay.steps = Some(StepLog { claims: vec![column], ..StepLog::default() }.into());
     }

@@ -5,7 +5,7 @@ use tileproof_analysis::{GameStats, Stats};
 use tileproof_core::Rules;
 use tileproof_logs::Entry;
 
-use tileproof_verify::{Code, History, Problem, Status, Verifier};
+use tileproof_verify::{History, Status, Verifier};
 
 #[derive(Serialize)]
 pub(super) struct NamedRules {
@@ -61,10 +61,7 @@ impl GameRow {
             Err(error) => return ReadEntry::Unreadable(format!("{source}: {error}")),
         };
         let verdict = Verifier::default().without_ids().verify(&replay);
-        let is_of_spawns = |problem: &&Problem| {
-            matches!(problem.code(), Code::FourRateMismatch | Code::SpawnCellBias)
-        };
-        let problem = verdict.problems().iter().find(|problem| !is_of_spawns(problem));
+        let problem = verdict.problems().iter().find(|problem| !problem.code().is_of_fairness());
         let problem = problem.map(|problem| format!("{source}: {problem}"));
         if verdict.status() == Status::Unreadable {
             return ReadEntry::Unreadable(problem.unwrap_or(source));

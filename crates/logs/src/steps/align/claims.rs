@@ -189,15 +189,15 @@ impl Aligned<'_> {
             }
             _ => {}
         }
-        let is_before_move = field.is_before_move;
-        let is_guess = field.trust == Trust::Guessed;
+        let SchemaField { is_before_move, trust, misaligned, .. } = *field;
         let has_values = role == Role::LegalMoves || values.iter().any(|value| !value.is_nan());
         has_values.then(|| ClaimColumn {
             field: field.name.clone(),
             role,
             values,
             is_before_move,
-            is_guess,
+            trust,
+            misaligned,
         })
     }
 

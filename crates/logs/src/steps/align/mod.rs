@@ -96,7 +96,8 @@ impl<'a> Aligned<'a> {
 
         let Self { mut game, mut replay, schema, last, closing, has_unmade_move } = self;
         let first = game.boards.get(0).expect("a game begins with a board");
-        let is_score = |column: &&ClaimColumn| column.role == Role::Score && !column.is_guess;
+        let is_score =
+            |column: &&ClaimColumn| column.role == Role::Score && column.trust > Trust::Guessed;
         let score = claims
             .iter()
             .filter(is_score)
@@ -108,7 +109,9 @@ impl<'a> Aligned<'a> {
         if last == 0 && (schema.key.is_each_row && !schema.has_next_board || !may_be_start) {
             replay.spawns = Spawns::Unknown;
             replay.claims.board = Some(first);
-            let over = claims.iter().find(|column| column.role == Role::Over && !column.is_guess);
+            let over = claims
+                .iter()
+                .find(|column| column.role == Role::Over && column.trust > Trust::Guessed);
             replay.claims.over = over
                 .map(|column| column.values[0])
                 .filter(|over| !over.is_nan())

@@ -198,6 +198,21 @@ impl Binder<'_> {
             }
         }
 
+        // A timing that the user gave is never shifted to fit. The fault says where the values do fit.
+        if trust == Trust::Given
+            && sample.pins.before.is_some()
+            && !agreement.is_nearly_full()
+            && matches!(role, Role::Score | Role::Reward | Role::LegalMoves)
+        {
+            let fits = |&(by, _): &(isize, _)| {
+                let (other, _) = best_form(field.shift.map(|shift| shift + by));
+                let evidence = if role == Role::LegalMoves { other.right } else { other.telling };
+                other.is_nearly_full() && evidence >= FEWEST_TO_PROVE
+            };
+            field.misaligned =
+                [(-1, "later"), (1, "earlier")].into_iter().find(fits).map(|(_, when)| when);
+        }
+
         let is_sure_of_each = !matches!(role, Role::Score | Role::Reward) || agreement.wrong == 0;
         let is_proved = agreement.is_nearly_full()
             && (agreement.telling >= FEWEST_TO_PROVE

@@ -2,7 +2,7 @@
 
 use tileproof_core::{Directions, Position, Spawn, Tile};
 use tileproof_record::names::Role;
-use tileproof_record::quote;
+use tileproof_record::{Trust, quote};
 
 use super::{ColumnFindings, logged};
 use crate::diagnosis::flags::wrong_end;
@@ -35,7 +35,8 @@ impl Replayer<'_> {
                 && may_be_dead(index)
                 && self.replay.rules.is_classic()
                 && !self.endings_at(index).contains(&false)
-                && !found.log.is_flagged(Role::Truncated, index)
+                // Some logs flag a time limit in place of the end, but a flag that the user named is exact.
+ && (found.column.trust == Trust::Given || !found.log.is_flagged(Role::Truncated, index))
             {
                 let mut wrong = wrong_end(false, Directions::default());
                 if let Some(wrong) = wrong.as_mut().filter(|_| !self.has_spawn_at(index)) {

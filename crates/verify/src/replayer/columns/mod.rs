@@ -7,7 +7,7 @@ mod scores;
 use tileproof_core::kernel::{BoardColumn, check_step};
 use tileproof_core::{Board, Direction, Directions, Tile};
 use tileproof_record::names::Role;
-use tileproof_record::{Action, ClaimColumn, StepLog, is_nearly_all};
+use tileproof_record::{Action, ClaimColumn, StepLog, Trust, is_nearly_all};
 
 pub(super) use self::end_flags::can_be_goal;
 use super::Replayer;
@@ -37,7 +37,11 @@ impl ColumnFindings<'_> {
         self.faults.entry = entry as u64;
         self.faults.line = self.log.line(row);
         self.faults.field = Some(self.column.field.clone());
-        self.faults.add(code, describe);
+        self.faults.add(code, || {
+            let (message, boards) = describe();
+            let Some(when) = self.column.misaligned else { return (message, boards) };
+            (format!("{} fit one step {when}: {message}", self.column.field.escape_debug()), boards)
+        });
     }
 
     /// Adds what a check found wrong with the value at `index`, if anything.
@@ -78,7 +82,7 @@ impl<'a> Replayer<'a> {
                 _ => continue,
             };
             let stated = column.values.iter().filter(|value| !value.is_nan()).count();
-            if column.is_guess
+            if column.trust == Trust::Guessed
                 && (found.wrong == stated || !is_nearly_all(stated - found.wrong, stated))
             {
                 self.unchecked.push(column.field.to_string());

@@ -109,7 +109,7 @@ impl Replayer<'_> {
             false => step.bug(),
         });
         // Where the field is plainly a running score, advice to skip it would hide the bug.
-        let may_be_misread = is_pattern || bug.1.is_none();
+        let may_be_misread = (is_pattern || bug.1.is_none()) && found.column.misaligned.is_none();
         let field = &found.column.field;
         found.add(index, bug.0, || {
             let mut message = step.describe(Author::LOG, bug).message;
@@ -165,7 +165,7 @@ impl Replayer<'_> {
                 (message, Boards::default())
             });
         }
-        if differing.is_empty() || is_bug {
+        if differing.is_empty() || is_bug || found.column.misaligned.is_some() {
             return Some(ClaimKind::Reward);
         }
         let shaped = std::mem::take(&mut found.faults).into_problems();
