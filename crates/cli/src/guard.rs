@@ -93,7 +93,7 @@ fn holds_games(path: &Path, head: &[u8]) -> bool {
 
 /// Whether the file at `path` is in one of our formats and has nothing around its games, such as a
 /// title, a comment or the fields of an object that lists them. Then they can take its place.
-pub(crate) fn holds_our_games_alone(path: &Path) -> bool {
+pub(crate) fn holds_only_our_games(path: &Path) -> bool {
     let check = || -> io::Result<bool> {
         let first = Reader::new(File::open(path)?, "", &ReadOptions::default()).entries().next();
         let mut text = BufReader::new(File::open(path)?);

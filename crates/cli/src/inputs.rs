@@ -96,7 +96,8 @@ impl Inputs {
             sink(work(vec![read_entry(&input.path, self.game, &self.options)?]))?;
             return Ok(UnreadInputs { empty: BTreeSet::new(), passed_over: self.passed_over });
         }
-        self.options.helpers = if threads.get() > 1 { threads.get().min(MOST_HELPERS) } else { 0 };
+        self.options.parser_threads =
+            if threads.get() > 1 { threads.get().min(MOST_HELPERS) } else { 0 };
         let bar = terminal::progress_bar(self.list.iter().map(|input| input.size).sum());
         let (empty, emptied) = mpsc::channel();
         let batches = |input: InputFile| {

@@ -29,7 +29,7 @@ pub(crate) fn solution(puzzle: Puzzle, only: Option<&[Board]>) -> Solution {
         terminal::warning(format_args!("{} is damaged or outdated", path.display()));
     }
     terminal::remark(format_args!("solving {}", puzzle.rules()));
-    let solution = puzzle.solve(terminal::share_bar());
+    let solution = puzzle.solve(terminal::fraction_bar());
     if let Err(error) = path.and_then(|path| keep(&solution, &path)) {
         terminal::warning(format_args!("the table is not kept for next time: {error:#}"));
     }

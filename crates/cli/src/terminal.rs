@@ -37,8 +37,8 @@ pub(crate) fn progress_bar(total: Option<u64>) -> ProgressBar {
     bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// A bar that is told the share of the work that is done, and goes when it is dropped.
-pub(crate) fn share_bar() -> impl Fn(f64) {
+/// Returns a function that shows progress from 0 to 1. Dropping it clears the bar.
+pub(crate) fn fraction_bar() -> impl Fn(f64) {
     const STEPS: u32 = 1000;
     let bar = progress_bar(Some(STEPS.into()));
     move |share| bar.set_position((share * f64::from(STEPS)) as u64)

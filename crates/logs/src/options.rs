@@ -21,13 +21,13 @@ pub struct ReadOptions {
     pub four_percent: Option<u8>,
     /// Gets an account of how each input was read, as TOML.
     pub explanations: Option<Sender<String>>,
-    /// Without it, a table's row cannot name a file.
+    /// Reads a game from a file that a table's row names. Without it, such a row is refused.
     pub attachments: Option<Attachments>,
     /// The threads that may parse a long step log ahead of its reader.
-    pub helpers: usize,
-    /// The most bytes that an input may unpack to, where that does not depend on its size.
+    pub parser_threads: usize,
+    /// A fixed limit on the bytes that an input unpacks to. Without it, the file's size sets the limit.
     pub max_unpacked: Option<u64>,
-    /// Whether a reward must be the merge gain, for the account of how an input was read.
+    /// Whether the policy compares rewards with each move's points. It affects only `explanations`.
     pub checks_rewards: bool,
 }
 
@@ -61,7 +61,7 @@ impl Default for ReadOptions {
             four_percent: None,
             explanations: None,
             attachments: None,
-            helpers: 0,
+            parser_threads: 0,
             max_unpacked: None,
             checks_rewards: false,
         }

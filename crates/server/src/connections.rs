@@ -1,4 +1,4 @@
-//! The open connections. There is always room for one more, at the cost of whoever holds the most.
+//! The open connections. At the limit, the client with the most connections loses the one that it used least recently.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tokio::task::JoinHandle;
 
-use crate::rate::subscriber;
+use crate::rate::client_network;
 
 /// Under the usual limit on open files.
 const MAX_CONNECTIONS: usize = 900;
 
-/// Orders the uses of all connections.
+/// A counter that serves as the clock for `LastUse`.
 static USES: AtomicU64 = AtomicU64::new(0);
 
 /// When a connection was accepted, or last brought a request.
@@ -26,7 +26,7 @@ impl LastUse {
 }
 
 struct Connection {
-    subscriber: IpAddr,
+    client_network: IpAddr,
     last_use: Arc<LastUse>,
     task: JoinHandle<()>,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Connections(Vec<Connection>);
 impl Connections {
     pub(crate) fn add(&mut self, peer: IpAddr, last_use: Arc<LastUse>, task: JoinHandle<()>) {
         last_use.renew();
-        self.0.push(Connection { subscriber: subscriber(peer), last_use, task });
+        self.0.push(Connection { client_network: client_network(peer), last_use, task });
     }
 
     pub(crate) fn is_full(&mut self) -> bool {
@@ -53,11 +53,11 @@ impl Connections {
         self.0.retain(|connection| !connection.task.is_finished());
         let mut held = HashMap::<IpAddr, usize>::new();
         for connection in &self.0 {
-            *held.entry(connection.subscriber).or_default() += 1;
+            *held.entry(connection.client_network).or_default() += 1;
         }
         let greediest_then_stalest = |&index: &usize| {
-            let Connection { subscriber, last_use, .. } = &self.0[index];
-            (std::cmp::Reverse(held[subscriber]), last_use.0.load(Relaxed))
+            let Connection { client_network, last_use, .. } = &self.0[index];
+            (std::cmp::Reverse(held[client_network]), last_use.0.load(Relaxed))
         };
         let Some(index) = (0..self.0.len()).min_by_key(greediest_then_stalest) else {
             return false;

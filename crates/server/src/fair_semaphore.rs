@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::rate::{RateLimit, subscriber};
+use crate::rate::{RateLimit, client_network};
 use crate::refusal::{Refusal, Result};
 
 /// Each this much work counts as one more request, so the default rate buys a quarter of a core.
@@ -71,7 +71,7 @@ impl FairSemaphore {
     }
 
     async fn take_from_share(&self, payer: &Client) -> Result<OwnedSemaphorePermit> {
-        let share = self.share_of(subscriber(payer.address));
+        let share = self.share_of(client_network(payer.address));
         if let Ok(permit) = Arc::clone(&share).try_acquire_owned() {
             return Ok(permit);
         }

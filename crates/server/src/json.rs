@@ -1,4 +1,4 @@
-//! Boards and spawns as JSON has them everywhere.
+//! The API's JSON forms: a board is rows of tile values, and a spawn is `[row, column, value]`.
 
 use serde::Serializer;
 use tileproof_core::{Board, Spawn};

@@ -65,14 +65,14 @@ impl RateLimit {
                 paid_at.clear();
             }
         }
-        let paid = paid_at.entry(subscriber(address)).or_insert(now);
+        let paid = paid_at.entry(client_network(address)).or_insert(now);
         *paid = now.max(*paid);
         change(paid)
     }
 }
 
 /// One subscriber has a whole /64 of IPv6 addresses.
-pub(crate) fn subscriber(address: IpAddr) -> IpAddr {
+pub(crate) fn client_network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
         v4 => v4,

@@ -12,7 +12,7 @@ use tileproof_logs::{Entry, ReadOptions, Reader, Source};
 
 use self::output_format::{Converted, OutputFormat};
 use crate::atomic_file::{AtomicFile, Lock};
-use crate::guard::{ForceArg, OutputKind, holds_our_games_alone};
+use crate::guard::{ForceArg, OutputKind, holds_only_our_games};
 use crate::inputs::Inputs;
 use crate::parallel::JobsArg;
 use crate::read_args::ReadArgs;
@@ -77,7 +77,7 @@ impl Args {
                 path.display()
             );
             ensure!(
-                holds_our_games_alone(path),
+                holds_only_our_games(path),
                 "{} holds more than games in tileproof's formats, which replacing it would lose; {ELSEWHERE}",
                 path.display()
             );

@@ -14,7 +14,7 @@ use tileproof_tui::{Session, Store};
 use tileproof_verify::Verifier;
 
 use self::folder::{GameFolder, NewGameSettings};
-use crate::guard::{ForceArg, OutputKind, holds_our_games_alone};
+use crate::guard::{ForceArg, OutputKind, holds_only_our_games};
 use crate::inputs::read_game;
 use crate::policy_args::RulesArgs;
 use crate::terminal::{self, Printable, counted};
@@ -39,8 +39,8 @@ pub(crate) struct Args {
     /// Go on with this seeded replay, or with the game last saved in the home folder
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
     resume: Option<Option<PathBuf>>,
-    /// Save to this .json or .2048 file, and an earlier and further games beside it [default: in
-    /// the home folder]
+    /// Save to this .json or .2048 file. Its previous game and any later ones go in numbered files
+    /// beside it [default: in the home folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -73,6 +73,7 @@ impl Args {
             Replay::MAX_PLAYER_BYTES
         );
         if let Some(output) = &self.output {
+            // This refuses an unknown extension.
             names_binary(output)?;
             OutputKind::Games(self.force).check(output)?;
         }
@@ -81,10 +82,10 @@ impl Args {
             Some(file) => {
                 let file = file.map_or_else(|| folder::latest_game(&home), Ok)?;
                 // Read first, so that a change by another process shows at the next save.
-                let bytes = (file.is_file() && holds_our_games_alone(&file))
+                let bytes = (file.is_file() && holds_only_our_games(&file))
                     .then(|| fs::read(&file).ok())
                     .flatten();
-                let (session, fits_back) = resume(&file)?;
+                let (session, can_save_back) = resume(&file)?;
                 let stays =
                     self.output.as_ref().is_none_or(|out| streams::is_same_file(out, &file));
                 let mut folder = GameFolder::open(
@@ -96,7 +97,7 @@ impl Args {
                 if stays {
                     folder.continue_from(
                         &session,
-                        bytes.filter(|_| fits_back).map(|bytes| (file, bytes)),
+                        bytes.filter(|_| can_save_back).map(|bytes| (file, bytes)),
                     );
                 }
                 (session, folder)
@@ -139,7 +140,7 @@ fn default_home() -> anyhow::Result<PathBuf> {
     Ok(user.data_dir().join("tileproof"))
 }
 
-/// The game in `file`, and whether a file of that name holds all of it.
+/// The game in `file`, and whether it can be saved back there without loss.
 fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
     let mut replay = read_game(file, None, &ReadOptions::default())?;
     let refusal = format!("cannot resume {}", file.display());
@@ -150,9 +151,9 @@ fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
     let is_compact = replay.meta.is_none() && replay.to_binary().is_ok();
     // What unknown keys say may not hold after further moves, so they stay behind in the file.
     let unknown_keys = replay.unchecked.extract_if(.., |field| field.is_unknown).count();
-    let fits_back =
+    let can_save_back =
         unknown_keys == 0 && names_binary(file).is_ok_and(|is_binary| !is_binary || is_compact);
     let session = Session::resume(replay)
         .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
-    Ok((session, fits_back))
+    Ok((session, can_save_back))
 }

@@ -76,7 +76,7 @@ impl Args {
         let mut options = self.read.over(verifier.policy().read_options());
         let (explain, explanations) = mpsc::channel();
         options.explanations = self.explain.then_some(explain);
-        let has_ids = matches!(listing, Some(ReportFormat::Json | ReportFormat::Csv));
+        let has_ids = listing.is_some_and(ReportFormat::shows_ids);
         let blank = self.keys.run_of(if has_ids { verifier } else { verifier.without_ids() })?;
         let over = self.over.then_some(true);
         let mut claims =

@@ -1,4 +1,4 @@
-//! The Tablebase site's `.hpr`: a mark, a JSON header with the seed, and five bytes for each move.
+//! The Tablebase site's `.hpr`: four magic bytes, a JSON header with the seed, and five bytes for each move.
 
 use serde_json::{Map, Value};
 use tileproof_core::{Direction, Size};
@@ -33,7 +33,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
     let header = serde_json::from_slice(bytes.take(length)?).map_err(|error| {
         ReadError::malformed(format_args!("the header is no JSON object: {error}"))
     })?;
-    let mut replay = open(header, version)?;
+    let mut replay = replay_from_header(header, version)?;
 
     let moves = bytes.0.len() / MOVE_BYTES;
     let rest = bytes.0.len() % MOVE_BYTES;
@@ -52,6 +52,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
         // Version 2 keeps the first bytes of all moves together, then the second bytes, and so on.
         let place =
             |byte| if version == 1 { MOVE_BYTES * number + byte } else { byte * moves + number };
+        // Bits 0 and 1 of the code are the direction, 2 to 5 the cell of the spawn, and 6 is set for a 4.
         let [code, time @ ..] = [0, 1, 2, 3, 4].map(|byte| bytes.0[place(byte)]);
         if code >= 0x80 {
             let error = format_args!("found the code {code:#04x}, expected one below 0x80");
@@ -67,7 +68,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Replay, ReadError> {
 }
 
 /// The game at its opening, which only the seed gives.
-fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadError> {
+fn replay_from_header(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadError> {
     let [stated, rules_version, variant, seed, reason] =
         ["version", "rules_version", "variant", "seed", "reason"]
             .map(|key| header.remove(key).unwrap_or_default());
@@ -92,8 +93,9 @@ fn open(mut header: Map<String, Value>, version: u64) -> Result<Replay, ReadErro
     let digits =
         seed.as_str().filter(|it| it.len() == 32 && it.bytes().all(|b| b.is_ascii_hexdigit()));
     let dealer = digits.and_then(|it| TablebaseDealer::new(u128::from_str_radix(it, 16).ok()?));
-    let dealer =
-        dealer.ok_or_else(|| found("seed", &seed, "32 hex digits, with no word of zeros"))?;
+    let dealer = dealer.ok_or_else(|| {
+        found("seed", &seed, "32 hex digits, in four groups of 8 that are not all zeros")
+    })?;
     let dealer = SiteDealer::Tablebase(dealer);
 
     let claims =

@@ -36,7 +36,7 @@ pub(super) enum ExportFormat {
 
 impl ExportFormat {
     /// The media type and extension of a file of any number of games.
-    pub(super) fn of_many(self) -> (&'static str, &'static str) {
+    pub(super) fn media_type_and_extension(self) -> (&'static str, &'static str) {
         match self {
             Self::Json => ("application/jsonl", "jsonl"),
             Self::Binary => ("application/octet-stream", "2048"),
@@ -68,6 +68,7 @@ pub(super) struct ExportQuery {
     challenge: Option<String>,
     #[serde(default)]
     after: i64,
+    /// For `audit --pool`: also export hidden entries, and count the attempts that have no game.
     #[serde(default)]
     pool: bool,
 }
@@ -76,7 +77,7 @@ struct Export {
     format: ExportFormat,
     selection: Selection,
     /// For a pool, how many of each player's attempts have no game.
-    gaps: Option<HashMap<i64, u64>>,
+    attempts_without_game: Option<HashMap<i64, u64>>,
 }
 
 pub(super) async fn export(
@@ -93,14 +94,16 @@ pub(super) async fn export(
             challenges::named(db, name)?;
         }
         let last = Some(entries::last(db)?);
-        let selection = Selection { mode, challenge, is_only_on_show: !pool, last };
-        let gaps = pool.then(|| selection.attempts_without_game(db)).transpose()?;
-        Ok(Arc::new(Export { format, selection, gaps }))
+        let selection = Selection { mode, challenge, visible_only: !pool, last };
+        let attempts_without_game =
+            pool.then(|| selection.attempts_without_game(db)).transpose()?;
+        Ok(Arc::new(Export { format, selection, attempts_without_game }))
     };
     let export = app.store.read(plan).await?;
-    let total =
-        export.gaps.as_ref().map(|gaps| [(ATTEMPTS_WITHOUT_GAME, gaps.values().sum::<u64>())]);
-    let (media_type, extension) = format.of_many();
+    let total = export.attempts_without_game.as_ref().map(|attempts_without_game| {
+        [(ATTEMPTS_WITHOUT_GAME, attempts_without_game.values().sum::<u64>())]
+    });
+    let (media_type, extension) = format.media_type_and_extension();
     let download = format!("attachment; filename=\"entries.{extension}\"");
     // A failure part of the way breaks the connection, so that a short export cannot pass as whole.
     let pieces = stream::try_unfold(after, move |after| {
@@ -128,9 +131,10 @@ impl Export {
 
     fn write(&self, stored: StoredReplay) -> Result<Vec<u8>> {
         let mut meta = json!({ "entry": stored.entry, "challenge": stored.challenge });
-        if let Some(gaps) = &self.gaps {
+        if let Some(attempts_without_game) = &self.attempts_without_game {
             meta["hidden"] = (!stored.is_on_show).into();
-            meta["attempts_without_game"] = gaps.get(&stored.player).copied().unwrap_or(0).into();
+            meta["attempts_without_game"] =
+                attempts_without_game.get(&stored.player).copied().unwrap_or(0).into();
         }
         self.format.write(stored.replay, Some(meta))
     }

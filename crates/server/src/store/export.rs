@@ -16,7 +16,7 @@ pub(crate) struct Selection {
     pub(crate) mode: Option<Mode>,
     pub(crate) challenge: Option<String>,
     /// Whether hidden entries and those of banned players are left out.
-    pub(crate) is_only_on_show: bool,
+    pub(crate) visible_only: bool,
     /// The last entry to take; none for no end.
     pub(crate) last: Option<i64>,
 }
@@ -42,8 +42,7 @@ impl Selection {
         )?;
         let mode = self.mode.map(Mode::name);
         let last = self.last.unwrap_or(i64::MAX);
-        let mut rows =
-            statement.query((mode, &self.challenge, self.is_only_on_show, after, last))?;
+        let mut rows = statement.query((mode, &self.challenge, self.visible_only, after, last))?;
         let mut batch = Vec::new();
         let mut bytes = 0;
         while bytes < BATCH_BYTES

@@ -1,4 +1,5 @@
-//! What a replay found at each entry, for checking a log's columns of claims against it.
+//! The score and the board that the replayer computed after each entry of a log. The log's columns of
+//! claims are compared with them.
 
 use tileproof_core::kernel::BoardColumn;
 
@@ -6,8 +7,8 @@ use tileproof_core::kernel::BoardColumn;
 #[derive(Default)]
 pub(super) struct ReplayTrace {
     pub scores: Vec<u64>,
-    /// The boards, where the log has claims at each step and no boards of its own.
+    /// The replayed boards. It is empty if the log has boards of its own.
     pub boards: BoardColumn,
-    /// The entries that broke the rules, so that their points are anyone's guess.
+    /// The entries that broke the rules, whose points are therefore unknown.
     pub faulty: Vec<usize>,
 }

@@ -26,6 +26,16 @@ pub enum ReportFormat {
     Csv,
 }
 
+impl ReportFormat {
+    /// Whether the report shows each game's id. A verifier for any other can [skip](crate::Verifier::without_ids) them.
+    pub fn shows_ids(self) -> bool {
+        match self {
+            Self::Json | Self::Csv => true,
+            Self::Text | Self::Terminal | Self::Junit | Self::Github => false,
+        }
+    }
+}
+
 /// The part of a report on some games, which any thread can prepare.
 #[derive(Debug, Default)]
 pub struct Section {

@@ -180,7 +180,7 @@ impl Process {
             timeout,
             deadline: Instant::now() + time_for_all,
             answers: 0,
-            show_progress: Box::new(terminal::share_bar()),
+            show_progress: Box::new(terminal::fraction_bar()),
         })
     }
 }

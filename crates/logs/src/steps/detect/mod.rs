@@ -170,7 +170,7 @@ impl Detected {
         let batches = Batches::new(
             parser,
             KnownFields { skipped: self.skipped, joins: self.schema.joins.clone() },
-            options.helpers,
+            options.parser_threads,
         );
         Box::new(GameStream::new(batches, self.schema, self.late_fields, name, options))
     }
