@@ -12,7 +12,7 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu, glibc: "2.28" }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
@@ -21,11 +21,27 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      GLIBC: ${{ matrix.glibc }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup target add "$TARGET"
       - run: cargo test --locked --workspace
-      - run: cargo build --locked --profile dist --target "$TARGET"
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: pip install "maturin[zig]" cargo-zigbuild
+      - name: Build the binary and the wheel
+        # Zig links against an older glibc than the runner has, so that older systems can run them.
+        run: |
+          flags=(--locked --profile dist)
+          wheel=(maturin build "${flags[@]}" --manifest-path crates/python/Cargo.toml --out .)
+          if [ -n "$GLIBC" ]; then
+            cargo zigbuild "${flags[@]}" --target "$TARGET.$GLIBC"
+            "${wheel[@]}" --zig --compatibility "manylinux_${GLIBC/./_}"
+          else
+            cargo build "${flags[@]}" --target "$TARGET"
+            "${wheel[@]}"
+          fi
       - name: Try the binary, and pack it with its man pages and completions
         run: |
           name="tileproof-$GITHUB_REF_NAME-$TARGET"
@@ -38,11 +54,9 @@ jobs:
           done
           cp "$binary" README.md LICENSE-APACHE LICENSE-MIT "$name"
           tar -czf "$name.tar.gz" "$name"
-      - name: Build the wheel, and try it
-        run: |
-          pipx run maturin build --locked --profile dist --manifest-path crates/python/Cargo.toml --out .
-          pipx run --spec ./tileproof-*.whl tileproof verify --ranked fixtures/high-score.json
-      - uses: actions/upload-artifact@v4
+      - name: Try the wheel
+        run: pipx run --spec ./tileproof-*.whl tileproof verify --ranked fixtures/high-score.json
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
@@ -55,7 +69,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum ./*.tar.gz ./*.whl > SHA256SUMS

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use tileproof_core::Tile;
 use tileproof_logs::{Array, Reader};
 use tileproof_record::token;
-use tileproof_verify::EngineTest;
+use tileproof_verify::{Code, EngineTest};
 
 use crate::error::bad_value;
 use crate::policy::Policy;
@@ -41,8 +41,17 @@ pub(crate) fn verify_bytes(py: Python<'_>, log: &[u8], policy: Policy) -> Report
 
 /// One verdict on the environment that played the games of `log`.
 #[pyfunction]
-pub(crate) fn test_play(py: Python<'_>, log: &[u8], name: &str, policy: Policy) -> Report {
+pub(crate) fn test_play(
+    py: Python<'_>,
+    log: &[u8],
+    name: &str,
+    policy: Policy,
+    seed_problem: Option<&str>,
+) -> Report {
     let mut run = policy.run();
+    if let Some(message) = seed_problem {
+        run.fail(Code::NotReproducible, message);
+    }
     let verdict = py.detach(|| run.test_play(log, name));
     Report::new(policy, run, vec![verdict])
 }

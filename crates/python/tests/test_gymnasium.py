@@ -1,35 +1,17 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
 import tileproof
 from conftest import codes
-from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from environments import ID, AllFours, Faulty, Plain
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers.vector import DictInfoToList
 from gymnasium_2048.envs import TwentyFortyEightEnv
 from tileproof.gymnasium import CheckSteps, CheckVectorSteps
-
-
-class Faulty(TwentyFortyEightEnv):
-    """Breaks a rule in one step."""
-
-    def __init__(self, at, fault):
-        super().__init__()
-        self.steps, self.at, self.fault = 0, at, fault
-
-    def step(self, action):
-        _, reward, terminated, truncated, info = super().step(action)
-        self.steps += 1
-        if self.steps == self.at and self.fault == "tile":
-            self.board = self.board.copy()
-            self.board[3, 3] = 10
-        terminated |= self.steps >= self.at and self.fault == "end" and reward == 4
-        return self._get_obs(), reward, terminated, truncated, info
-
-
-class AllFours(TwentyFortyEightEnv):
-    def _spawn_tile(self):
-        before = self.board.copy()
-        super()._spawn_tile()
-        self.board[self.board != before] = 2
 
 
 def play(env, steps, seed=0):
@@ -90,3 +72,58 @@ def test_a_reset_of_some_environments_leaves_the_others_to_reset_themselves():
         *_, truncated, _ = envs.step(actions)
         if truncated[1]:
             envs.reset(options={"reset_mask": np.array([True, False])})
+
+
+def play_vector(envs, steps=500, first_action=0):
+    envs.reset(seed=1)
+    for actions in np.random.default_rng(1).integers(4, size=(steps, envs.num_envs)):
+        envs.step(actions + first_action)
+
+
+@pytest.mark.filterwarnings("ignore:.*unwrapped")
+def test_a_wrapped_environment_keeps_to_the_conventions():
+    env = CheckSteps(gymnasium.make(ID), check_rewards=True)
+    check_env(env, skip_render_check=True)
+    again = gymnasium.make(env.spec)
+    assert isinstance(again, CheckSteps)
+    play(again, 50)
+    play_vector(gymnasium.make_vec(env.spec, 2, "sync"), 50)
+    assert "CheckSteps" in env.spec.to_json()
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_checking_and_leaves_its_original_alone(duplicate):
+    env = CheckSteps(Faulty(61, "tile"))
+    play(env, 60)
+    with pytest.raises(tileproof.ProblemsFound):
+        duplicate(env).step(0)
+    env.unwrapped.at = 0
+    for action in [0, 1, 2, 3] * 5:
+        duplicate(env).step(3 - action)
+        env.step(action)
+
+
+@pytest.mark.filterwarnings("ignore:.*ERROR")
+def test_a_fault_in_a_worker_is_raised_as_itself():
+    envs = AsyncVectorEnv([lambda: CheckSteps(Faulty(50, "tile"))])
+    with pytest.raises(tileproof.ProblemsFound, match="before +expected") as raised:
+        play_vector(envs)
+    assert raised.value.report.problems
+    envs.close(terminate=True)
+
+
+def test_vector_environments_of_one_class_may_differ_in_their_resets():
+    next_step = SyncVectorEnv([Plain] * 2)
+    same_step = SyncVectorEnv([Plain] * 2, autoreset_mode=AutoresetMode.SAME_STEP)
+    for envs in [next_step, same_step, DictInfoToList(same_step)]:
+        play_vector(CheckVectorSteps(envs, board=lambda one: one.reshape(16)))
+
+
+def test_actions_may_start_below_zero():
+    play_vector(CheckVectorSteps(SyncVectorEnv([lambda: Plain(first_action=-1)])), first_action=-1)
+
+
+def test_a_dead_board_must_be_terminated():
+    with pytest.raises(tileproof.ProblemsFound) as raised:
+        play(CheckSteps(Plain("truncates")), 1000)
+    assert codes(raised.value.report) == {"game_over_late"}

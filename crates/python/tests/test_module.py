@@ -147,7 +147,7 @@ def test_a_game_is_recorded_and_drawn():
 def test_a_faulty_game_is_drawn_up_to_its_fault(repository):
     path = repository / "fixtures/faulty-steps.jsonl"
     assert f"{tileproof.render(path, at=4)}\n" == command("render", path, "--at", "4").stdout
-    with pytest.raises(ValueError, match="breaks the rules after move 4"):
+    with pytest.raises(ValueError, match="move 4 is the last one"):
         tileproof.render(path, at=5)
 
 
@@ -196,7 +196,7 @@ def test_the_manual_runs_and_a_cluster_gives_the_answer_of_one_process(
         steps = rollout(seed, 200)
         steps["action"][50] += seed == 4
         np.savez(f"logs/{seed}.npz", **steps)
-    names = {"obs": exponents(STEPS["obs"]), "actions": STEPS["action"], "dones": STEPS["done"]}
+    names = {}
     for example in re.findall(
         r"```python\n(.*?)```", (repository / "docs/python.md").read_text("utf-8"), re.S
     ):
@@ -207,3 +207,16 @@ def test_the_manual_runs_and_a_cluster_gives_the_answer_of_one_process(
         report = names["verify_shards"](client, "logs")
     assert str(report) == str(tileproof.verify("logs"))
     assert report.status == "invalid"
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_of_a_game_is_the_same_and_independent(duplicate):
+    game = tileproof.Game(size=3, four_percent=50)
+    for _ in range(5):
+        game.move(game.legal_moves[0])
+    game.undo()
+    before = game.to_json()
+    twin = duplicate(game)
+    assert twin.to_json() == before
+    twin.move(twin.legal_moves[0])
+    assert game.to_json() == before != twin.to_json()

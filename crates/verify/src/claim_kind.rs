@@ -46,6 +46,10 @@ impl ClaimKinds {
         self.0 |= 1 << claim as u8;
     }
 
+    pub(crate) fn remove(&mut self, claim: ClaimKind) {
+        self.0 &= !(1 << claim as u8);
+    }
+
     pub(crate) fn contains(self, claim: ClaimKind) -> bool {
         self.0 >> claim as u8 & 1 == 1
     }

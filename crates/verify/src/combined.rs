@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use crate::{Evidence, Note, Problem, Verdict};
+use crate::{ClaimKind, Evidence, Note, Problem, Verdict};
 
 /// Damage all over a long input would otherwise give a problem for each field of each part.
 const MOST_PROBLEMS: usize = 64;
@@ -30,12 +30,15 @@ impl Verdict {
                 self.notes.push(note);
             }
         }
+        if self.notes.iter().any(|note| matches!(note, Note::ShapedReward(_))) {
+            self.checked.remove(ClaimKind::Reward);
+        }
         for problem in part.problems {
             self.combine_problem(problem);
         }
     }
 
-    pub(crate) fn combine_problem(&mut self, problem: Problem) {
+    fn combine_problem(&mut self, problem: Problem) {
         let is_full = self.problems.len() >= MOST_PROBLEMS;
         let is_alike = |known: &&mut Problem| {
             known.code() == problem.code() && (known.field() == problem.field() || is_full)

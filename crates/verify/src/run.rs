@@ -39,7 +39,7 @@ pub struct Run {
     /// The valid game on each ticket.
     tickets: BTreeMap<Box<str>, String>,
     passed_over: Vec<String>,
-    problems: Vec<Problem>,
+    pub(crate) problems: Vec<Problem>,
 }
 
 impl Run {

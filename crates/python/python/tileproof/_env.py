@@ -61,11 +61,8 @@ def test_env(
     rows = list(itertools.islice(player.play(), steps))
     log = "\n".join(json.dumps(row) for row in rows)
     name = env.spec.id if env.spec else type(env.unwrapped).__name__
-    report = _native.test_play(log.encode(), name, settings)
-    if difference := player.first_difference(rows[:_REPLAYED_STEPS]):
-        message = f"reset(seed={seed}) and the same actions gave another {difference} the second time"
-        report = report.failed("not_reproducible", f"{message}; take spawns from self.np_random")
-    return Report(report)
+    seed_problem = player.seed_problem(rows[:_REPLAYED_STEPS])
+    return Report(_native.test_play(log.encode(), name, settings, seed_problem))
 
 
 # A test module that imports it by name must not run it as a test.
@@ -91,14 +88,18 @@ class _Player:
             for row in self._episode(episode):
                 yield {"episode": episode, **row}
 
-    def first_difference(self, rows: list[dict[str, Any]]) -> str | None:
-        """Plays the first episode again, and names the first board that is not the same."""
+    def seed_problem(self, rows: list[dict[str, Any]]) -> str | None:
+        """Plays the first episode again, and says so if a board is not the same."""
         observation, _ = self._env.reset(seed=self._seed)
         for number, row in enumerate(row for row in rows if row["episode"] == 0):
             if "action" in row:
                 observation, *_ = self._env.step(self._actions[row["action"]])
             if self._cells(observation) != row["board"]:
-                return f"board at step {number}" if number else "opening"
+                what = f"board at step {number}" if number else "opening"
+                return (
+                    f"with the same seed and actions, a second episode had another {what}; "
+                    "pass the seed to super().reset, and take spawns from self.np_random"
+                )
         return None
 
     def _episode(self, episode: int) -> Iterator[dict[str, Any]]:

@@ -71,4 +71,5 @@ def _raise_for(failure: _native.Report | None) -> None:
     if failure is not None:
         report = Report(failure)
         # AsyncVectorEnv takes a worker's traceback for a format string, which a % sign would break.
-        raise ProblemsFound(repr(report).replace("%", " percent"), report)
+        message = repr(report).replace("%", " percent")
+        raise ProblemsFound(message, report)

@@ -176,7 +176,7 @@ pub(super) async fn replay(
     let stored = unsealed_replay(&app, caller, id).await?;
     let (media_type, extension) = match format {
         ExportFormat::Json => ("application/json", "json"),
-        other => other.of_many(),
+        other => other.media_type_and_extension(),
     };
     let download = format!("attachment; filename=\"entry-{id}.{extension}\"");
     let body = app.compute(move || format.write(stored, None)).await?;

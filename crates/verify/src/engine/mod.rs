@@ -17,7 +17,7 @@ use tileproof_record::{Replay, Spawns};
 
 pub use self::setup::{Engine, EngineTest};
 use self::test_run::TestRun;
-use crate::{Evidence, Note, Run, Verdict};
+use crate::{Code, Evidence, Note, Run, Verdict};
 
 impl Run {
     /// Tests an engine, and gives one verdict on it, which calls it `name`. The run's policy says which
@@ -44,12 +44,20 @@ impl Run {
     }
 
     /// Gives one verdict on a live program, from a log of the games that were played on it. It lists
-    /// each bug once, the commonest first, and then any unfairness of the spawns.
+    /// each bug once, the commonest first, and then any unfairness of the spawns. What the caller has
+    /// reported with [`fail`](Self::fail) comes last.
     pub fn test_play(&mut self, log: impl Read + Send, name: &str) -> Verdict {
         let mut games = Self::new(self.verifier().clone().without_ids());
         let mut verdict = Verdict { evidence: Some(Evidence::Live), ..Verdict::default() };
         let mut over = 0;
-        for game in games.read(log, name) {
+        for mut game in games.read(log, name) {
+            // After any other fault, a wrong final score is a consequence and no further bug.
+            if game.problems.iter().any(|problem| problem.move_number().is_some()) {
+                game.problems.retain(|problem| {
+                    problem.code() != Code::ScoreMismatch || problem.move_number().is_some()
+                });
+            }
+
             over += u64::from(game.over() == Some(true));
             verdict.combine(game);
         }
@@ -62,6 +70,7 @@ impl Run {
             }
         }
         // The test of all games together says more than that of one game.
+        games.problems.append(&mut self.problems);
         for problem in games.problems() {
             verdict.problems.retain(|of_one_game| of_one_game.code() != problem.code());
             verdict.problems.push(problem);

@@ -219,16 +219,26 @@ impl<'a> TestRun<'a> {
             if is_simpler {
                 continue;
             }
-            // A slide does not depend on chance. If a new game gets it right, state was left over.
             if MERGE_BUGS.contains(&group.example.code) && !self.test.slides_only {
-                self.connection.ask(Request::Opening)?;
-                let request = Request::Move(Trial { continues: false, ..trial });
-                let answer = self.connection.ask(request)?;
-                group.needs_earlier_moves = self.checker.faults(request, &answer).is_empty();
+                group.needs_earlier_moves = self.is_right_in_new_game(trial)?;
             }
             break;
         }
         self.connection.is_open().then_some(())
+    }
+
+    /// Whether a new game gets a trial right. It is asked several times, since a spawn can make a wrong
+    /// slide look right.
+    fn is_right_in_new_game(&mut self, trial: Trial) -> Option<bool> {
+        let request = Request::Move(Trial { continues: false, ..trial });
+        for _ in 0..2 * SHRINK_TRIES {
+            self.connection.ask(Request::Opening)?;
+            let answer = self.connection.ask(request)?;
+            if !self.checker.faults(request, &answer).is_empty() {
+                return Some(false);
+            }
+        }
+        Some(true)
     }
 
     /// Whether a trial shows the group's fault too. If so, it becomes the example.
