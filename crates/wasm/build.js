@@ -14,39 +14,41 @@ const PROFILE = { lto: "'fat'", panic: "'abort'", "codegen-units": "1" };
 // Jest's jsdom has neither class.
 const TEXT_CODECS = `"use strict";
 const { TextDecoder, TextEncoder } = globalThis.TextDecoder && globalThis.TextEncoder ? globalThis : require("util");`;
-const MODULES = [
-  {
-    // A game page pays for every byte, and must run on phones without SIMD.
-    name: "game",
-    entry: "index",
-    flags: ["--no-default-features"],
-    level: "'z'",
-    fast: [],
-    small: [],
-    rustflags: ['--cfg=sha2_backend_soft="compact"'],
-  },
-  {
-    name: "verifier",
-    entry: "verify",
-    flags: [],
-    // Only the crates that replay moves are worth their size at full speed.
-    level: "'s'",
-    fast: ["tileproof-core", "tileproof-verify", "sha2", "rand_chacha", "ppv-lite86"],
-    small: [
-      "tileproof-logs",
-      "miniz_oxide",
-      "flate2",
-      "tileproof-wasm",
-      "tileproof-render",
-      "num-bigint",
-      "quick-xml",
-      "toml",
-      "toml_parser",
-    ],
-    // The hot loops ask to be inlined, and other inlining mostly adds bytes.
-    rustflags: ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=5"],
-  },
-];
+const GAME = {
+  // A game page pays for every byte, and must run on phones without SIMD.
+  name: "game",
+  folder: "game",
+  entry: "index",
+  features: "",
+  level: "'z'",
+  fast: [],
+  small: [],
+  rustflags: ['--cfg=sha2_backend_soft="compact"'],
+};
+const VERIFIER = {
+  name: "verifier",
+  folder: "verifier",
+  entry: "verify",
+  features: "verifier",
+  // Only the crates that replay moves are worth their size at full speed.
+  level: "'s'",
+  fast: ["tileproof-core", "tileproof-verify", "sha2", "rand_chacha", "ppv-lite86"],
+  small: [
+    "tileproof-logs",
+    "miniz_oxide",
+    "flate2",
+    "tileproof-wasm",
+    "tileproof-render",
+    "num-bigint",
+    "quick-xml",
+    "toml",
+    "toml_parser",
+  ],
+  // The hot loops ask to be inlined, and other inlining mostly adds bytes.
+  rustflags: ["-Ctarget-feature=+simd128", "-Cllvm-args=-inline-threshold=5"],
+};
+// It shares the verifier's folder, and so all compiled crates but the last.
+const PAGE = { ...VERIFIER, name: "page", entry: "page", features: "page" };
 
 /** @type {(program: string, ...args: string[]) => string} */
 const run = (program, ...args) =>
@@ -142,9 +144,13 @@ const metadata = JSON.parse(run("cargo", "metadata", "--format-version=1", "--no
 const bindgen = wasmBindgen(path.join(metadata.target_directory, "tools"));
 fs.rmSync("dist", { recursive: true, force: true });
 
-for (const module of MODULES) {
-  const { name, flags, level, fast, small, rustflags } = module;
-  const folder = path.join(metadata.target_directory, "js", name);
+/**
+ * Compiles a module, and writes its WebAssembly and bindings to build/.
+ * @param {typeof GAME | typeof VERIFIER} module
+ */
+function compile(module) {
+  const { name, features, level, fast, small, rustflags } = module;
+  const folder = path.join(metadata.target_directory, "js", module.folder);
   const settings = Object.entries({ ...PROFILE, "opt-level": level })
     .map(([key, value]) => `--config=profile.release.${key}=${value}`)
     .concat(
@@ -160,7 +166,8 @@ for (const module of MODULES) {
     "--crate-type=cdylib",
     "--release",
     ...where,
-    ...flags,
+    "--no-default-features",
+    `--features=${features}`,
     ...settings,
   );
 
@@ -174,6 +181,11 @@ for (const module of MODULES) {
     "--remove-producers-section",
     ...output,
   );
+}
+
+for (const module of [GAME, VERIFIER]) {
+  const { name } = module;
+  compile(module);
   const text = JSON.stringify(toText(fs.readFileSync(`build/${name}_bg.wasm`)));
   const inline = `${fromText}\ninitSync({ module: fromText(${text}) });`;
   await bundle(module, inline, { outdir: "dist" });
@@ -183,6 +195,26 @@ for (const module of MODULES) {
   fs.copyFileSync(`build/${name}_bg.wasm`, `dist/workerd/${name}.wasm`);
 }
 
+// The test of pages runs only in Node, which can import CommonJS and read the module from a file.
+compile(PAGE);
+fs.copyFileSync("build/page_bg.wasm", "dist/cjs/page.wasm");
+const probe = await build({
+  entryPoints: ["js/page/probe/index.ts"],
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  write: false,
+});
+const fromFile = `initSync({ module: require("node:fs").readFileSync(__dirname + "/page.wasm") });`;
+await bundle(PAGE, fromFile, {
+  entryPoints: { page: "js/page.ts", "tileproof-test-page": "js/page/command.ts" },
+  outdir: "dist/cjs",
+  format: "cjs",
+  platform: "node",
+  external: ["playwright-core"],
+  define: { PROBE_SCRIPT: JSON.stringify(probe.outputFiles[0]?.text) },
+});
+
 const verifier = await import(pathToFileURL("build/verifier.js").href);
 verifier.initSync({ module: fs.readFileSync("build/verifier_bg.wasm") });
 const codes = verifier.codes().map((/** @type {string} */ code) => `\n  | "${code}"`);
@@ -191,6 +223,7 @@ fs.writeFileSync(
   `/** What is wrong. A later version may add codes. */\nexport type Code =${codes.join("")};\n`,
 );
 runTool("typescript/bin/tsc", "--project", "js");
+fs.rmSync("dist/page", { recursive: true });
 // Beside this package.json, the same declarations are CommonJS.
 for (const file of fs.readdirSync("dist").filter((name) => name.endsWith(".d.ts"))) {
   fs.copyFileSync(`dist/${file}`, `dist/cjs/${file}`);

@@ -38,6 +38,10 @@ pub enum Note {
     EngineTested { parts: Vec<(&'static str, usize)>, fairness: bool },
     /// A live program was played for so many `games`, of which so many were `over`.
     Played { games: u64, over: u64 },
+    /// A live program made every move by the rules, and only its spawns are unfair.
+    OnlyOddsDiffer,
+    /// A remark of the driver that played a live program.
+    DriverSaid(String),
     /// A line of what a live engine wrote on standard error before it failed.
     EngineSaid(String),
     /// Every spawn follows from this `seed` of a `site`.
@@ -113,7 +117,9 @@ Self::LastBoardMissing => f.write_str(
                 write!(f, "tested {}{spawns}", parts.join(", "))
             }
             Self::Played { games, over } => write!(f, "played {}, and {over} reached game over", counted(games, "game")),
- Self::EngineSaid(line) => write!(f, "standard error: {line}"),
+ Self::OnlyOddsDiffer => f.write_str("no move broke the rules; only the odds of new tiles differ"),
+Self::DriverSaid(remark) => f.write_str(remark),
+Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::SiteSeed { site, seed } => write!(
                 f,
                 "every spawn is the one that {site} deals from the seed {seed}; that does not show \

@@ -67,7 +67,9 @@ pub(crate) fn details(verdict: &Verdict) -> Vec<String> {
     }
     lines.extend(verdict.ticket_id().map(|id| format!("ticket {id}")));
     for problem in verdict.problems() {
-        let line = problem.line().map_or(String::new(), |line| format!("line {line}, "));
+        // The reader of a live test has seen no log.
+        let line = problem.line().filter(|_| verdict.evidence() != Some(Evidence::Live));
+        let line = line.map_or(String::new(), |line| format!("line {line}, "));
         lines.push(format!("problem: {line}{}", Printable(format_args!("{problem:#}"))));
         lines.extend(
             problem

@@ -10,7 +10,7 @@ use crate::engine::rules;
 
 /// A run whose verdicts are JSON.
 #[wasm_bindgen]
-pub struct Judge(Run);
+pub struct Judge(pub(crate) Run);
 
 #[wasm_bindgen]
 impl Judge {

@@ -1,32 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
-import path from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { render } from "tileproof/verify";
+import { browser, origin } from "./chromium.js";
 import { tileproof, tool } from "./helpers.js";
-
-const candidates = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-  ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)),
-);
-const executablePath = process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
-assert.ok(executablePath, "put chromium on the PATH, or its path in CHROMIUM");
-const args = ["--disable-background-networking", "--disable-component-update"];
-const browser = await tool("playwright-core").chromium.launch({ executablePath, args });
-
-const server = http.createServer((request, response) => {
-  const file = `.${new URL(request.url, "http://localhost").pathname}`;
-  response.setHeader("content-type", file.endsWith(".js") ? "text/javascript" : "text/html");
-  fs.readFile(file, (error, bytes) => response.writeHead(error ? 404 : 200).end(bytes));
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-after(() => browser.close().then(() => server.close()));
 
 async function open(address) {
   const page = await browser.newPage();
   page.on("pageerror", (error) => assert.fail(error));
-  await page.goto(`http://127.0.0.1:${server.address().port}/${address}`);
+  await page.goto(`${origin}/${address}`);
   return page;
 }
 

@@ -25,6 +25,8 @@ try {
   const tarball = String(execSync(`npm pack --silent "${crate}"`, { cwd: folder })).trim();
   fs.writeFileSync(path.join(folder, "package.json"), '{ "type": "module" }');
   execSync(`npm install --offline --silent ./${tarball}`, { cwd: folder, stdio: "inherit" });
+  const peer = path.join("node_modules", "playwright-core");
+  fs.symlinkSync(path.join(crate, peer), path.join(folder, peer), "junction");
   for (const part of ["test", "example"])
     fs.cpSync(path.join(crate, part), folder, { recursive: true });
 

@@ -13,11 +13,12 @@ use std::cmp::Reverse;
 use std::io::Read;
 
 use tileproof_logs::Entry;
+use tileproof_record::text::Printable;
 use tileproof_record::{Replay, Spawns};
 
 pub use self::setup::{Engine, EngineTest};
 use self::test_run::TestRun;
-use crate::{Code, Evidence, Note, Run, Verdict};
+use crate::{Code, Evidence, Note, Problem, Run, Verdict};
 
 impl Run {
     /// Tests an engine, and gives one verdict on it, which calls it `name`. The run's policy says which
@@ -76,7 +77,18 @@ impl Run {
             verdict.problems.push(problem);
         }
         verdict.notes.push(Note::Played { games: games.total(), over });
+        if !verdict.problems.is_empty()
+            && verdict.problems.iter().all(|it| it.code().is_of_fairness())
+        {
+            verdict.notes.push(Note::OnlyOddsDiffer);
+        }
         self.add_engine(verdict, name)
+    }
+
+    /// Gives the verdict on a live program that could not be played, and says why.
+    pub fn add_unplayable(&mut self, name: &str, cause: &str) -> Verdict {
+        let problems = vec![Problem::new(Code::EngineFailure, Printable(cause))];
+        self.add_engine(Verdict { problems, ..Verdict::default() }, name)
     }
 
     fn add_engine(&mut self, mut verdict: Verdict, name: &str) -> Verdict {
@@ -85,5 +97,14 @@ impl Run {
         self.is_of_engines = true;
         self.add(&mut verdict);
         verdict
+    }
+}
+
+impl Verdict {
+    /// Replaces the notes on how the log was read with the remarks of the driver that wrote the log.
+    pub fn with_driver_remarks(mut self, remarks: Vec<String>) -> Self {
+        self.notes.retain(|note| !matches!(note, Note::Reading(_)));
+        self.notes.extend(remarks.into_iter().map(Note::DriverSaid));
+        self
     }
 }

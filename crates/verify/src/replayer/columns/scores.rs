@@ -1,5 +1,6 @@
 //! Checks columns of scores and of rewards.
 
+use tileproof_record::Trust;
 use tileproof_record::{Action, Spawns, quote};
 
 use super::{ColumnFindings, logged};
@@ -109,7 +110,7 @@ impl Replayer<'_> {
             false => step.bug(),
         });
         // Where the field is plainly a running score, advice to skip it would hide the bug.
-        let may_be_misread = (is_pattern || bug.1.is_none()) && found.column.misaligned.is_none();
+        let may_be_misread = (is_pattern || bug.1.is_none()) && found.column.trust != Trust::Given;
         let field = &found.column.field;
         found.add(index, bug.0, || {
             let mut message = step.describe(Author::LOG, bug).message;
