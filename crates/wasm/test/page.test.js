@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
 import { testPage } from "tileproof/page";
 import { browser, executablePath, origin } from "./chromium.js";
@@ -101,6 +102,18 @@ describe("testPage", { concurrency: 3 }, () => {
       assert.match(problems[0].message, cause);
     });
   }
+
+  test("the server's own page is valid, once a name is entered", async (context) => {
+    const server = spawn(process.env.TILEPROOF_BINARY, ["serve", "--open", "--port", "0"]);
+    context.after(() => server.kill());
+    let url;
+    for await (const line of createInterface(server.stderr))
+      if ((url = line.match(/http:\S+/)?.[0])) break;
+    const page = await browser.newPage();
+    await page.goto(url);
+    const { verdict, checked, report } = await testPage(page, { moves: 60 });
+    assert.deepEqual([verdict, checked.includes("score")], ["valid", true], report);
+  });
 
   test("a wrong option throws before any play", async () => {
     await assert.rejects(tested("table.html", { keys: ["w"] }), /expected four different keys/);
