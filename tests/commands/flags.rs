@@ -67,9 +67,9 @@ fn sample(flag: &str, value_name: &str) -> &'static str {
     }
 }
 
-/// These set a limit or a pace, and may leave a result as it is.
+/// These set a limit or a pace, or refuse what only a site's file has, and may leave a result as it is.
 const NEED_NOT_SHOW: &str =
-    "--help --jobs --speed --depth --human-limit --columns --check-four-rate";
+    "--help --jobs --speed --depth --human-limit --columns --check-four-rate --forbid-ai";
 
 /// A game has the same figures when its boards are turned, and is the same as itself.
 const SAME_WHEN_TURNED: [&str; 2] = ["stats", "diff"];

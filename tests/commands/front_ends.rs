@@ -174,9 +174,11 @@ fn the_typescript_types_have_each_setting_and_format() {
     let types = source("crates/wasm/js/types.ts");
     let mut typed = [keys_of(&judge, "Policy"), keys_of(&types, "Rules")].concat();
     let mut policy = Vec::from_iter(table::<Policy>().map(|(name, _)| name).chain(["reading"]));
-    // JavaScript decodes text by itself.
+    // JavaScript decodes text by itself, and its package has no table of time zones.
+    let is_left_out =
+        |name: &&str| ["encoding", "received_field", "date_order", "time_zone"].contains(name);
     let mut reading =
-        Vec::from_iter(table::<Reading>().map(|(name, _)| name).filter(|&name| name != "encoding"));
+        Vec::from_iter(table::<Reading>().map(|(name, _)| name).filter(|name| !is_left_out(name)));
     for keys in [&mut typed, &mut policy, &mut reading] {
         keys.sort_unstable();
     }

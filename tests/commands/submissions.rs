@@ -4,7 +4,7 @@ use crate::common::{Sandbox, codes};
 use serde_json::{Value, json};
 use tileproof_analysis::Strategy;
 use tileproof_record::Spawns;
-use tileproof_verify::ticket::{Keys, Ticket};
+use tileproof_verify::ticket::{Keys, RefereeTerms, Ticket};
 use tileproof_verify::{Game, History, Replay, Rules};
 
 fn short_game() -> Replay {
@@ -203,7 +203,11 @@ fn a_signature_says_that_it_does_not_cover_the_times() {
     let mut game = short_game();
     let keys = Keys::new(KEYS);
     let id = tileproof_verify::Verifier::default().verify(&game).id().unwrap();
-    game.receipt = Some(keys.referee_receipt("", game.seed().unwrap(), false, id));
+    game.receipt = Some(keys.referee_receipt(
+        &RefereeTerms { player: "", ..RefereeTerms::default() },
+        game.seed().unwrap(),
+        id,
+    ));
     let timed = game.to_json().unwrap().replace('{', "{\"times\": [1, 1, 1, 1], ");
     let verdict = &with_key().pipe(&["verify", "--json", "--key-file", "key"], timed).json()[0];
     assert_eq!(

@@ -9,7 +9,7 @@ use tileproof_verify::ticket::{Gate, Keys, RefereeKey};
 use tileproof_verify::{Run, Verifier};
 
 use crate::key_file::{VARIABLE, read_key_file};
-use crate::values::{parse_time, time_or_now};
+use crate::values::{parse_time, seconds_of};
 
 const NO_KEY: &str =
     "no key: give --key-file or set TILEPROOF_KEY; `tileproof ticket new-key` makes one";
@@ -55,8 +55,14 @@ pub(crate) struct KeyArgs {
     /// Require that each ticket or signature is this player's
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    /// Require that each ticket or signature was made for this challenge
+    #[arg(long, value_name = "NAME")]
+    challenge: Option<String>,
+    /// Refuse a game that was received after this time, such as 2030-01-31T18:00:00Z
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    deadline: Option<Timestamp>,
     /// When games without a receipt were received [default: now]
-    #[arg(long, value_name = "TIME", value_parser = parse_time, conflicts_with = "referee_key")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     received_at: Option<Timestamp>,
     /// Require the seed whose hash the referee published at the start
     #[arg(long, value_name = "HASH")]
@@ -66,14 +72,25 @@ pub(crate) struct KeyArgs {
 impl KeyArgs {
     /// A run of `verifier`, behind the gate that these flags ask for.
     pub(crate) fn run_of(&self, verifier: Verifier) -> anyhow::Result<Run> {
-        let Some(gate) = self.gate()? else { return Ok(Run::new(verifier)) };
-        Ok(Run::new(verifier.with_gate(gate)).received_at(time_or_now(self.received_at)))
+        let verifier = self.gate()?.into_iter().fold(verifier, Verifier::with_gate);
+        let run = Run::new(
+            self.deadline.map(seconds_of).into_iter().fold(verifier, Verifier::with_deadline),
+        );
+        Ok(self.received_at.map(seconds_of).into_iter().fold(run, Run::received_at))
     }
 
-    fn gate(&self) -> anyhow::Result<Option<Gate>> {
+    /// Whether a flag asks for something that only a game's own ticket or signature can show.
+    pub(crate) fn is_about_single_games(&self) -> bool {
+        self.player.is_some()
+            || self.seed_hash.is_some()
+            || self.deadline.or(self.received_at).is_some()
+    }
+
+    pub(crate) fn gate(&self) -> anyhow::Result<Option<Gate>> {
         let needs_key = self.signed
             || self.player.is_some()
-            || self.received_at.is_some()
+            || self.challenge.is_some()
+            || (self.received_at.is_some() && self.deadline.is_none())
             || self.seed_hash.is_some();
         let mut gate = if !self.referee_key.is_empty() {
             ensure!(self.source.key_file.is_none(), "give --key-file or --referee-key, not both");
@@ -88,6 +105,9 @@ impl KeyArgs {
         };
         if let Some(player) = &self.player {
             gate = gate.with_player(player);
+        }
+        if let Some(name) = &self.challenge {
+            gate = gate.with_challenge(name);
         }
         if let Some(hash) = &self.seed_hash {
             gate = gate.with_seed_hash(hash);

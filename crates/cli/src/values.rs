@@ -21,7 +21,11 @@ pub(crate) fn parse_tile(text: &str) -> anyhow::Result<Tile> {
 
 /// The given time, or else now, in seconds since 1970.
 pub(crate) fn time_or_now(time: Option<Timestamp>) -> u64 {
-    time.unwrap_or_else(Timestamp::now).as_second().try_into().unwrap_or(0)
+    seconds_of(time.unwrap_or_else(Timestamp::now))
+}
+
+pub(crate) fn seconds_of(time: Timestamp) -> u64 {
+    time.as_second().try_into().unwrap_or(0)
 }
 
 /// Reads `2030-01-31T18:00:00Z`, with any offset, or seconds since 1970.

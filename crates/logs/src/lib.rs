@@ -31,7 +31,9 @@ mod wrapped;
 pub use encoding::{Encoding, decode_text};
 pub use options::{Attachments, ReadOptions};
 pub use read::{Batch, Entry, Part, Reader, Source};
-pub use reading::{BoardTiming, Cells, Layout, Numbering, Order, Planes, Reading};
+pub use reading::{BoardTiming, Cells, DateOrder, Layout, Numbering, Order, Planes, Reading};
+#[cfg(feature = "importers")]
+pub use stream::gzip::GzipMembers;
 
 #[cfg(feature = "numpy")]
 pub use {observer::Observer, parse::arrays::Array};

@@ -63,6 +63,12 @@ tileproof_record::settings! {
     ignore_field: Vec<String> = many, Many("NAME");
     /// What a field of a step log or a table holds, as in best=max_tile.
     field: Vec<String> = many, Many("NAME=ROLE");
+    /// The column of a table with the time at which each row was received, such as Timestamp.
+    received_field: Option<String> = one, One("NAME");
+    /// The order of the day and the month in that column.
+    date_order: Option<DateOrder> = one, OneOf("ORDER", DateOrder::NAMES);
+    /// The time zone of that column, such as UTC, +01:00 or Europe/Berlin.
+    time_zone: Option<String> = one, One("ZONE");
 }
 
 impl Reading {
@@ -70,6 +76,7 @@ impl Reading {
     pub(crate) fn unused_by(&self, format: Format) -> Vec<&'static str> {
         let is_used = |name| match name {
             "from" | "encoding" => true,
+            "received_field" | "date_order" | "time_zone" => format == Format::Table,
             "field" | "ignore_field" | "score_field" if format == Format::Table => true,
             _ => format == Format::Steps,
         };
@@ -104,6 +111,16 @@ named! {
         Columns = "columns",
         /// From the last cell to the first.
         Reversed = "reversed",
+    }
+}
+
+named! {
+    /// Which comes first in a date such as 01/02/2030.
+    pub enum DateOrder {
+        /// The day.
+        DayFirst = "dmy",
+        /// The month.
+        MonthFirst = "mdy",
     }
 }
 

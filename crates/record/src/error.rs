@@ -2,6 +2,7 @@ use std::fmt::Display;
 
 use tileproof_core::ValueError;
 
+use crate::Replay;
 use crate::secret::without_keys;
 
 /// Why a game cannot be read. None of these says that the game is false.
@@ -31,6 +32,7 @@ struct ErrorDetails {
     message: String,
     line: Option<u64>,
     field: Option<String>,
+    player: Option<String>,
 }
 
 impl ReadError {
@@ -49,11 +51,23 @@ impl ReadError {
         self.0.field.as_deref()
     }
 
+    /// Whose game it is, if that could be read.
+    pub fn player(&self) -> Option<&str> {
+        self.0.player.as_deref()
+    }
+
+    /// Says whose game has the error.
+    pub fn of_player(mut self, player: Option<&String>) -> Self {
+        self.0.player =
+            player.filter(|name| (1..=Replay::MAX_PLAYER_BYTES).contains(&name.len())).cloned();
+        self
+    }
+
     /// An error of any kind. Secret keys are left out of its message.
     #[cold]
     pub fn new(kind: ReadErrorKind, message: impl Display) -> Self {
         let message = without_keys(&message.to_string()).into_owned();
-        Self(Box::new(ErrorDetails { kind, message, line: None, field: None }))
+        Self(Box::new(ErrorDetails { kind, message, line: None, field: None, player: None }))
     }
 
     /// An error of the kind [`ReadErrorKind::Malformed`].

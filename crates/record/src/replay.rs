@@ -102,6 +102,8 @@ pub struct Replay {
     pub ticket: Option<String>,
     /// What an operator attests about this game.
     pub receipt: Option<String>,
+    /// When the game was received, in seconds since 1970, from a column that the operator has named.
+    pub received_at: Option<u64>,
     /// The fields that the log states, and that cannot be checked.
     pub unchecked: Vec<UncheckedField>,
     /// Remarks on how the log was read.
@@ -138,6 +140,7 @@ impl Replay {
             meta: None,
             ticket: None,
             receipt: None,
+            received_at: None,
 
             unchecked: Vec::new(),
             notes: Vec::new(),

@@ -73,6 +73,18 @@ pub fn csv_text(text: Option<&str>) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
+/// Someone else's text for a Markdown page, in which no mark of Markdown or HTML has any effect.
+pub fn markdown_text(text: impl Display) -> String {
+    let escape = |c: char| {
+        if c.is_ascii_punctuation() && !",.:-/=;?%+()'\"".contains(c) {
+            format!("&#{};", c as u8)
+        } else {
+            c.into()
+        }
+    };
+    Printable(text).to_string().chars().map(escape).collect()
+}
+
 /// The number of files that were not read, and the first few of their names.
 pub fn passed_over(names: &[String]) -> String {
     const MOST_NAMED: usize = 3;

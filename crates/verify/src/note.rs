@@ -52,6 +52,10 @@ pub enum Note {
     SeedNotChecked(NotFromSeed),
     /// Nobody issued the seed.
     OwnSeed,
+    /// The seed is a ticket's or a referee's, and there was no key to check that with.
+    IssuerNotChecked,
+    /// The game's ticket or signature is for this challenge.
+    Challenge(String),
     /// The referee dealt the seed to other games too.
     SharedSeed,
     /// The referee's signature covers the moves, and not their times.
@@ -135,7 +139,9 @@ Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
             }
-            Self::TimesNotSigned => {
+            Self::IssuerNotChecked => f.write_str("the game says that its seed was issued; to check that, pass --key-file or --referee-key"),
+Self::Challenge(name) => write!(f, "signed as an entry to the challenge {name}"),
+Self::TimesNotSigned => {
                 f.write_str("the signature does not cover the times, which anyone can have changed")
             }
             Self::SharedSeed => {

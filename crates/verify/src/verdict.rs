@@ -68,6 +68,7 @@ pub struct Verdict {
     /// What tells its ticket from others, signed or not.
     pub(crate) ticket: Option<Box<str>>,
     pub(crate) has_failed_signature: bool,
+    pub(crate) received_at: Option<u64>,
     pub(crate) millis: Option<u64>,
     pub(crate) checked: ClaimKinds,
     pub(crate) unchecked: Vec<String>,
@@ -188,6 +189,12 @@ impl Verdict {
     /// Whether the game failed a check of its ticket or signature, and so may not be its player's.
     pub fn has_failed_signature(&self) -> bool {
         self.has_failed_signature
+    }
+
+    /// When the game was received, in seconds since 1970: by its checked receipt, or else as the
+    /// operator says.
+    pub fn received_at(&self) -> Option<u64> {
+        self.received_at
     }
 
     /// The sum of the times that the log gives its moves, which are only its own claims.

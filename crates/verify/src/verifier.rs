@@ -19,6 +19,8 @@ pub struct Verifier {
     skips_ids: bool,
     #[cfg(feature = "tickets")]
     gate: Option<Gate>,
+    #[cfg(feature = "tickets")]
+    deadline: Option<u64>,
 }
 
 impl Verifier {
@@ -38,7 +40,14 @@ impl Verifier {
         Self { gate: Some(gate), ..self }
     }
 
+    /// Also requires that every game was received by `time`, in seconds since 1970.
+    #[cfg(feature = "tickets")]
+    pub fn with_deadline(self, time: u64) -> Self {
+        Self { deadline: Some(time), ..self }
+    }
+
     /// The policy.
+
     pub fn policy(&self) -> &Policy {
         &self.policy
     }
@@ -103,14 +112,17 @@ impl Verifier {
             verdict.source = Some(entry.source.clone());
             match &entry.replay {
                 Ok(replay) => self.judge(replay, end.as_ref(), received_at, verdict),
-                Err(error) => verdict.problems.push(error.into()),
+                Err(error) => {
+                    verdict.player = error.player().map(String::from);
+                    verdict.problems.push(error.into());
+                }
             }
         }
         verdicts
     }
 
     /// `end` is the last board, if the fast engine found it.
-    #[cfg_attr(not(feature = "tickets"), expect(unused_variables))]
+
     fn judge(
         &self,
         replay: &Replay,
@@ -127,6 +139,7 @@ impl Verifier {
         verdict.rules = Some(replay.rules);
         verdict.seed = replay.seed().cloned();
         verdict.player.clone_from(&replay.player);
+        verdict.received_at = replay.received_at.or(received_at);
         if replay.events.is_timed() {
             verdict.millis =
                 Some(replay.events.iter().filter_map(|event| event.millis).map(u64::from).sum());
@@ -155,7 +168,11 @@ impl Verifier {
             self.judge_by_replay(replay, verdict);
         }
         #[cfg(feature = "tickets")]
-        crate::ticket::check(self.gate.as_ref(), replay, received_at, verdict);
+        crate::ticket::check(self.gate.as_ref(), replay, verdict);
+        #[cfg(feature = "tickets")]
+        if let Some(deadline) = self.deadline {
+            crate::ticket::check_deadline(deadline, verdict);
+        }
         #[cfg(not(feature = "tickets"))]
         for (name, text) in [("ticket", &replay.ticket), ("receipt", &replay.receipt)] {
             if text.is_some() {
@@ -167,7 +184,8 @@ impl Verifier {
             && !self.has_gate()
             && replay.seed().is_some()
         {
-            verdict.notes.push(Note::OwnSeed);
+            let is_issued = replay.ticket.is_some() || replay.receipt.is_some();
+            verdict.notes.push(if is_issued { Note::IssuerNotChecked } else { Note::OwnSeed });
         }
         verdict.id = verdict.id.filter(|_| verdict.problems.is_empty());
     }

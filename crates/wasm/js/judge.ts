@@ -4,6 +4,8 @@ import { type Log, logBytes, toJson } from "./log.js";
 import type { Rules } from "./types.js";
 import type { Format, OtherVerdict, ValidVerdict, Verdict } from "./verdict.js";
 
+type Site = "2048next" | "tablebase";
+
 /** What a game must meet beyond being legal and true: the settings of a policy file. */
 export interface Policy extends Rules {
   /** Classic 4x4 with 10% 4s, our seeded spawns, a score claim, no undo and no unknown key. */
@@ -14,8 +16,9 @@ export interface Policy extends Rules {
   require_finished?: boolean;
   require_score?: boolean;
   require_seeded?: boolean;
-  /** Spawns that follow from a seed of this site. */
-  site?: "2048next" | "tablebase";
+  /** Spawns that follow from a seed of this site, or of one of these. */
+site?: Site | readonly Site[];
+forbid_ai?: boolean;
   forbid_undo?: boolean;
   forbid_skipped?: boolean;
   single?: boolean;
@@ -65,13 +68,15 @@ export interface VerifyOptions {
   referee_key?: string | readonly string[];
   /** Who sent the game in, and so whose ticket it must be. */
   player?: string;
-  /** When the game was received, which must be before its ticket expires. Now by default. */
+  /** The challenge that the ticket or the signature must be for. */
+challenge?: string;
+/** When the game was received, which must be before its ticket expires. Now by default. */
   received_at?: Date;
   /** The hash of the seed that a referee published at the start. */
   seed_hash?: string;
 }
 
-const SIGNATURE_OPTIONS = ["key", "referee_key", "player", "received_at", "seed_hash"] as const;
+const SIGNATURE_OPTIONS = ["key", "referee_key", "player", "challenge", "received_at", "seed_hash"] as const;
 
 /**
  * Judges what a player sent in, which must be exactly one game. A damaged or false one gives a
@@ -159,5 +164,6 @@ function requireSignature(judge: Judge, options: VerifyOptions): void {
     received_at.getTime() / 1000,
     optional(text, "player", options.player),
     optional(text, "seed_hash", options.seed_hash),
+optional(text, "challenge", options.challenge),
   );
 }

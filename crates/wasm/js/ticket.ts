@@ -7,7 +7,9 @@ export interface TicketOptions extends Rules {
   key: string;
   /** Who may play on the ticket. */
   player: string;
-  /** The seconds for which it is good. A day by default. */
+  /** The challenge that the ticket enters. */
+challenge?: string | undefined;
+/** The seconds for which it is good. A day by default. */
   expires_in?: number | undefined;
   /** Random by default. */
   seed?: string | number | bigint | undefined;
@@ -22,7 +24,7 @@ export function newKey(): string {
 
 /** A signed ticket for one game, for the page to give to `Dealer` or `Game`. */
 export function issueTicket(options: TicketOptions): string {
-  knownKeys(options, ["key", "player", "expires_in", "seed", "rules", "size", "four_percent"]);
+  knownKeys(options, ["key", "player", "challenge", "expires_in", "seed", "rules", "size", "four_percent"]);
   const [key, player] = [text("key", options.key), text("player", options.player)];
   const seconds = optional(count, "expires_in", options.expires_in) ?? DAY;
   return new Offer(
@@ -30,7 +32,7 @@ export function issueTicket(options: TicketOptions): string {
     optional(text, "rules", options.rules),
     optional(textOrDigits, "size", options.size),
     optional(count, "four_percent", options.four_percent),
-  ).sign(key, player, Date.now() / 1000, seconds, random());
+  ).sign(key, player, optional(text, "challenge", options.challenge), Date.now() / 1000, seconds, random());
 }
 
 function random(): Uint8Array {

@@ -174,6 +174,7 @@ pub fn read_ticket(ticket: &str) -> Result<Vec<String>, JsError> {
     let mut fields = vec![ticket.id().into(), ticket.player().into()];
     fields.extend(terms(ticket.seed(), ticket.rules()));
     fields.extend([ticket.issued_at(), ticket.expires_at()].map(|time| time.to_string()));
+    fields.extend(ticket.challenge().map(String::from));
     Ok(fields)
 }
 

@@ -34,6 +34,7 @@ impl Judge {
         received_at: f64,
         player: Option<String>,
         seed_hash: Option<String>,
+        challenge: Option<String>,
     ) -> Result<(), JsError> {
         let referees = referee_keys.iter().map(|key| key.parse::<RefereeKey>());
         let mut gate = match keys {
@@ -42,6 +43,9 @@ impl Judge {
         };
         if let Some(player) = player {
             gate = gate.with_player(&player);
+        }
+        if let Some(name) = challenge {
+            gate = gate.with_challenge(&name);
         }
         if let Some(hash) = seed_hash {
             gate = gate.with_seed_hash(&hash);
@@ -143,12 +147,15 @@ impl Offer {
         self,
         keys: &str,
         player: &str,
+        challenge: Option<String>,
         now: f64,
         seconds: u32,
         random: &[u8],
     ) -> Result<String, JsError> {
         let ticket =
             Ticket::new(player, self.rules, now as u64, seconds.into(), random.try_into()?)?;
+        let ticket =
+            challenge.iter().try_fold(ticket, |ticket, name| ticket.with_challenge(name))?;
         Ok(self.seed.into_iter().fold(ticket, Ticket::with_seed).sign(&keys.parse()?))
     }
 }

@@ -51,6 +51,9 @@ enum TicketCommand {
         /// Who may play it
         #[arg(long, value_name = "NAME")]
         player: String,
+        /// The challenge that it enters, for `verify --challenge`
+        #[arg(long, value_name = "NAME")]
+        challenge: Option<String>,
         /// How long it lasts
         #[arg(long, value_name = "TIME", default_value = "24h", value_parser = parse_seconds)]
         expires_in: u64,
@@ -105,11 +108,14 @@ impl Args {
                 streams::make_output_private().context("cannot keep the key from other users")?;
                 writeln!(out, "{}", Keys::new(random()?).reveal_newest())?;
             }
-            TicketCommand::Issue { player, expires_in, seed, rules, json, keys } => {
+            TicketCommand::Issue { player, challenge, expires_in, seed, rules, json, keys } => {
                 let mut ticket =
                     Ticket::new(&player, rules.rules()?, time_or_now(None), expires_in, random()?)?;
                 if let Some(seed) = seed {
                     ticket = ticket.with_seed(seed);
+                }
+                if let Some(name) = challenge {
+                    ticket = ticket.with_challenge(&name)?;
                 }
                 let text = ticket.sign(&keys.required()?);
                 writeln!(out, "{}", if json { describe(&text, &ticket)? } else { text })?;
@@ -155,6 +161,8 @@ struct Description<'a> {
     seed: &'a str,
     issued_at: String,
     expires_at: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    challenge: Option<&'a str>,
 }
 
 fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
@@ -170,6 +178,7 @@ fn describe(text: &str, ticket: &Ticket) -> anyhow::Result<String> {
         seed: ticket.seed().as_str(),
         issued_at: time(ticket.issued_at())?,
         expires_at: time(ticket.expires_at())?,
+        challenge: ticket.challenge(),
     })?)
 }
 

@@ -4,16 +4,17 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::GzDecoder;
 
-/// Unlike flate2's own, this passes over the zeros with which tapes and archives pad a file.
-pub(super) struct Members<R>(Option<GzDecoder<BufReader<R>>>);
+/// A gzip reader. Unlike flate2's own, it skips the zeros with which tapes and archives pad a file.
+pub struct GzipMembers<R>(Option<GzDecoder<BufReader<R>>>);
 
-impl<R: Read> Members<R> {
-    pub(super) fn new(file: R) -> Self {
+impl<R: Read> GzipMembers<R> {
+    /// Unpacks `file` as it is read.
+    pub fn new(file: R) -> Self {
         Self(Some(GzDecoder::new(BufReader::new(file))))
     }
 }
 
-impl<R: Read> Read for Members<R> {
+impl<R: Read> Read for GzipMembers<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         while let Some(mut member) = self.0.take() {
             if let count @ 1.. = member.read(out)? {

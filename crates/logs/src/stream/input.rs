@@ -43,7 +43,7 @@ impl<'a> Input<'a> {
     #[cfg(feature = "importers")]
     pub(crate) fn decompressed(mut self) -> Self {
         match self.peek(2) {
-            [0x1f, 0x8b, ..] => Self::new(super::gzip::Members::new(self)),
+            [0x1f, 0x8b, ..] => Self::new(super::gzip::GzipMembers::new(self)),
             _ => self,
         }
     }

@@ -1,7 +1,7 @@
 //! Bytes, cut into pieces that hold a game or a row each.
 
 #[cfg(feature = "importers")]
-mod gzip;
+pub(crate) mod gzip;
 pub(crate) mod input;
 pub(crate) mod json_scan;
 pub(crate) mod split;

@@ -20,6 +20,8 @@ pub(super) enum Holds {
     Field(Field),
     /// A whole replay, such as a token, or the name of a file with one.
     Replay,
+    /// The time at which the row was received.
+    ReceivedAt,
     /// Something that is known to be no claim.
     Ignored,
     Unknown,
@@ -32,6 +34,9 @@ pub(crate) struct Header {
     pub(super) columns: Vec<Holds>,
     /// The columns that hold a board's cells, where no column holds it whole.
     pub(super) cells: Option<Range<usize>>,
+    /// The cells of the first rows in the column of times.
+    #[cfg(feature = "timestamps")]
+    pub(super) first_times: Vec<String>,
 }
 
 impl Header {
@@ -65,8 +70,22 @@ impl Header {
                 columns[index] = columns[index].or(holds);
             }
         }
-        let columns = columns.into_iter().map(|holds| holds.unwrap_or(Holds::Unknown)).collect();
-        let mut header = Self { delimiter, line, names: names.clone(), columns, cells: None };
+        let columns =
+            Vec::from_iter(columns.into_iter().map(|holds| holds.unwrap_or(Holds::Unknown)));
+        #[cfg(feature = "timestamps")]
+        let first_times = {
+            let column = columns.iter().position(|&holds| holds == Holds::ReceivedAt);
+            body.iter().filter_map(|row| row.get(column?).cloned()).collect()
+        };
+        let mut header = Self {
+            delimiter,
+            line,
+            names: names.clone(),
+            columns,
+            cells: None,
+            #[cfg(feature = "timestamps")]
+            first_times,
+        };
         header.cells = cell_columns(names).filter(|_| !header.has(Field::Board));
         header.settle_by_values(body);
 
@@ -141,6 +160,9 @@ impl Header {
                 let expected = "replay, none, or a key of a game, such as player or score";
                 return Err(ReadError::found(role, expected).in_field(name));
             }
+        }
+        let mapped = reading.field.iter().filter_map(|mapping| Some(mapping.rsplit_once('=')?.0));
+        for name in mapped.chain(reading.received_field.as_deref()) {
             if !self.names.iter().any(|own| is_called(own, name)) {
                 let columns = Vec::from_iter(self.names.iter().map(quote)).join(", ");
                 return Err(ReadError::malformed(format_args!(
@@ -180,11 +202,14 @@ impl Header {
             let role = match holds {
                 Holds::Field(field) => field.name(),
                 Holds::Replay => "replay",
+                Holds::ReceivedAt => "the time of receipt",
                 Holds::Ignored => "none",
                 Holds::Unknown => "an unknown key, unless its name and value make it a claim",
             };
             let _ = writeln!(text, "#   {}: {role}", quote(name));
-            if *holds != Holds::Unknown {
+            if *holds == Holds::ReceivedAt {
+                reading.received_field = Some(name.clone());
+            } else if *holds != Holds::Unknown {
                 reading.field.push(format!("{name}={role}"));
             }
         }
@@ -206,6 +231,9 @@ fn role_named(role: &str) -> Option<Holds> {
 
 /// What the user says that a column holds.
 fn given(name: &str, reading: &Reading) -> Option<Holds> {
+    if reading.received_field.as_ref().is_some_and(|field| is_called(name, field)) {
+        return Some(Holds::ReceivedAt);
+    }
     let mappings = reading.field.iter().filter_map(|mapping| mapping.rsplit_once('='));
     let mut roles = mappings.chain(reading.score_field.as_deref().map(|field| (field, "score")));
     let role =
@@ -228,7 +256,7 @@ fn by_form_name(name: &str) -> Option<Holds> {
         _ if name.starts_with("meta_") || FORM_COLUMNS.split(' ').any(|known| known == subject) => {
             return Some(Holds::Ignored);
         }
-        "name" | "user" | "handle" => Field::Player,
+        _ if asks_for_player(&words) => Field::Player,
         "highscore" => Field::Score,
         "boardstate" | "finalstate" | "finalgrid" | "endboard" | "tiles" => Field::Board,
         "movelog" | "movelist" => Field::Moves,
@@ -243,6 +271,15 @@ fn by_form_name(name: &str) -> Option<Holds> {
         }
         subject => Field::named(subject)?,
     }))
+}
+
+/// Whether a heading asks who played, as "Runner", "Your Discord username" or "Name on the leaderboard" does.
+fn asks_for_player(heading: &Name) -> bool {
+    const PEOPLE: &str = "user runner participant contestant competitor entrant discord team";
+    const NAMES: &str = "name username nickname nick handle gamertag";
+    const OTHER_THINGS: &str = "file replay token seed site mode rules category event challenge contest first last id country time date link";
+    PEOPLE.split(' ').any(|person| person == heading.subject())
+        || heading.has(NAMES) && !heading.has(OTHER_THINGS) && heading.role().is_none()
 }
 
 /// Whether a cell is a path with an extension, and no web address or number.

@@ -1,6 +1,8 @@
 //! A table with one game in each row: a leaderboard's export, or a sheet of submissions.
 
 mod header;
+#[cfg(feature = "timestamps")]
+mod timestamp;
 
 pub(crate) use header::{Header, no_header};
 
@@ -9,7 +11,7 @@ use crate::decoder::Imported;
 use crate::parse::csv::{self, filled};
 use crate::stream::input::Input;
 use crate::stream::split::{Framing, Splitter};
-use crate::{ReadOptions, decoders};
+use crate::{ReadOptions, Reading, decoders};
 use tileproof_record::fields::Field;
 use tileproof_record::fields::GameFields;
 use tileproof_record::quote;
@@ -63,14 +65,40 @@ impl Header {
             let TableRow { line, cells, is_unended } = rows.next()?;
             pass_asides(&mut rows);
             let mut game = cells.and_then(|cells| {
-                self.check_whole(&cells, is_unended)?;
-                self.game(filled(&cells), &name, &options)
+                let player =
+                    self.position(Holds::Field(Field::Player)).and_then(|column| cells.get(column));
+                let read = || {
+                    self.check_whole(&cells, is_unended)?;
+                    let mut game = self.game(filled(&cells), &name, &options)?;
+                    if let Some(column) = self.position(Holds::ReceivedAt) {
+                        let time = self.received_at(
+                            cells.get(column).map_or("", String::as_str),
+                            &options.reading,
+                        );
+                        game.received_at =
+                            Some(time.map_err(|error| error.in_field(&self.names[column]))?);
+                    }
+                    Ok(game)
+                };
+                read().map_err(|error: ReadError| error.of_player(player))
             });
             if let Ok(game) = &mut game {
                 totals.drain(..).for_each(|name| game.leave_unchecked(name));
             }
             Some((Some(line), game))
         }))
+    }
+
+    /// One date such as 31/01/2030 among the first rows shows how to read all the others.
+    #[cfg(feature = "timestamps")]
+    fn received_at(&self, cell: &str, reading: &Reading) -> Result<u64, ReadError> {
+        let shown = || self.first_times.iter().find_map(|cell| timestamp::order_shown_by(cell));
+        timestamp::seconds(cell, reading.date_order.or_else(shown), reading.time_zone.as_deref())
+    }
+
+    #[cfg(not(feature = "timestamps"))]
+    fn received_at(&self, _: &str, _: &Reading) -> Result<u64, ReadError> {
+        Err(ReadError::unsupported("this build cannot read times; use the tileproof command"))
     }
 
     /// Whether a row is a title, the header again, a remark or a total. One that holds a game is none.
@@ -143,7 +171,7 @@ impl Header {
                         replay_in(cell, table, options).map_err(|error| error.in_field(name))?,
                     )
                 }
-                Holds::Ignored => game.leave_unchecked(name),
+                Holds::Ignored | Holds::ReceivedAt => game.leave_unchecked(name),
                 Holds::Replay | Holds::Unknown => game.set(name, None, value)?,
             }
         }

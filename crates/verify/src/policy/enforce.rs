@@ -81,6 +81,9 @@ impl Policy {
             );
             verdict.refuse(Code::SkippedMoves, message);
         }
+        if self.forbid_ai && replay.notes.contains(&tileproof_record::Note::SiteAi) {
+            verdict.refuse(Code::AiAssisted, "the policy forbids help from an AI, and the site marks that its AI made some moves");
+        }
         if self.strict && verdict.partial {
             verdict.refuse(Code::PartialLog, "the policy requires a log that begins at an opening");
         }
@@ -101,13 +104,16 @@ impl Policy {
 
     #[inline]
     fn enforce_site(&self, replay: &Replay, verdict: &mut Verdict) {
-        let Some(site) = self.site else { return };
+        if self.site.is_empty() {
+            return;
+        }
         let (code, found) = match replay.site_game().map(|game| &game.dealer) {
-            Some(Ok(dealer)) if dealer.site() == site => return,
+            Some(Ok(dealer)) if self.site.contains(&dealer.site()) => return,
             Some(Ok(dealer)) => (Code::NotSeeded, format!("the seed is {}'s", dealer.site())),
             Some(Err(reason)) => (Code::Unsupported, reason.to_string()),
             None => (Code::NotSeeded, "the game is in none of its formats".into()),
         };
+        let site = Vec::from_iter(self.site.iter().map(|site| site.name())).join("'s or ");
         verdict.refuse(
             code,
             format_args!("the policy requires spawns from {site}'s seed, and {found}"),

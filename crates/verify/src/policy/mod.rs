@@ -43,8 +43,10 @@ tileproof_record::settings! {
     require_score: bool = switch, Switch;
     /// Require spawns that are derived from a seed.
     require_seeded: bool = switch, Switch;
-    /// Require spawns that follow from a seed of this site.
-    site: Option<Site> = one, OneOf("NAME", Site::NAMES);
+    /// Require spawns that follow from a seed of this site, 2048next or tablebase. Repeat it to accept both.
+    site: Vec<Site> = sites, Many("NAME");
+    /// Refuse a game that its site marks as AI-assisted.
+    forbid_ai: bool = switch, Switch;
     /// Refuse a game that admits to an undo.
     forbid_undo: bool = switch, Switch;
     /// Refuse a log with a move that changes nothing.
@@ -64,6 +66,13 @@ fn percent(setting: &mut Option<u8>, text: &str) -> Result<(), String> {
     let number = number.map_err(|_| format!("found {text:?}, expected a whole percentage"))?;
     let rules = Rules::default().with_four_percent(number).map_err(|error| error.to_string())?;
     *setting = Some(rules.four_percent());
+    Ok(())
+}
+
+fn sites(accepted: &mut Vec<Site>, text: &str) -> Result<(), String> {
+    for name in text.split(',') {
+        accepted.push(name.parse::<Site>().map_err(|error| error.to_string())?);
+    }
     Ok(())
 }
 
@@ -99,7 +108,7 @@ impl Policy {
         let is_checked = match departure {
             Departure::FourRate => self.check_four_rate,
             Departure::LegalMoves => self.check_legal_moves,
-            Departure::SiteSeed => self.site.is_some(),
+            Departure::SiteSeed => !self.site.is_empty(),
             _ => false,
         };
         self.allow.contains(&departure) && !self.ranked && !is_checked

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use crate::{Run, Status, Verdict, text};
-use tileproof_record::text::{Printable, counted};
+use tileproof_record::text::{Printable, counted, markdown_text};
 
 /// The most problems that the job summary lists.
 pub(super) const MOST_ROWS: usize = 100;
@@ -14,18 +14,6 @@ fn data(text: &str) -> String {
 
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
-}
-
-/// Text for a table's cell, in which no mark of Markdown or HTML has any effect.
-fn cell(text: impl std::fmt::Display) -> String {
-    let escape = |c: char| {
-        if c.is_ascii_punctuation() && !",.:-/=;?%+()'\"".contains(c) {
-            format!("&#{};", c as u8)
-        } else {
-            c.into()
-        }
-    };
-    Printable(text).to_string().chars().map(escape).collect()
 }
 
 pub(super) fn annotate(
@@ -62,10 +50,10 @@ pub(super) fn annotate(
         if rows.len() < MOST_ROWS {
             rows.push(format!(
                 "| {} | {} | `{}` | {} |\n",
-                cell(source),
+                markdown_text(source),
                 verdict.status(),
                 problem.code(),
-                cell(problem)
+                markdown_text(problem)
             ));
         }
     }
@@ -100,7 +88,7 @@ pub(super) fn write(
 pub(super) fn job_summary(run: &Run, rows: &[String]) -> String {
     let mut page = format!("### tileproof\n\n{run}\n\n");
     for problem in run.problems() {
-        page += &format!("**Failed:** {}\n\n", cell(problem));
+        page += &format!("**Failed:** {}\n\n", markdown_text(problem));
     }
     if !rows.is_empty() {
         page += &format!(

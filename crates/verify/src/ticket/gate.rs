@@ -1,11 +1,9 @@
 //! Checks a game against its ticket or its referee's signature.
 
-use std::time::UNIX_EPOCH;
-
-use tileproof_record::Replay;
+use tileproof_record::{Replay, quote};
 
 use super::receipt::{Receipt, RefereeReceipt, TicketReceipt};
-use super::{Keys, RefereeKey, Ticket, seed_hash};
+use super::{Keys, RefereeKey, Ticket, now, seed_hash};
 use crate::{Code, Evidence, GameId, Note, Verdict};
 
 /// How far the clocks of the player, the issuer and the receiver may disagree, in seconds.
@@ -16,9 +14,10 @@ const CLOCK_SLACK: u64 = 5;
 pub struct Gate {
     /// The operator's keys.
     keys: Option<Keys>,
-    referees: Vec<RefereeKey>,
+    pub(super) referees: Vec<RefereeKey>,
     player: Option<String>,
     seed_hash: Option<String>,
+    pub(super) challenge: Option<String>,
 }
 
 impl Gate {
@@ -31,7 +30,13 @@ impl Gate {
 
     /// Anyone's gate: a game needs the signature of one of these referees.
     pub fn refereed(keys: impl IntoIterator<Item = RefereeKey>) -> Self {
-        Self { keys: None, referees: keys.into_iter().collect(), player: None, seed_hash: None }
+        Self {
+            keys: None,
+            referees: keys.into_iter().collect(),
+            player: None,
+            seed_hash: None,
+            challenge: None,
+        }
     }
 
     /// Also requires that the game is this player's, who is the one that sent it in.
@@ -39,15 +44,17 @@ impl Gate {
         Self { player: Some(player.to_owned()), ..self }
     }
 
+    /// Also requires that the ticket or the signature was made for this challenge.
+    pub fn with_challenge(self, name: &str) -> Self {
+        Self { challenge: Some(name.to_owned()), ..self }
+    }
+
     /// Also requires that the seed has the [hash](seed_hash) that was published before the game.
     pub fn with_seed_hash(self, hash: &str) -> Self {
         Self { seed_hash: Some(hash.trim().to_ascii_lowercase()), ..self }
     }
 
-    fn check(&self, replay: &Replay, received_at: Option<u64>, verdict: &mut Verdict) {
-        // A clock that is set before 1970 lets no ticket pass.
-        let clock = || UNIX_EPOCH.elapsed().map_or(u64::MAX, |passed| passed.as_secs());
-        let now = received_at.unwrap_or_else(clock);
+    fn check(&self, replay: &Replay, verdict: &mut Verdict) {
         match (replay.receipt.as_deref().map(Receipt::read), &self.keys) {
             (Some(None), _) => verdict.refuse(Code::ReceiptForged, "the receipt is malformed"),
             (Some(Some(Receipt::Referee(receipt))), _) => {
@@ -55,9 +62,9 @@ impl Gate {
                 read_ticket(replay, verdict);
             }
             (Some(Some(Receipt::Ticket(receipt))), Some(keys)) => {
-                self.check_ticket(keys, now, Some(&receipt), replay, verdict);
+                self.check_ticket(keys, Some(&receipt), replay, verdict);
             }
-            (None, Some(keys)) => self.check_ticket(keys, now, None, replay, verdict),
+            (None, Some(keys)) => self.check_ticket(keys, None, replay, verdict),
             (_, None) => {
                 verdict.refuse(Code::ReceiptMissing, "the game has no referee's signature")
             }
@@ -65,6 +72,22 @@ impl Gate {
         if self.seed_hash.is_some() && self.seed_hash != replay.seed().map(seed_hash) {
             verdict
                 .refuse(Code::SeedMismatch, "the seed does not have the hash that was published");
+        }
+    }
+
+    /// Takes the challenge from a ticket or a signature that has proved genuine.
+    fn check_challenge(&self, signed: Option<&str>, verdict: &mut Verdict) {
+        verdict.notes.extend(signed.map(|name| Note::Challenge(name.into())));
+        if let Some(required) = self.challenge.as_deref().filter(|&name| Some(name) != signed) {
+            let found = signed
+                .map_or("names no challenge".into(), |name| format!("is for {}", quote(name)));
+            verdict.refuse(
+                Code::ChallengeMismatch,
+                format_args!(
+                    "the game must be an entry to {}, and its ticket or signature {found}",
+                    quote(required)
+                ),
+            );
         }
     }
 
@@ -83,6 +106,8 @@ impl Gate {
             return verdict.refuse(Code::TicketBorrowed, message);
         }
         verdict.evidence = Some(Evidence::Refereed);
+        verdict.received_at = receipt.received_at.or(verdict.received_at);
+        self.check_challenge(receipt.challenge, verdict);
         if replay.events.is_timed() {
             verdict.unchecked.push("times".into());
             verdict.notes.push(Note::TimesNotSigned);
@@ -95,7 +120,6 @@ impl Gate {
     fn check_ticket(
         &self,
         keys: &Keys,
-        now: u64,
         receipt: Option<&TicketReceipt>,
         replay: &Replay,
         verdict: &mut Verdict,
@@ -109,9 +133,13 @@ impl Gate {
         verdict.player.get_or_insert_with(|| ticket.player().to_owned());
         verdict.ticket = Some(ticket.id().into());
         check_terms(&ticket, self.player.as_ref(), replay, verdict);
-        let Some(receipt) = receipt else { return check_times(&ticket, now, replay, verdict) };
+        self.check_challenge(ticket.challenge(), verdict);
+        let Some(receipt) = receipt else {
+            return check_times(&ticket, verdict.received_at.unwrap_or_else(now), replay, verdict);
+        };
         let Some(id) = signed_id(verdict) else { return };
         if receipt.is_for(ticket.id(), id, keys) {
+            verdict.received_at = Some(receipt.received_at);
             check_times(&ticket, receipt.received_at, replay, verdict);
         } else {
             verdict.refuse(
@@ -125,15 +153,10 @@ impl Gate {
 /// Checks a game with `gate`. Without a gate, it checks what the game's ticket and receipt say. It
 /// runs last, once the verdict has its id.
 #[inline]
-pub(crate) fn check(
-    gate: Option<&Gate>,
-    replay: &Replay,
-    received_at: Option<u64>,
-    verdict: &mut Verdict,
-) {
+pub(crate) fn check(gate: Option<&Gate>, replay: &Replay, verdict: &mut Verdict) {
     let earlier_problems = verdict.problems.len();
     match gate {
-        Some(gate) => gate.check(replay, received_at, verdict),
+        Some(gate) => gate.check(replay, verdict),
         None if replay.ticket.is_none() && replay.receipt.is_none() => return,
         None => check_unsigned(replay, verdict),
     }

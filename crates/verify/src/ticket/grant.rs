@@ -5,7 +5,6 @@ use tileproof_core::{Rules, Seed};
 
 use super::{BASE64, Keys, decode_array, hex};
 
-const VERSION: &str = "tpt1";
 const MAX_PLAYER_CHARS: usize = 64;
 
 /// Why a ticket cannot be made or accepted.
@@ -32,6 +31,7 @@ pub struct Ticket {
     seed: Seed,
     issued_at: u64,
     expires_at: u64,
+    challenge: Option<String>,
 }
 
 impl Ticket {
@@ -52,6 +52,7 @@ impl Ticket {
             seed: hex(seed).parse().map_err(|_| TicketError::Malformed("a seed"))?,
             issued_at: now,
             expires_at: now.saturating_add(seconds),
+            challenge: None,
         }
         .well_formed()
     }
@@ -66,6 +67,11 @@ impl Ticket {
         Self { id: id.to_owned(), ..self }.well_formed()
     }
 
+    /// The same ticket as an entry to a challenge, whose name is 1 to 64 letters, digits, `-` or `_`.
+    pub fn with_challenge(self, name: &str) -> Result<Self, TicketError> {
+        Self { challenge: Some(name.to_owned()), ..self }.well_formed()
+    }
+
     /// The ticket's text, signed with the newest key.
     pub fn sign(&self, keys: &Keys) -> String {
         let Self { id, rules, issued_at, expires_at, .. } = self;
@@ -74,9 +80,13 @@ impl Ticket {
         let four_percent = rules.four_percent();
         let seed = BASE64.encode(self.seed.as_str());
         let player = BASE64.encode(&self.player);
-        let body = format!(
-            "{VERSION}.{id}.{set}.{size}.{four_percent}.{issued_at}.{expires_at}.{seed}.{player}"
-        );
+        let terms =
+            format!("{id}.{set}.{size}.{four_percent}.{issued_at}.{expires_at}.{seed}.{player}");
+        // Version 1 is enough without a challenge, and games that were built for it can read it.
+        let body = match &self.challenge {
+            Some(challenge) => format!("tpt2.{terms}.{challenge}"),
+            None => format!("tpt1.{terms}"),
+        };
         format!("{body}.{}", BASE64.encode(keys.tag(&body)))
     }
 
@@ -91,11 +101,14 @@ impl Ticket {
     /// Reads what a ticket says without the key, as a game does to learn its seed and rules.
     pub fn read_unchecked(text: &str) -> Result<Self, TicketError> {
         use TicketError::Malformed;
-        let parts: Vec<_> = text.trim().splitn(11, '.').collect();
-        let [VERSION, id, set, size, four_percent, issued_at, expires_at, seed, player, _] =
-            parts[..]
-        else {
-            return Err(Malformed("tpt1 and nine more parts, separated by dots"));
+        let parts: Vec<_> = text.trim().splitn(12, '.').collect();
+        let (terms, challenge) = match &parts[..] {
+            ["tpt1", terms @ .., _] => (terms, None),
+            ["tpt2", terms @ .., challenge, _] => (terms, Some(*challenge)),
+            _ => (&[][..], None),
+        };
+        let [id, set, size, four_percent, issued_at, expires_at, seed, player] = *terms else {
+            return Err(Malformed("tpt1 and nine more parts, or tpt2 and ten, separated by dots"));
         };
         let rules = || {
             let rules = Rules::new(set.parse().ok()?, size.parse().ok()?);
@@ -112,6 +125,7 @@ impl Ticket {
             seed: seed.ok_or(Malformed("a seed in base64url, without padding"))?,
             issued_at: time(issued_at)?,
             expires_at: time(expires_at)?,
+            challenge: challenge.map(String::from),
         }
         .well_formed()
     }
@@ -125,9 +139,14 @@ impl Ticket {
 
     fn well_formed(self) -> Result<Self, TicketError> {
         Self::check_player(&self.player)?;
-        let in_id = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
-        let expected = if !(1..=64).contains(&self.id.len()) || !self.id.bytes().all(in_id) {
+        let is_label = |text: &String| {
+            (1..=64).contains(&text.len())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        let expected = if !is_label(&self.id) {
             "an id of 1 to 64 letters, digits, - or _"
+        } else if !self.challenge.iter().all(is_label) {
+            "a challenge of 1 to 64 letters, digits, - or _"
         } else if self.expires_at <= self.issued_at {
             "an expiry after the time of issue"
         } else if self.expires_at >= 100_000_000_000 {
@@ -147,6 +166,11 @@ impl Ticket {
     /// Whose ticket it is.
     pub fn player(&self) -> &str {
         &self.player
+    }
+
+    /// The challenge that it enters.
+    pub fn challenge(&self) -> Option<&str> {
+        self.challenge.as_deref()
     }
 
     /// The rules to play by.

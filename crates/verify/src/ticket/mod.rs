@@ -24,19 +24,30 @@
 //! # Ok::<(), tileproof_verify::ticket::TicketError>(())
 //! ```
 
+mod deadline;
 mod gate;
 mod grant;
 mod keys;
 mod receipt;
+mod results;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 
+pub(crate) use self::deadline::check_deadline;
 pub use self::gate::Gate;
 pub(crate) use self::gate::check;
 pub use self::grant::{Ticket, TicketError};
 pub use self::keys::{KeyError, Keys, RefereeKey};
-pub use self::receipt::seed_hash;
+pub use self::receipt::{RefereeTerms, seed_hash};
+pub use self::results::{
+    Results, ResultsEntry, ResultsError, ResultsGame, ResultsPlayer, ResultsSummary,
+};
+
+/// A clock that is set before 1970 lets no ticket pass.
+fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(u64::MAX, |passed| passed.as_secs())
+}
 
 fn decode_array<const N: usize>(text: &str) -> Option<[u8; N]> {
     BASE64.decode(text).ok()?.try_into().ok()

@@ -37,19 +37,31 @@ impl Keys {
         format!("{head}.{}", BASE64.encode(tag))
     }
 
-    /// The receipt that says that `player` was dealt the game with this id one tile at a time.
-    /// `is_shared` says that other games were dealt the same seed.
-    pub fn referee_receipt(
-        &self,
-        player: &str,
-        seed: &Seed,
-        is_shared: bool,
-        game_id: GameId,
-    ) -> String {
-        let head = format!("tps1.{}.{}", if is_shared { "shared" } else { "own" }, seed_hash(seed));
+    /// The receipt that says that the game with this id was dealt one tile at a time, on these terms.
+    pub fn referee_receipt(&self, terms: &RefereeTerms, seed: &Seed, game_id: GameId) -> String {
+        let RefereeTerms { player, challenge, issued_at, received_at, is_shared } = *terms;
+        let sharing = if is_shared { "shared" } else { "own" };
+        let challenge = challenge.unwrap_or_default();
+        let head =
+            format!("tps2.{sharing}.{}.{challenge}.{issued_at}.{received_at}", seed_hash(seed));
         let signature = self.referee().sign(format!("{head}.{game_id}.{player}").as_bytes());
         format!("{head}.{}", BASE64.encode(signature.to_bytes()))
     }
+}
+
+/// What a referee attests of a game, beside its seed and its moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RefereeTerms<'a> {
+    /// Who played it.
+    pub player: &'a str,
+    /// The challenge that it entered, whose name has no dot.
+    pub challenge: Option<&'a str>,
+    /// When it began.
+    pub issued_at: u64,
+    /// When it ended.
+    pub received_at: u64,
+    /// Whether other games were dealt the same seed.
+    pub is_shared: bool,
 }
 
 /// A receipt as read, whose proof is yet to be checked.
@@ -69,23 +81,35 @@ pub(super) struct RefereeReceipt<'a> {
     signature: Signature,
     pub(super) is_shared: bool,
     pub(super) seed_hash: &'a str,
+    /// Version 1 has neither of these.
+    pub(super) challenge: Option<&'a str>,
+    pub(super) received_at: Option<u64>,
 }
 
 impl<'a> Receipt<'a> {
     pub(super) fn read(text: &'a str) -> Option<Self> {
         let (head, proof) = text.trim().rsplit_once('.')?;
-        match head.splitn(4, '.').collect::<Vec<_>>()[..] {
+        match head.splitn(7, '.').collect::<Vec<_>>()[..] {
             ["tpr1", time] => Some(Self::Ticket(TicketReceipt {
                 head,
                 tag: decode_array(proof)?,
                 received_at: time.parse().ok()?,
             })),
-            ["tps1", sharing @ ("own" | "shared"), seed_hash] => {
+            [version, sharing @ ("own" | "shared"), seed_hash, ref rest @ ..] => {
+                let (challenge, received_at) = match (version, rest) {
+                    ("tps1", []) => ("", None),
+                    ("tps2", [challenge, _issued_at, time]) => {
+                        (*challenge, Some(time.parse().ok()?))
+                    }
+                    _ => return None,
+                };
                 Some(Self::Referee(RefereeReceipt {
                     head,
                     signature: Signature::from_bytes(&decode_array(proof)?),
                     is_shared: sharing == "shared",
                     seed_hash,
+                    challenge: Some(challenge).filter(|name| !name.is_empty()),
+                    received_at,
                 }))
             }
             _ => None,

@@ -273,7 +273,22 @@ fn the_explained_reading_gives_the_same_verdicts_as_a_policy() {
         Reader::new(log.as_bytes(), "log", &options).count();
         let explanation = explanations.try_recv().unwrap();
         let pinned = Policy::from_toml(explanation.as_bytes()).unwrap();
-        assert_eq!(judge_under(pinned, &log), read_from(&log), "{}\n{explanation}", shape.0);
+        // A field that the policy names gets no advice on how else to read it.
+        let without_advice = |verdicts: Vec<tileproof_verify::Verdict>| {
+            let mut json = serde_json::json!(verdicts);
+            for verdict in json.as_array_mut().unwrap() {
+                for problem in verdict["problems"].as_array_mut().unwrap() {
+                    problem["message"].take();
+                }
+            }
+            json
+        };
+        assert_eq!(
+            without_advice(judge_under(pinned, &log)),
+            without_advice(read_from(&log)),
+            "{}\n{explanation}",
+            shape.0
+        );
     }
 }
 

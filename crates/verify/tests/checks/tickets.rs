@@ -3,7 +3,9 @@
 
 use tileproof_core::{Direction, Game, RuleSet, Rules, Seed};
 use tileproof_record::{Action, Replay};
-use tileproof_verify::ticket::{Gate, KeyError, Keys, RefereeKey, Ticket, TicketError, seed_hash};
+use tileproof_verify::ticket::{
+    Gate, KeyError, Keys, RefereeKey, RefereeTerms, Ticket, TicketError, seed_hash,
+};
 use tileproof_verify::{Evidence, GameId, Run, Verdict, Verifier};
 
 const NOW: u64 = 1_900_000_000;
@@ -30,7 +32,11 @@ fn id(replay: &Replay) -> GameId {
 
 fn refereed(is_shared: bool) -> Replay {
     changed(game("DLDR"), |replay| {
-        replay.receipt = Some(keys().referee_receipt("Zoë", &42.into(), is_shared, id(replay)));
+        replay.receipt = Some(keys().referee_receipt(
+            &RefereeTerms { player: "Zoë", is_shared, ..RefereeTerms::default() },
+            &42.into(),
+            id(replay),
+        ));
         replay.player = Some("Zoë".into());
     })
 }
@@ -73,12 +79,25 @@ fn the_formats_are_frozen() {
         "tpr1.1900000030.HVUAE7c2OssTsZyS7agQew"
     );
     assert_eq!(
-        refereed(false).receipt.unwrap(),
-        "tps1.own.73475cb40a568e8da8a045ced110137e159f890ac4da883b6b17dc651b3a8049.BCulPUVedzSqhpEetS6tIsOdXNT9BIC-Lv_Gy427-CNag-wwceS6KoQ9LVoreYM5e7B9TlSn6M-_Z3iJaChuDA"
+        ticket().with_challenge("cup").unwrap().sign(&keys()),
+        "tpt2.02020202020202020202020202020202.classic.4x4.10.1900000000.1900000060.NDI.Wm_Dqw.cup.erKAw-SnDOdcHDYFOvQH1g"
     );
+    let terms = RefereeTerms {
+        player: "Zoë",
+        challenge: Some("cup"),
+        issued_at: NOW,
+        received_at: NOW + 30,
+        is_shared: false,
+    };
+    assert_eq!(
+        keys().referee_receipt(&terms, &42.into(), game_id),
+        "tps2.own.73475cb40a568e8da8a045ced110137e159f890ac4da883b6b17dc651b3a8049.cup.1900000000.1900000030.n_u5HVgr_iUyO9XG4UlRmsuLT8tqtMT2Rt94aALT3fuS_tLQGFCSUglUuwMmsOQdOWfsf90KmLuIkppJDEo2DA"
+    );
+    let first_version = "tps1.own.73475cb40a568e8da8a045ced110137e159f890ac4da883b6b17dc651b3a8049.BCulPUVedzSqhpEetS6tIsOdXNT9BIC-Lv_Gy427-CNag-wwceS6KoQ9LVoreYM5e7B9TlSn6M-_Z3iJaChuDA";
+    let earlier = changed(refereed(false), |replay| replay.receipt = Some(first_version.into()));
     let referee: RefereeKey =
         "tppub_46b4bef0c96cd3a86222dcf825db2a8a48da9856e6ac1dadd33fc4994261030a".parse().unwrap();
-    assert_eq!(codes((Gate::refereed([referee]), NOW), &refereed(false)), "");
+    assert_eq!(codes((Gate::refereed([referee]), NOW), &earlier), "");
     assert_eq!(
         Ticket::check(
             "tpt1.02020202020202020202020202020202.classic.4x4.10.1900000000.1900000060.NDI.Wm_Dqw.hNgB_A1ZbKXGeDMtpqApdQ",
@@ -206,7 +225,11 @@ fn a_game_is_refereed_only_once_its_signature_is_checked() {
     assert_eq!(with(|r| r.events = game("DLD").events), "receipt_forged");
     assert_eq!(with(|r| r.claims.score = Some(80)), "score_mismatch");
     assert_eq!(
-        with(|r| r.receipt = Some(keys().referee_receipt("Zoë", &7.into(), false, id(r)))),
+        with(|r| r.receipt = Some(keys().referee_receipt(
+            &RefereeTerms { player: "Zoë", ..RefereeTerms::default() },
+            &7.into(),
+            id(r)
+        ))),
         "seed_mismatch"
     );
     assert_eq!(
