@@ -16,6 +16,7 @@ mod review;
 mod safety;
 mod serve;
 mod simulate;
+mod standings;
 mod submissions;
 mod test_engine;
 mod ticket;

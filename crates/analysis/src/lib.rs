@@ -1,4 +1,4 @@
-//! What is likely in 2048: simulated players, statistics, a luck audit, a search for copies, and
+//! What is likely in 2048: simulated players, statistics, standings, a luck audit, a search for copies, and
 //! exact values on small boards.
 //!
 //! Nothing here changes a verdict. A legal game stays legal however lucky it was.
@@ -26,6 +26,7 @@ mod luck;
 mod pace;
 mod review;
 mod risk;
+pub mod standings;
 mod stats;
 mod strategy;
 

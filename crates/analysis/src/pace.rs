@@ -20,6 +20,22 @@ impl Pace {
     /// The length of a stretch, which is long enough to average out a burst of keys.
     pub const MOVES: usize = 100;
 
+    /// The most moves a second that a person keeps up for such a stretch.
+    pub const HUMAN_LIMIT: u32 = 20;
+
+    /// The moves a second of the fastest stretch, if no person plays that fast. `seconds` are the times
+    /// at which a server received the moves.
+    pub fn beyond_human(seconds: &[u64]) -> Option<f64> {
+        // A longer stretch, since a network can hold moves back. It may have lasted a second more than
+        // its whole seconds show, and a clock that was put back shows nothing.
+        let stretches =
+            seconds.chunk_by(|a, b| a <= b).flat_map(|run| run.windows(3 * Self::MOVES));
+        let shortest =
+            stretches.map(|stretch| stretch[stretch.len() - 1] - stretch[0] + 1).min()?;
+        Some((3 * Self::MOVES) as f64 / shortest as f64)
+            .filter(|&pace| pace > Self::HUMAN_LIMIT.into())
+    }
+
     /// None unless that many moves have times. One without a time is left out of its stretch.
     pub fn of(history: &History) -> Option<Self> {
         let timed = Vec::from_iter(

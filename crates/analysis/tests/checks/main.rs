@@ -3,5 +3,6 @@
 mod common;
 mod copies;
 mod exact;
+mod intervals;
 mod luck;
 mod strategies;

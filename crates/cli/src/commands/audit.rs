@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{AuditState, Conclusion, GameFindings, Trigger};
+use tileproof_analysis::{Luck, Pace};
 use tileproof_logs::Entry;
 use tileproof_verify::{Code, Run, Verdict, Verifier};
 
@@ -67,7 +67,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SIGNAL", value_parser = one_of::<Trigger>(Trigger::NAMES), value_delimiter = ',')]
     fail_on: Vec<Trigger>,
     /// The most moves a second that a person keeps up for 100 moves
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Pace::HUMAN_LIMIT, value_parser = clap::value_parser!(u32).range(1..))]
     human_limit: u32,
     #[command(flatten)]
     jobs: JobsArg,
@@ -107,7 +107,16 @@ impl Args {
         let solutions = Solutions::new(blank.verifier().policy().four_percent);
         let examine = |entries: Vec<Entry>| {
             let games = blank.verify_without_counting(&entries).into_iter().zip(entries);
-            Vec::from_iter(games.map(|(verdict, entry)| self.examine(verdict, entry, &solutions)))
+            Vec::from_iter(games.map(|(verdict, entry)| {
+                let is_reported = self.about.is_some() && verdict.player() == self.about.as_deref();
+                let command = entry
+                    .replay
+                    .as_ref()
+                    .ok()
+                    .filter(|_| is_reported)
+                    .and_then(|replay| about::command(replay, self.exact));
+                (self.examine(verdict, entry, &solutions), command)
+            }))
         };
 
         let mut player_report = self.about.as_deref().map(PlayerReport::new);
@@ -115,11 +124,11 @@ impl Args {
         let mut state = AuditState::new(self.pool, self.human_limit);
         let unread = inputs.process(self.jobs.threads(), examine, |findings| {
             let mut listing = Vec::new();
-            for mut finding in findings {
+            for (mut finding, command) in findings {
                 run.add(&mut finding.verdict);
                 let game = state.add(finding);
                 if let Some(player_report) = &mut player_report {
-                    player_report.add(&game);
+                    player_report.add(&game, command);
                 } else if self.json {
                     write_json(&mut listing, &game)?;
                 } else if !self.quiet {

@@ -13,6 +13,7 @@ mod review;
 #[cfg(feature = "server")]
 mod serve;
 mod sim;
+mod standings;
 mod stats;
 mod test_engine;
 mod ticket;
@@ -43,6 +44,7 @@ Examples:
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Verify(verify::Args),
+    Standings(standings::Args),
     TestEngine(test_engine::Args),
     Record(record::Args),
     Convert(convert::Args),
@@ -72,6 +74,7 @@ impl Command {
         match self {
             Self::Verify(args) => args.run(),
             Self::TestEngine(args) => args.run(),
+            Self::Standings(args) => args.run(),
             Self::Record(args) => args.run(),
             Self::Convert(args) => args.run(),
             Self::Render(args) => args.run(),

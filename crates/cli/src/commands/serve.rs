@@ -76,9 +76,9 @@ struct Serving {
     /// The unfinished games and unused tickets that one player may hold
     #[arg(long, value_name = "N", default_value_t = Config::default().max_open_games, help_heading = "Limits")]
     max_open_games: NonZeroU32,
-    /// How long a ticket or a refereed game lasts, unless its challenge closes sooner
-    #[arg(long, value_name = "TIME", default_value = "24h", value_parser = parse_seconds, help_heading = "Limits")]
-    expires_in: u64,
+    /// How long a ticket or a refereed game lasts [default: until its challenge closes, or else 24h]
+    #[arg(long, value_name = "TIME", value_parser = parse_seconds, help_heading = "Limits")]
+    expires_in: Option<u64>,
     /// How long a request's headers may take to arrive, and then its body
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_seconds, help_heading = "Limits")]
     request_timeout: u64,
@@ -198,7 +198,7 @@ impl Serving {
         config.rate_limit = self.rate_limit;
         config.max_body_bytes = self.max_body_bytes;
         config.max_open_games = self.max_open_games;
-        config.expires_in = Duration::from_secs(self.expires_in);
+        config.expires_in = self.expires_in.map(Duration::from_secs);
         config.request_timeout = Duration::from_secs(self.request_timeout);
         config.daily_attempts = self.daily_attempts;
         config.accept_new_key = self.accept_new_key;

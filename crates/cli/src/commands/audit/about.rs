@@ -8,7 +8,9 @@ use tileproof_analysis::Luck;
 use tileproof_analysis::audit::{
     AuditedGame, Conclusion, Escapes, Exhibit, MOST_LISTED, allowing_for,
 };
+use tileproof_record::Replay;
 use tileproof_render::Diagram;
+use tileproof_verify::History;
 
 use super::text::{self, chance};
 use crate::terminal::{Printable, counted};
@@ -49,7 +51,7 @@ impl<'a> PlayerReport<'a> {
         Self { player, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, game: &AuditedGame) {
+    pub(super) fn add(&mut self, game: &AuditedGame, command: Option<String>) {
         let verdict = &game.verdict;
         if verdict.player() != Some(self.player) {
             return;
@@ -61,6 +63,12 @@ impl<'a> PlayerReport<'a> {
         self.games += 1;
         if self.games <= MOST_LISTED {
             let _ = writeln!(self.lines, "  game {}: {}", self.games, describe(game));
+            if let Some(id) = verdict.id() {
+                let _ = writeln!(self.lines, "    id {id}");
+            }
+            if let Some(command) = command {
+                let _ = writeln!(self.lines, "    to repeat this test: {command}");
+            }
         }
         let (Some(exhibit), Some(luck)) = (&game.exhibit, &game.luck) else { return };
         self.escapes.add(exhibit.escapes);
@@ -128,6 +136,15 @@ impl<'a> PlayerReport<'a> {
         }
         Ok(writeln!(out, "\n{OTHER_CAUSES}")?)
     }
+}
+
+/// The command that audits just this game. Its token names nobody, and needs no key.
+pub(super) fn command(replay: &Replay, is_exact: bool) -> Option<String> {
+    let mut game =
+        if replay.to_token().is_ok() { replay.clone() } else { History::compact(replay).ok()? };
+    (game.player, game.meta, game.ticket, game.receipt) = (None, None, None, None);
+    let flag = if is_exact { " --exact" } else { "" };
+    Some(format!("echo {} | tileproof audit{flag}", game.to_token().ok()?))
 }
 
 fn describe(game: &AuditedGame) -> String {
