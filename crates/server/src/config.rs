@@ -3,8 +3,6 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use crate::time::DAY;
-
 /// A server's settings. The defaults suit a small public site.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -21,8 +19,9 @@ pub struct Config {
     pub max_body_bytes: usize,
     /// The unfinished games and unused tickets that one player may hold.
     pub max_open_games: NonZeroU32,
-    /// How long a ticket or a refereed game lasts, unless its challenge closes sooner.
-    pub expires_in: Duration,
+    /// How long a ticket or a refereed game lasts. By default, one in a challenge lasts until that
+    /// closes, and any other for a day.
+    pub expires_in: Option<Duration>,
     /// How long a request's headers may take to arrive, and its body, and how long a client may
     /// leave an answer unread.
     pub request_timeout: Duration,
@@ -42,7 +41,7 @@ impl Default for Config {
             rate_limit: 50,
             max_body_bytes: 2 << 20,
             max_open_games: const { NonZeroU32::new(10).unwrap() },
-            expires_in: DAY,
+            expires_in: None,
             request_timeout: Duration::from_secs(30),
             daily_attempts: 1,
             accept_new_key: false,

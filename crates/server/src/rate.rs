@@ -44,7 +44,8 @@ impl RateLimit {
 
     fn refuse_excess(&self, owed: Duration) -> Result<()> {
         let excess = owed.saturating_sub(self.interval * self.burst);
-        if excess.is_zero() {
+        // With no limit, another thread's later reading of the clock must not look like a debt.
+        if excess.is_zero() || self.interval.is_zero() {
             return Ok(());
         }
         let seconds = excess.as_secs_f64().ceil() as u64;

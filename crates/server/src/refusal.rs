@@ -26,6 +26,8 @@ pub(crate) enum Code {
     Timeout,
     AttemptClosed,
     ChallengeExists,
+    ChallengeHasAttempts,
+    ChallengeNotClosed,
     GameFinished,
     MoveOutOfOrder,
     MoveTaken,
@@ -55,8 +57,9 @@ impl Code {
             NotFound => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Timeout => StatusCode::REQUEST_TIMEOUT,
-            AttemptClosed | ChallengeExists | GameFinished | MoveOutOfOrder | MoveTaken
-            | NameTaken | RequestIdUsed | TicketUsed => StatusCode::CONFLICT,
+            AttemptClosed | ChallengeExists | ChallengeHasAttempts | ChallengeNotClosed
+            | GameFinished | MoveOutOfOrder | MoveTaken | NameTaken | RequestIdUsed
+            | TicketUsed => StatusCode::CONFLICT,
             EntryRemoved => StatusCode::GONE,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             NoChange | NotValid | TicketUnknown => StatusCode::UNPROCESSABLE_ENTITY,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use tileproof_core::{Board, Rules, Seed};
 use tileproof_logs::{ReadOptions, Reader};
 use tileproof_record::{Format, Replay};
-use tileproof_verify::ticket::{Gate, Keys, Ticket};
+use tileproof_verify::ticket::{Gate, Keys, RefereeTerms, Ticket};
 use tileproof_verify::{GameId, History, Verdict, Verifier};
 
 use crate::refusal::{Refusal, Result};
@@ -63,44 +63,48 @@ impl VerifiedGame {
 /// The referee's signed account of a seeded game that it dealt.
 pub(crate) fn refereed(
     mut replay: Replay,
-    player: &str,
-    is_shared: bool,
+    terms: &RefereeTerms,
     keys: &Keys,
 ) -> Result<VerifiedGame> {
     let seed = replay.seed().cloned().ok_or_else(|| Refusal::internal("an entry has no seed"))?;
-    replay.player = Some(player.to_owned());
+    replay.player = Some(terms.player.to_owned());
     let verdict = Verifier::default().verify(&replay);
-    VerifiedGame::new(replay, &verdict, |id| keys.referee_receipt(player, &seed, is_shared, id))
+    VerifiedGame::new(replay, &verdict, |id| keys.referee_receipt(terms, &seed, id))
 }
 
 /// The ticket with these terms, whose `life` runs from its issue to its expiry.
 pub(crate) fn ticket(
     id: &str,
     player: &str,
+    challenge: Option<&str>,
     rules: Rules,
     seed: &Seed,
     life: Range<u64>,
 ) -> Result<Ticket> {
     // The id and seed are given, so the ticket needs no random bytes.
     let ticket = Ticket::new(player, rules, life.start, life.end - life.start, [0; 32]);
-    let ticket = ticket.and_then(|ticket| ticket.with_id(id)).map_err(Refusal::internal)?;
-    Ok(ticket.with_seed(seed.clone()))
+    let ticket = ticket.and_then(|ticket| {
+        challenge.into_iter().try_fold(ticket.with_id(id)?, Ticket::with_challenge)
+    });
+    Ok(ticket.map_err(Refusal::internal)?.with_seed(seed.clone()))
 }
 
 /// A stored replay with another name in it, and in its ticket or signature.
-pub(crate) fn renamed(
-    stored: &[u8],
-    player: &str,
-    is_shared: bool,
-    keys: &Keys,
-) -> Result<Vec<u8>> {
+pub(crate) fn renamed(stored: &[u8], terms: &RefereeTerms, keys: &Keys) -> Result<Vec<u8>> {
     let mut replay = read(stored)?;
     let Some(text) = &replay.ticket else {
-        return Ok(refereed(replay, player, is_shared, keys)?.replay);
+        return Ok(refereed(replay, terms, keys)?.replay);
     };
     let old = Ticket::read_unchecked(text).map_err(Refusal::internal)?;
-    let new = ticket(old.id(), player, old.rules(), old.seed(), old.issued_at()..old.expires_at())?;
-    replay.player = Some(player.to_owned());
+    let new = ticket(
+        old.id(),
+        terms.player,
+        old.challenge(),
+        old.rules(),
+        old.seed(),
+        old.issued_at()..old.expires_at(),
+    )?;
+    replay.player = Some(terms.player.to_owned());
     replay.ticket = Some(new.sign(keys));
     replay.to_binary().map_err(Refusal::internal)
 }

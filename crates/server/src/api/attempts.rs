@@ -68,7 +68,7 @@ pub(super) async fn begin<T: Send + 'static>(
         request_id: asked.request_id,
         handle: handle.clone(),
         seed: secret_seed()?,
-        expires_at: now.plus(app.config.expires_in),
+        life: app.config.expires_in,
     };
     let job = move |db: &Connection| {
         let player = match &caller.role {

@@ -1,9 +1,11 @@
-//! Creating and reading challenges.
+//! Creating, changing and reading challenges.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tileproof_verify::ticket::seed_hash;
@@ -16,7 +18,7 @@ use crate::name;
 use crate::refusal::{Code, Result};
 use crate::secret::secret_seed;
 use crate::store::actions::Action;
-use crate::store::challenges::{self, Challenge, DAILY};
+use crate::store::challenges::{self, Challenge};
 use crate::time::Time;
 
 #[derive(Serialize)]
@@ -28,13 +30,15 @@ pub(super) struct ShownChallenge {
     opens_at: Time,
     closes_at: Time,
     max_attempts: Option<NonZeroU32>,
+    expires_in: Option<NonZeroU32>,
     visitors: bool,
+    bots: bool,
     shared_seed: bool,
     seed_hash: Option<String>,
     seed: Option<String>,
 }
 
-fn shown(challenge: Challenge, now: Time) -> ShownChallenge {
+pub(super) fn shown(challenge: Challenge, now: Time) -> ShownChallenge {
     let state = challenge.state(now);
     let Challenge { name, kind, opens_at, closes_at, max_attempts, shared_seed, .. } = challenge;
     ShownChallenge {
@@ -44,7 +48,9 @@ fn shown(challenge: Challenge, now: Time) -> ShownChallenge {
         opens_at,
         closes_at,
         max_attempts,
+        expires_in: challenge.expires_in,
         visitors: challenge.takes_visitors,
+        bots: challenge.takes_bots,
         shared_seed: shared_seed.is_some(),
         seed_hash: shared_seed.as_ref().map(seed_hash),
         seed: shared_seed
@@ -67,6 +73,9 @@ pub(super) struct NewChallenge {
     #[serde(default)]
     shared_seed: bool,
     visitors: Option<bool>,
+    #[serde(default)]
+    bots: bool,
+    expires_in: Option<NonZeroU32>,
 }
 
 pub(super) async fn create(
@@ -86,6 +95,8 @@ pub(super) async fn create(
         shared_seed: terms.shared_seed.then(secret_seed).transpose()?,
         is_seed_retired: terms.closes_at <= now,
         takes_visitors: terms.visitors.unwrap_or(true),
+        takes_bots: terms.bots,
+        expires_in: terms.expires_in,
     };
     if let Some(fault) = fault(&asked) {
         return Err(Code::BadRequest.because(fault));
@@ -98,6 +109,7 @@ pub(super) async fn create(
         // The default of `opens_at` moves, and `visitors` can change, so they count only if given.
         let is_repeat = stored.kind == asked.kind
             && stored.closes_at == asked.closes_at
+            && (stored.takes_bots, stored.expires_in) == (asked.takes_bots, asked.expires_in)
             && stored.shared_seed.is_some() == terms.shared_seed
             && cap(stored.max_attempts, terms.shared_seed) == asked.max_attempts
             && terms.opens_at.is_none_or(|time| time == stored.opens_at)
@@ -118,22 +130,45 @@ fn cap(max_attempts: Option<NonZeroU32>, is_seed_shared: bool) -> Option<NonZero
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ChallengeChange {
-    visitors: bool,
+    visitors: Option<bool>,
+    closes_at: Option<Time>,
 }
 
 pub(super) async fn change(
     State(app): AppState,
     operator: Operator,
     Path(name): Path<String>,
-    JsonBody(ChallengeChange { visitors }): JsonBody<ChallengeChange>,
+    JsonBody(ChallengeChange { visitors, closes_at }): JsonBody<ChallengeChange>,
 ) -> Result<Json<ShownChallenge>> {
+    if visitors.is_none() && closes_at.is_none() {
+        return Err(Code::BadRequest.because("body: expected `visitors` or `closes_at`"));
+    }
     let name = app.challenge_name(Some(name)).await?.unwrap_or_default();
+    let shared = Arc::clone(&app);
     let changed = operator.act(&app, move |db, taken| {
-        challenges::set_visitors(db, &name, visitors)?;
-        taken.push(Action::on(if visitors { "admit_visitors" } else { "bar_visitors" }, &name));
+        if let Some(visitors) = visitors {
+            challenges::set_visitors(db, &name, visitors)?;
+            taken.push(Action::on(if visitors { "admit_visitors" } else { "bar_visitors" }, &name));
+        }
+        if let Some(closes_at) = closes_at {
+            challenges::extend(db, &name, closes_at, shared.config.expires_in, shared.now())?;
+            taken.push(Action::on("extend_challenge", &name));
+        }
         challenges::named(db, &name)
     });
     Ok(Json(shown(changed.await?.1, app.now())))
+}
+
+pub(super) async fn delete(
+    State(app): AppState,
+    operator: Operator,
+    Path(name): Path<String>,
+) -> Result<StatusCode> {
+    let deleted = operator.act(&app, move |db, taken| {
+        taken.push(Action::on("delete_challenge", &name));
+        challenges::delete(db, &name)
+    });
+    deleted.await.map(|()| StatusCode::NO_CONTENT)
 }
 
 fn fault(
@@ -141,7 +176,7 @@ fn fault(
 ) -> Option<&'static str> {
     if !name::is_label(name) {
         Some("a challenge's name is 1 to 64 of a-z, 0-9 and -")
-    } else if name.split('-').next() == Some(DAILY) {
+    } else if challenges::is_daily(name) {
         Some("the name daily, and those that start with daily-, are the built-in challenge's")
     } else if closes_at <= opens_at {
         Some("closes_at must be after opens_at, which is now if left out")

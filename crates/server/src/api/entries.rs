@@ -12,14 +12,14 @@ use serde_json::{Value, json};
 use tileproof_analysis::Luck;
 use tileproof_render::Diagram;
 
-use super::caller::{Caller, Operator};
+use super::caller::{Caller, Operator, Role};
 use super::export::ExportFormat;
 use super::extract::{AppState, Path, Query};
 use super::paging::{cut_page, page_size};
 use crate::app::App;
 use crate::refusal::{Code, Result};
 use crate::store::entries::{self, Entry};
-use crate::store::{audits, challenges};
+use crate::store::{attempts, audits, challenges, players};
 use crate::{json, replays};
 
 /// About one for every two pixels of a drawn curve.
@@ -37,7 +37,9 @@ pub(super) struct ShownEntry {
 /// What only the operator sees.
 #[derive(Serialize)]
 struct Review {
+    flagged: bool,
     luck: Value,
+    pace: Option<f64>,
     cleared: bool,
     hidden: bool,
     reason: Option<String>,
@@ -53,7 +55,16 @@ pub(super) fn for_operator(db: &Connection, entry: Entry) -> Result<ShownEntry> 
     let (luck, cleared) = audits::of(db, entry.id)?;
     let reason = entry.hidden.clone();
     let banned = entry.player.is_banned;
-    let review = Review { luck, cleared, hidden: reason.is_some(), reason, banned };
+    let pace = entry.inhuman_pace;
+    let review = Review {
+        flagged: luck["flagged"] == true || (pace.is_some() && !luck.is_null()),
+        luck,
+        pace,
+        cleared,
+        hidden: reason.is_some(),
+        reason,
+        banned,
+    };
     Ok(ShownEntry { rank: entry.rank(db)?, entry, review: Some(review) })
 }
 
@@ -125,13 +136,24 @@ pub(super) async fn picture(
 }
 
 /// A replay shows its seed and its moves, so while others may still play that seed only the
-/// operator gets it.
-async fn unsealed_replay(app: &Arc<App>, caller: Caller, id: i64) -> Result<Vec<u8>> {
+/// operator gets it. Its own player gets it even if it was hidden or removed.
+async fn unsealed_replay(
+    app: &Arc<App>,
+    caller: Caller,
+    id: i64,
+    attempt: Option<String>,
+) -> Result<Vec<u8>> {
     let now = app.now();
     let read = move |db: &Connection| {
-        if !caller.is_operator()
-            && let Some(close) = entries::get(db, id)?.on_show()?.sealed_until
-            && now < close
+        let entry = entries::get_even_if_removed(db, id)?;
+        let is_own = match (&attempt, &caller.role) {
+            (Some(handle), _) => attempts::has_made(db, handle, id)?,
+            (None, Role::Visitor(key)) => players::with_key(db, key)?.id == entry.player.id,
+            _ => false,
+        };
+        let entry = if is_own || caller.is_operator() { entry } else { entry.on_show()? };
+        if let Some(close) =
+            entry.sealed_until.filter(|&close| now < close && !caller.is_operator())
         {
             let message =
                 format!("this game's seed is in play until its challenge closes at {close}");
@@ -147,7 +169,7 @@ pub(super) async fn luck_curve(
     _: Operator,
     Path(id): Path<i64>,
 ) -> Result<Json<Value>> {
-    let stored = app.store.read(move |db| entries::replay(db, id)).await?;
+    let stored = app.store.read(move |db| entries::replay(db, entries::get(db, id)?.id)).await?;
     let trace = move || {
         let points: Vec<_> = (1..).zip(Luck::curve(&replays::history(&stored)?)).collect();
         // Each stretch is drawn by its highest point, so that the peak is never lost.
@@ -165,15 +187,17 @@ pub(super) async fn luck_curve(
 pub(super) struct Download {
     #[serde(default)]
     format: ExportFormat,
+    /// The id of the game or the ticket that made the entry, which shows that its player asks.
+    attempt: Option<String>,
 }
 
 pub(super) async fn replay(
     State(app): AppState,
     Extension(caller): Extension<Caller>,
     Path(id): Path<i64>,
-    Query(Download { format }): Query<Download>,
+    Query(Download { format, attempt }): Query<Download>,
 ) -> Result<impl IntoResponse> {
-    let stored = unsealed_replay(&app, caller, id).await?;
+    let stored = unsealed_replay(&app, caller, id, attempt).await?;
     let (media_type, extension) = match format {
         ExportFormat::Json => ("application/json", "json"),
         other => other.media_type_and_extension(),
@@ -195,7 +219,7 @@ pub(super) async fn history(
     Extension(caller): Extension<Caller>,
     Path(id): Path<i64>,
 ) -> Result<impl IntoResponse> {
-    let stored = unsealed_replay(&app, caller, id).await?;
+    let stored = unsealed_replay(&app, caller, id, None).await?;
     let tell = move || {
         let history = replays::history(&stored)?;
         let told =

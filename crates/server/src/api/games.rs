@@ -38,6 +38,7 @@ pub(super) struct ShownGame {
     over: bool,
     entry: Option<i64>,
     closed: Option<String>,
+    disqualified: Option<String>,
     seed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<Step>>,
@@ -62,6 +63,7 @@ pub(super) fn shown(game: Refereed, now: Time) -> ShownGame {
         over: game.over,
         entry: attempt.entry,
         closed: attempt.closed,
+        disqualified: game.disqualified,
         seed: may_tell.then(|| attempt.seed.to_string()),
         steps: None,
     }

@@ -25,6 +25,7 @@ pub(super) struct LeaderboardQuery {
     period: Period,
     after: Option<String>,
     around: Option<String>,
+    search: Option<String>,
     limit: Option<usize>,
 }
 
@@ -41,12 +42,13 @@ pub(super) async fn page(
     let rules = asked_rules(asked.rules.as_deref(), asked.size.as_deref(), asked.four_percent)?;
     let choice =
         LeaderboardName::new(app.challenge_name(asked.challenge).await?, asked.mode, rules)?;
-    let start = match (asked.after, asked.around) {
-        (None, None) => PageStart::Top,
-        (Some(cursor), None) => PageStart::After(cursor.parse()?),
-        (None, Some(player)) => PageStart::Around(player),
-        (Some(_), Some(_)) => {
-            return Err(Code::BadRequest.because("give `after` or `around`, not both"));
+    let start = match (asked.after, asked.around, asked.search) {
+        (None, None, None) => PageStart::Top,
+        (Some(cursor), None, None) => PageStart::After(cursor.parse()?),
+        (None, Some(player), None) => PageStart::Around(player),
+        (None, None, Some(text)) => PageStart::Search(text),
+        _ => {
+            return Err(Code::BadRequest.because("give only one of `after`, `around` and `search`"));
         }
     };
     let period = asked.period;

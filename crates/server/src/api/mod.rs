@@ -14,6 +14,7 @@ mod moderation;
 mod monitoring;
 mod paging;
 mod players;
+mod results;
 mod submissions;
 mod tickets;
 mod tokens;
@@ -39,7 +40,7 @@ pub(crate) fn router(app: &Arc<App>) -> Result<Router, ServerError> {
         .route("/v1/metrics", get(monitoring::metrics))
         .route("/v1/verify", post(verify::verify))
         .route("/v1/me", get(players::me))
-        .route("/v1/players", post(players::claim))
+        .route("/v1/players", post(players::claim).get(moderation::search_players))
         // A name may hold a slash, which a proxy may have unescaped.
         .route(
             "/v1/players/{*name}",
@@ -74,8 +75,12 @@ pub(crate) fn router(app: &Arc<App>) -> Result<Router, ServerError> {
         .route("/v1/challenges", get(challenges::list))
         .route(
             "/v1/challenges/{name}",
-            get(challenges::show).put(challenges::create).patch(challenges::change),
+            get(challenges::show)
+                .put(challenges::create)
+                .patch(challenges::change)
+                .delete(challenges::delete),
         )
+        .route("/v1/challenges/{name}/results", get(results::download))
         .route("/v1/export", get(export::export))
         .fallback(|uri: Uri| async move {
             let message = format!("there is no route {}; see /v1/openapi.json", uri.path());

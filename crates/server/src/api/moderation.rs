@@ -51,14 +51,14 @@ pub(super) async fn change_player(
             ..Action::new(action)
         };
         if let Some(is_banned) = change.banned {
-            moderation::set_banned(db, &player, is_banned)?;
+            moderation::set_banned(db, &player, is_banned, change.reason.as_deref())?;
             taken.push(action(if is_banned { "ban" } else { "lift" }));
         }
         if new_name != player.name {
             moderation::rename(db, &player, &new_name, &shared.keys)?;
             taken.push(Action { subject: Some(player.name), ..action("rename") });
         }
-        players::shown(db, store::players::named(db, &new_name)?, &shared)
+        players::shown(db, store::players::named(db, &new_name)?, &shared, true)
     });
     changed.await
 }
@@ -82,6 +82,23 @@ pub(super) async fn erase_player(
         tokio::time::sleep(ERASURE_PAUSE).await;
     }
     Ok(StatusCode::ACCEPTED)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PlayerSearch {
+    search: String,
+    limit: Option<usize>,
+}
+
+pub(super) async fn search_players(
+    State(app): AppState,
+    _: Operator,
+    Query(asked): Query<PlayerSearch>,
+) -> Result<Json<Value>> {
+    let size = page_size(asked.limit)?;
+    let names = app.store.read(move |db| store::players::search(db, &asked.search, size)).await?;
+    Ok(Json(json!({ "players": names })))
 }
 
 pub(super) async fn bans(State(app): AppState, _: Operator) -> Result<Json<Value>> {
@@ -163,15 +180,22 @@ pub(super) async fn review_entry(
     reviewed.await.map(Json)
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Removal {
+    reason: Option<String>,
+}
+
 pub(super) async fn remove_entry(
     State(app): AppState,
     operator: Operator,
     Path(id): Path<i64>,
+    JsonBody(Removal { reason }): JsonBody<Removal>,
 ) -> Result<StatusCode> {
     let removed = operator.act(&app, move |db, taken| {
         let entry = store::entries::get(db, id)?;
-        taken.push(action_on(&entry, "remove", None));
-        moderation::remove(db, &entry)
+        taken.push(action_on(&entry, "remove", reason.as_deref()));
+        moderation::remove(db, &entry, reason.as_deref())
     });
     removed.await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -17,8 +17,9 @@ use super::{games, tickets};
 use crate::app::App;
 use crate::kind::Mode;
 use crate::refusal::{Code, Result};
-use crate::secret::{player_key, secret};
-use crate::store::leaderboards::{self, Standing};
+use crate::secret::{player_key, secret, without_secrets};
+use crate::store::entries::Entry;
+use crate::store::leaderboards::{self, Standing, Tally};
 use crate::store::players::{self, Player};
 use crate::{name, store};
 
@@ -57,12 +58,27 @@ pub(super) struct ShownPlayer {
     player: String,
     visitor: bool,
     banned: bool,
+    ban_reason: Option<String>,
     best: Vec<Standing>,
+    attempts: Vec<Tally>,
+    disqualified: Vec<Disqualified>,
     games: Vec<games::ShownGame>,
     tickets: Vec<tickets::Issued>,
 }
 
-pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<ShownPlayer>> {
+#[derive(Serialize)]
+struct Disqualified {
+    reason: Option<String>,
+    #[serde(flatten)]
+    entry: Entry,
+}
+
+pub(super) fn shown(
+    db: &Connection,
+    player: Player,
+    app: &App,
+    is_for_operator: bool,
+) -> Result<Json<ShownPlayer>> {
     let mut games = Vec::new();
     let mut tickets = Vec::new();
     let now = app.now();
@@ -75,12 +91,22 @@ pub(super) fn shown(db: &Connection, player: Player, app: &App) -> Result<Json<S
         }
     }
     let best = leaderboards::bests(db, player.id)?;
+    let attempts = leaderboards::tallies(db, player.id)?;
+    let ban_reason = players::ban_reason(db, &player, is_for_operator)?
+        .map(|reason| without_secrets(&reason, &app.keys));
+    let disqualified = store::entries::disqualified(db, player.id)?
+        .into_iter()
+        .map(|entry| Disqualified { reason: entry.disqualified.clone(), entry })
+        .collect();
     let Player { name, is_visitor, is_banned, .. } = player;
     Ok(Json(ShownPlayer {
         player: name,
         visitor: is_visitor,
         banned: is_banned,
+        ban_reason,
         best,
+        attempts,
+        disqualified,
         games,
         tickets,
     }))
@@ -94,7 +120,7 @@ pub(super) async fn me(
         return Err(Code::Unauthorized.because(NEEDS_PLAYER_KEY));
     };
     let shared = Arc::clone(&app);
-    app.store.read(move |db| shown(db, players::with_key(db, &key)?, &shared)).await
+    app.store.read(move |db| shown(db, players::with_key(db, &key)?, &shared, false)).await
 }
 
 pub(super) async fn show(
@@ -111,7 +137,7 @@ pub(super) async fn show(
         if !is_own {
             caller.require_operator()?;
         }
-        shown(db, players::named(db, &name)?, &shared)
+        shown(db, players::named(db, &name)?, &shared, !is_own)
     };
     app.store.read(show).await
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use rusqlite::Connection;
 use tileproof_logs::Reader;
 use tileproof_verify::ticket::{Gate, Ticket};
 use tileproof_verify::{Policy, Problem, Run, Verdict, Verifier};
 
+use super::caller::Caller;
 use super::entries::{ShownEntry, for_anyone};
 use super::extract::AppState;
 use super::unpacking::{read_options, unpacked};
@@ -21,71 +22,89 @@ use crate::replays::{MAX_MOVES, VerifiedGame};
 use crate::store::{attempts, entries};
 use crate::time::Time;
 
-/// A valid game with its ticket, or else the verdict against it.
-type Judgement = Result<(Ticket, VerifiedGame), Verdict>;
+type Submission = tileproof_logs::Entry;
 
 pub(super) async fn submit(
     State(app): AppState,
+    Extension(caller): Extension<Caller>,
     body: Bytes,
 ) -> Result<(StatusCode, Json<ShownEntry>)> {
-    let judge_at = |time| {
-        let shared = Arc::clone(&app);
-        let body = body.clone();
-        app.judges.run(move || judge(&shared, body, time))
-    };
     let mut received_at = app.now();
-    let mut judgement = judge_at(received_at).await?;
-    // A retry is judged at the time of the first, so that it gets the same answer after the expiry.
-    if let Some(id) = judgement.as_ref().err().and_then(expired_ticket)
-        && let Some(first) = app.store.write(move |db| spent_at(db, &id)).await?
-    {
-        received_at = first;
-        judgement = judge_at(first).await?;
+    let shared = Arc::clone(&app);
+    let mut submission = app.judges.run(move || read(&shared, body)).await?;
+    if let Ok(replay) = &mut submission.replay {
+        // Only an operator may say that a game came in earlier than the server's own clock does.
+        replay.receipt.take_if(|_| !caller.is_operator());
+        if let Some(sent) =
+            replay.ticket.as_deref().and_then(|text| Ticket::check(text, &app.keys).ok())
+            && let Some((current, spent_at)) =
+                app.store.read(move |db| current_terms(db, &sent)).await?
+        {
+            replay.ticket = Some(current.sign(&app.keys));
+            // A retry is judged at the time of the first, so that it gets the same answer after the expiry.
+            received_at = spent_at.unwrap_or(received_at);
+        }
     }
-    let (ticket, proof) = judgement.map_err(not_valid)?;
+    let shared = Arc::clone(&app);
+    let (ticket, proof, received_at) =
+        app.judges.run(move || judge(&shared, submission, received_at)).await?;
     let entry = app.store.write(move |db| enter(db, &ticket, &proof, received_at)).await?;
     Ok((StatusCode::CREATED, Json(entry)))
 }
 
-fn judge(app: &App, body: Bytes, received_at: Time) -> Result<Judgement> {
+fn policy() -> Policy {
     let mut policy = Policy::default();
     policy.forbid_undo = true;
     policy.single = true;
+    policy
+}
+
+fn read(app: &App, body: Bytes) -> Result<Submission> {
     let body = unpacked(body, app.config.max_body_bytes)?;
-    let first =
-        Reader::new(&body[..], "submission", &read_options(&policy, app.config.max_body_bytes))
-            .entries()
-            .next();
-    let mut found = first.ok_or_else(|| Code::BadRequest.because("the body holds no game"))?;
-    if let Ok(replay) = &mut found.replay {
-        if replay.events.len() as u64 > MAX_MOVES {
-            return Err(Code::TooLarge.because(format!("an entry has at most {MAX_MOVES} moves")));
-        }
-        // Only this server's own clock says when a game came in.
-        replay.receipt = None;
+    let options = read_options(&policy(), app.config.max_body_bytes);
+    let first = Reader::new(&body[..], "submission", &options).entries().next();
+    let found = first.ok_or_else(|| Code::BadRequest.because("the body holds no game"))?;
+    if found.replay.as_ref().is_ok_and(|replay| replay.events.len() as u64 > MAX_MOVES) {
+        return Err(Code::TooLarge.because(format!("an entry has at most {MAX_MOVES} moves")));
     }
-    let verifier = Verifier::new(policy).with_gate(Gate::new(app.keys.clone()));
-    let mut run = Run::new(verifier).received_at(received_at.0);
-    let verdict = run.verify_batch(std::slice::from_ref(&found)).pop().unwrap_or_default();
-    let Some(replay) = found.replay.ok().filter(|_| verdict.is_valid()) else {
-        return Ok(Err(verdict));
+    Ok(found)
+}
+
+/// The ticket as this server would issue it now, with its challenge and any later expiry, and when it
+/// was spent. None unless the server issued the ticket that was `sent`.
+fn current_terms(db: &Connection, sent: &Ticket) -> Result<Option<(Ticket, Option<Time>)>> {
+    let Ok(attempt) = attempts::get(db, sent.id(), Mode::Ticketed) else { return Ok(None) };
+    let current = attempt.ticket()?;
+    let is_same = (sent.player(), sent.seed(), sent.rules())
+        == (current.player(), current.seed(), current.rules());
+    let spent_at = attempt
+        .entry
+        .and_then(|id| entries::get_even_if_removed(db, id).ok())
+        .map(|entry| entry.received_at);
+    Ok((is_same && sent.expires_at() <= current.expires_at()).then_some((current, spent_at)))
+}
+
+/// A valid game's ticket and figures, and when it was received.
+fn judge(app: &App, submission: Submission, now: Time) -> Result<(Ticket, VerifiedGame, Time)> {
+    let verifier = Verifier::new(policy()).with_gate(Gate::new(app.keys.clone()));
+    let mut run = Run::new(verifier).received_at(now.0);
+    let verdict = run.verify_batch(std::slice::from_ref(&submission)).pop().unwrap_or_default();
+    let Some(replay) = submission.replay.ok().filter(|_| verdict.is_valid()) else {
+        return Err(not_valid(verdict));
     };
-    let ticket = Ticket::read_unchecked(replay.ticket.as_deref().unwrap_or_default());
-    let ticket = ticket.map_err(Refusal::internal)?;
+    let Some(ticket) = verdict.ticket_id().and(replay.ticket.as_deref()) else {
+        return Err(
+            Code::NotValid.because("a refereed game is entered by the server that dealt it")
+        );
+    };
+    if verdict.moves() == Some(0) {
+        return Err(Code::NotValid.because("a game with no move is no entry"));
+    }
+    let ticket = Ticket::read_unchecked(ticket).map_err(Refusal::internal)?;
+    let received_at = verdict.received_at().map_or(now, Time).min(now);
     let sign = |id| app.keys.ticket_receipt(ticket.id(), id, received_at.0);
     let proof = VerifiedGame::new(replay, &verdict, sign)?;
-    Ok(Ok((ticket, proof)))
-}
-
-/// The id of the game's ticket, if that has expired.
-fn expired_ticket(verdict: &Verdict) -> Option<String> {
-    let is_expiry = |problem: &Problem| problem.code() == tileproof_verify::Code::TicketExpired;
-    verdict.ticket_id().filter(|_| verdict.problems().iter().any(is_expiry)).map(Into::into)
-}
-
-fn spent_at(db: &Connection, ticket_id: &str) -> Result<Option<Time>> {
-    let Some(entry) = attempts::get(db, ticket_id, Mode::Ticketed)?.entry else { return Ok(None) };
-    Ok(Some(entries::get(db, entry)?.received_at))
+    Ok((ticket, proof, received_at))
 }
 
 fn not_valid(verdict: Verdict) -> Refusal {

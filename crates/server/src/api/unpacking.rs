@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use axum::body::Bytes;
-use flate2::read::MultiGzDecoder;
-use tileproof_logs::ReadOptions;
+
+use tileproof_logs::{GzipMembers, ReadOptions};
 use tileproof_verify::Policy;
 
 use crate::refusal::{Code, Result};
@@ -31,7 +31,7 @@ pub(super) fn unpacked(body: Bytes, max_body_bytes: usize) -> Result<Bytes> {
     }
     let mut log = Vec::new();
     let most = most_unpacked(max_body_bytes);
-    match MultiGzDecoder::new(&body[..]).take(most.saturating_add(1)).read_to_end(&mut log) {
+    match GzipMembers::new(&body[..]).take(most.saturating_add(1)).read_to_end(&mut log) {
         Ok(length) if length as u64 > most => {
             Err(Code::TooLarge.because(format_args!("the log unpacks to more than {most} bytes")))
         }

@@ -1,4 +1,6 @@
-//! Tickets issued and refereed games started. Each is counted at once, whatever becomes of it.
+//! Tickets issued and refereed games started. One that is counted stays so, whatever becomes of it.
+
+use std::time::Duration;
 
 use rusqlite::{Connection, Row};
 use tileproof_core::Seed;
@@ -12,10 +14,11 @@ use super::sql::{self, Sql};
 use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Result};
 use crate::replays;
-use crate::time::Time;
+use crate::time::{DAY, Time};
 
 /// The reasons for which an attempt will never have an entry.
 pub(super) const GIVEN_UP: &str = "it was given up";
+pub(super) const NO_MOVE: &str = "no move was made";
 pub(super) const BANNED: &str = "its player was banned";
 pub(super) const RESTORED: &str = "the server was restored from a backup";
 
@@ -48,7 +51,14 @@ impl Attempt {
     /// The ticket of a ticketed attempt, which follows from its terms and so is not stored.
     pub(crate) fn ticket(&self) -> Result<Ticket> {
         let life = self.issued_at.0..self.expires_at.0;
-        replays::ticket(&self.handle, &self.player.name, self.kind.rules, &self.seed, life)
+        replays::ticket(
+            &self.handle,
+            &self.player.name,
+            self.challenge.as_deref(),
+            self.kind.rules,
+            &self.seed,
+            life,
+        )
     }
 }
 
@@ -59,7 +69,8 @@ pub(crate) struct Request {
     pub(crate) request_id: Option<String>,
     pub(crate) handle: String,
     pub(crate) seed: Seed,
-    pub(crate) expires_at: Time,
+    /// How long the operator lets any attempt last.
+    pub(crate) life: Option<Duration>,
 }
 
 macro_rules! select_where {
@@ -99,12 +110,15 @@ pub(crate) fn begin(
         None => {}
     }
 
-    let number = leaderboards::count_attempt(db, leaderboard, player.id)?;
+    // A ticket shows its seed at once. An ordinary refereed game is counted at its first move.
+    let is_counted = challenge.is_some() || kind.mode == Mode::Ticketed;
+    let number =
+        if is_counted { leaderboards::count_attempt(db, leaderboard, player.id)? } else { 0 };
     let mut seed = request.seed;
-    let mut expires_at = request.expires_at;
+    let mut expires_at = now.plus(request.life.unwrap_or(DAY));
     if let Some(challenge) = challenge {
         admit(&challenge, player, number, now)?;
-        expires_at = expires_at.min(challenge.closes_at);
+        expires_at = challenge.expiry(now, request.life);
         // A visitor can take any number of names, and so could have rehearsed under another.
         let may_have_seen_it = player.is_visitor
             || number > 1
@@ -158,6 +172,29 @@ pub(crate) fn count_open(db: &Connection, player: i64, now: Time) -> Result<u32>
     let sql = "SELECT count(*) FROM attempts
                WHERE player = ? AND entry IS NULL AND closed IS NULL AND expires_at > ?";
     Ok(db.number(sql, (player, now))?)
+}
+
+/// Lets the attempts that were cut short by a challenge's earlier close go on.
+pub(super) fn extend(
+    db: &Connection,
+    leaderboard: i64,
+    challenge: &Challenge,
+    old_close: Time,
+    life: Option<Duration>,
+) -> Result<()> {
+    let sql =
+        select_where!("leaderboard = ? AND entry IS NULL AND closed IS NULL AND expires_at = ?");
+    for attempt in db.all(sql, (leaderboard, old_close), read)? {
+        let expires_at = challenge.expiry(attempt.issued_at, life).max(old_close);
+        db.run("UPDATE attempts SET expires_at = ? WHERE id = ?", (expires_at, attempt.id))?;
+        db.run("UPDATE games SET due_at = ? WHERE attempt = ?", (expires_at, attempt.id))?;
+    }
+    Ok(())
+}
+
+/// Whether `handle` is the id of the game or the ticket that made `entry`.
+pub(crate) fn has_made(db: &Connection, handle: &str, entry: i64) -> Result<bool> {
+    Ok(db.number("SELECT 1 FROM attempts WHERE handle = ? AND entry = ?", (handle, entry))?)
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Attempt> {

@@ -1,4 +1,4 @@
-//! The luck of each entry, which only the operator sees.
+//! The luck and the pace of each entry, which only the operator sees.
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -16,8 +16,15 @@ pub(crate) fn latest(db: &Connection) -> Result<i64> {
 /// Stores the audit, unless the entry was removed meanwhile.
 pub(crate) fn add(db: &Connection, entry: i64, luck: &Luck) -> Result<()> {
     let sql = "INSERT OR IGNORE INTO audits (entry, flagged, luck)
-               SELECT id, ?, ? FROM entries WHERE id = ?";
+               SELECT id, ? OR inhuman_pace IS NOT NULL, ? FROM entries WHERE id = ?";
     Ok(db.run(sql, (luck.is_flagged(), json!(luck).to_string(), entry))?)
+}
+
+/// Has the audit flag an entry for its pace, unless its challenge is open to bots.
+pub(super) fn add_inhuman_pace(db: &Connection, entry: i64, pace: f64) -> Result<()> {
+    let sql = "UPDATE entries SET inhuman_pace = ?
+               WHERE id = ? AND NOT (SELECT bots FROM leaderboards WHERE leaderboards.id = leaderboard)";
+    Ok(db.run(sql, (pace, entry))?)
 }
 
 /// The `luck` object of `tileproof audit`, or null while the audit is pending, and whether the
@@ -32,5 +39,5 @@ pub(crate) fn of(db: &Connection, entry: i64) -> Result<(Value, bool)> {
 
 /// How far the audit is behind, in entries, counting any that were removed in between.
 pub(crate) fn pending(db: &Connection) -> Result<i64> {
-    Ok(entries::last(db)? - latest(db)?)
+    Ok((entries::last(db)? - latest(db)?).max(0))
 }

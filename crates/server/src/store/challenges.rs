@@ -1,11 +1,13 @@
 //! Leaderboards with a name, a time window and a cap on attempts.
 
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
 use tileproof_core::{Rules, Seed};
 
+use super::attempts;
 use super::sql::{self, Sql};
 use crate::kind::{GameKind, Mode};
 use crate::refusal::{Code, Result};
@@ -25,6 +27,9 @@ pub(crate) struct Challenge {
     /// Whether the shared seed is no longer dealt, since anyone may have seen it.
     pub(crate) is_seed_retired: bool,
     pub(crate) takes_visitors: bool,
+    pub(crate) takes_bots: bool,
+    /// The seconds for which a game or a ticket lasts, unless the challenge closes first.
+    pub(crate) expires_in: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +51,16 @@ impl Challenge {
             shared_seed: Some(seed),
             is_seed_retired: false,
             takes_visitors: true,
+            takes_bots: false,
+            expires_in: None,
         }
+    }
+
+    /// When an attempt that began at `issued_at` ends. `life` is the server's own limit.
+    pub(super) fn expiry(&self, issued_at: Time, life: Option<Duration>) -> Time {
+        let life =
+            self.expires_in.map(|seconds| Duration::from_secs(seconds.get().into())).or(life);
+        life.map_or(self.closes_at, |life| issued_at.plus(life).min(self.closes_at))
     }
 
     pub(crate) fn state(&self, now: Time) -> State {
@@ -69,8 +83,8 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
     let (mode, rules, size, four_percent) = sql::kind_columns(new.kind);
     db.run(
         "INSERT INTO leaderboards (mode, rules, size, four_percent,
-             challenge, opens_at, closes_at, max_attempts, shared_seed, visitors, seed_retired)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+             challenge, opens_at, closes_at, max_attempts, shared_seed, visitors, seed_retired, bots, expires_in)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             mode,
             rules,
@@ -82,7 +96,7 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
             new.max_attempts,
             new.shared_seed.as_ref().map(Seed::as_str),
             new.takes_visitors,
-            new.is_seed_retired,
+            new.is_seed_retired, new.takes_bots, new.expires_in,
         ],
     )?;
     Ok(named(db, &new.name)?.1)
@@ -90,6 +104,49 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
 
 pub(crate) fn set_visitors(db: &Connection, name: &str, takes_visitors: bool) -> Result<()> {
     Ok(db.run("UPDATE leaderboards SET visitors = ? WHERE challenge = ?", (takes_visitors, name))?)
+}
+
+/// Puts off the close of a challenge, and with it the end of its games and tickets.
+pub(crate) fn extend(
+    db: &Connection,
+    name: &str,
+    closes_at: Time,
+    life: Option<Duration>,
+    now: Time,
+) -> Result<()> {
+    let (id, old) = named(db, name)?;
+    // A closed challenge has told its seed and published its results.
+    if old.state(now) == State::Closed {
+        return Err(Code::ChallengeNotOpen.because(format_args!(
+            "the challenge closed at {}, and cannot be opened again",
+            old.closes_at
+        )));
+    }
+    if closes_at < old.closes_at || is_daily(name) {
+        return Err(Code::BadRequest
+            .because("closes_at can only be made later, and a daily challenge ends at midnight"));
+    }
+    db.run("UPDATE leaderboards SET closes_at = ? WHERE id = ?", (closes_at, id))?;
+    db.run(
+        "UPDATE entries SET sealed_until = ? WHERE leaderboard = ? AND sealed_until IS NOT NULL",
+        (closes_at, id),
+    )?;
+    attempts::extend(db, id, &Challenge { closes_at, ..old.clone() }, old.closes_at, life)
+}
+
+pub(crate) fn is_daily(name: &str) -> bool {
+    name.split('-').next() == Some(DAILY)
+}
+
+pub(crate) fn delete(db: &Connection, name: &str) -> Result<()> {
+    let (id, _) = named(db, name)?;
+    if db.number("SELECT 1 FROM tallies WHERE leaderboard = ?", [id])? {
+        return Err(
+            Code::ChallengeHasAttempts.because("players have begun attempts at this challenge")
+        );
+    }
+    db.run("DELETE FROM freed_names WHERE leaderboard = ?", [id])?;
+    Ok(db.run("DELETE FROM leaderboards WHERE id = ?", [id])?)
 }
 
 /// The challenge and the id of its leaderboard.
@@ -137,5 +194,7 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Challenge> {
         shared_seed: row.get::<_, Option<_>>("shared_seed")?.map(sql::parsed).transpose()?,
         is_seed_retired: row.get("seed_retired")?,
         takes_visitors: row.get("visitors")?,
+        takes_bots: row.get("bots")?,
+        expires_in: row.get("expires_in")?,
     })
 }

@@ -21,7 +21,7 @@ pub(crate) struct Entry {
     pub(crate) player: Player,
     #[serde(flatten)]
     kind: GameKind,
-    challenge: Option<String>,
+    pub(super) challenge: Option<String>,
     /// The verdict's `id`.
     #[serde(rename = "id")]
     pub(crate) game_id: String,
@@ -32,7 +32,7 @@ pub(crate) struct Entry {
     over: bool,
     #[serde(serialize_with = "crate::json::board")]
     pub(crate) board: Board,
-    issued_at: Time,
+    pub(super) issued_at: Time,
     pub(crate) received_at: Time,
     /// For a game on a shared seed, when its replay may be told.
     pub(crate) sealed_until: Option<Time>,
@@ -41,6 +41,13 @@ pub(crate) struct Entry {
     pub(crate) hidden: Option<String>,
     #[serde(skip)]
     pub(super) leaderboard: i64,
+    #[serde(skip)]
+    pub(crate) inhuman_pace: Option<f64>,
+    #[serde(skip)]
+    is_removed: bool,
+    /// Why it does not count, as its player and the results of its challenge are told.
+    #[serde(skip)]
+    pub(crate) disqualified: Option<String>,
 }
 
 fn name<S: Serializer>(player: &Player, serializer: S) -> Result<S::Ok, S::Error> {
@@ -95,9 +102,24 @@ pub(crate) fn add(db: &Connection, attempt: &str, proof: &VerifiedGame, now: Tim
 }
 
 pub(crate) fn get(db: &Connection, id: i64) -> Result<Entry> {
+    Some(get_even_if_removed(db, id)?).filter(|entry| !entry.is_removed).ok_or_else(|| removed(id))
+}
+
+/// The player's latest entries that were hidden or removed.
+pub(crate) fn disqualified(db: &Connection, player: i64) -> Result<Vec<Entry>> {
+    let sql =
+        "SELECT id FROM entries WHERE player = ? AND hidden IS NOT NULL ORDER BY id DESC LIMIT 100";
+    db.all(sql, [player], |row| row.get(0))?
+        .into_iter()
+        .map(|id| get_even_if_removed(db, id))
+        .collect()
+}
+
+pub(crate) fn get_even_if_removed(db: &Connection, id: i64) -> Result<Entry> {
     let sql = "SELECT entries.id, player, name, key_hash, banned, mode, rules, size, four_percent,
                    challenge, game_id, score, moves, over, board, issued_at, received_at,
-                   sealed_until, hidden, leaderboard
+                   sealed_until, hidden, leaderboard,
+               inhuman_pace, removed, entries.public_reason, players.public_reason AS ban_reason
                FROM entries JOIN players ON players.id = player
                JOIN leaderboards ON leaderboards.id = leaderboard WHERE entries.id = ?";
     db.first(sql, [id], read)?.ok_or_else(|| missing(db, id))
@@ -111,7 +133,7 @@ pub(crate) fn replay(db: &Connection, id: i64) -> Result<Vec<u8>> {
 
 /// The id of the latest entry, or 0.
 pub(crate) fn last(db: &Connection) -> Result<i64> {
-    Ok(db.number("SELECT id FROM entries ORDER BY id DESC LIMIT 1", [])?)
+    Ok(db.number("SELECT id FROM entries WHERE NOT removed ORDER BY id DESC LIMIT 1", [])?)
 }
 
 /// Each field that is given must match.
@@ -145,7 +167,7 @@ pub(crate) fn latest(
     let sql = format!(
         "SELECT entries.id FROM entries CROSS JOIN players ON players.id = player
          CROSS JOIN leaderboards ON leaderboards.id = leaderboard
-         WHERE {narrowing} AND (?1 IS NULL OR name = ?1) AND (?2 IS NULL OR challenge = ?2)
+         WHERE {narrowing} AND NOT removed AND (?1 IS NULL OR name = ?1) AND (?2 IS NULL OR challenge = ?2)
              AND (?4 IS NULL OR (hidden IS NOT NULL) = ?4) AND (?5 IS NULL OR banned = ?5)
              AND entries.id < ?6
          ORDER BY entries.id DESC LIMIT ?7"
@@ -165,6 +187,20 @@ fn missing(db: &Connection, id: i64) -> Refusal {
         Ok(None) => Code::NotFound.because(format_args!("there is no entry {id}")),
         Err(error) => error.into(),
     }
+}
+
+fn disqualification(row: &Row<'_>) -> rusqlite::Result<Option<String>> {
+    let (action, reason) = if row.get("removed")? {
+        ("removed", "public_reason")
+    } else if row.get::<_, Option<String>>("hidden")?.is_some() {
+        ("hidden", "public_reason")
+    } else if row.get("banned")? {
+        ("its player is banned", "ban_reason")
+    } else {
+        return Ok(None);
+    };
+    let reason: Option<String> = row.get(reason)?;
+    Ok(Some(format!("{action}: {}", reason.as_deref().unwrap_or("no reason was published"))))
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
@@ -187,5 +223,8 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
         sealed_until: row.get("sealed_until")?,
         hidden: row.get("hidden")?,
         leaderboard: row.get("leaderboard")?,
+        inhuman_pace: row.get("inhuman_pace")?,
+        is_removed: row.get("removed")?,
+        disqualified: disqualification(row)?,
     })
 }

@@ -37,7 +37,7 @@ impl Selection {
              FROM entries CROSS JOIN leaderboards ON leaderboards.id = leaderboard
              CROSS JOIN players ON players.id = player
              WHERE (?1 IS NULL OR mode = ?1) AND (?2 IS NULL OR challenge = ?2)
-                 AND (on_show OR NOT ?3) AND entries.id > ?4 AND entries.id <= ?5
+                 AND (on_show OR NOT ?3) AND NOT removed AND entries.id > ?4 AND entries.id <= ?5
              ORDER BY entries.id",
         )?;
         let mode = self.mode.map(Mode::name);
@@ -61,7 +61,8 @@ impl Selection {
         let sql = "SELECT player, count(*)
                    FROM attempts CROSS JOIN leaderboards ON leaderboards.id = leaderboard
                    WHERE (?1 IS NULL OR mode = ?1) AND (?2 IS NULL OR challenge = ?2)
-                       AND NOT EXISTS (SELECT * FROM entries WHERE entries.id = attempts.entry)
+                       AND NOT EXISTS (SELECT * FROM entries WHERE entries.id = attempts.entry AND NOT removed)
+                   AND (challenge IS NOT NULL OR NOT EXISTS (SELECT * FROM games WHERE attempt = attempts.id AND moves = 0))
                    GROUP BY player";
         let counts =
             db.all(sql, (self.mode.map(Mode::name), &self.challenge), |row| row.try_into());

@@ -2,13 +2,14 @@
 
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
+use tileproof_analysis::Pace;
 use tileproof_core::{Dealer, Direction, Game, MoveError, Position, Spawn};
 use tileproof_record::Replay;
-use tileproof_verify::ticket::Keys;
+use tileproof_verify::ticket::{Keys, RefereeTerms};
 
-use super::attempts::{self, Attempt};
-use super::entries;
+use super::attempts::{self, Attempt, NO_MOVE};
 use super::sql::{self, Sql};
+use super::{audits, entries, leaderboards};
 use crate::json;
 use crate::kind::Mode;
 use crate::refusal::{Code, Refusal, Result};
@@ -26,6 +27,8 @@ pub(crate) struct Refereed {
     pub(crate) last_spawn: Option<Spawn>,
     /// A [`MoveBatch`] as JSON, if the last request had several moves.
     last_batch: Option<String>,
+    /// Why its entry does not count.
+    pub(crate) disqualified: Option<String>,
 }
 
 /// What became of one direction in a request for several.
@@ -57,6 +60,9 @@ pub(crate) fn get(db: &Connection, handle: &str) -> Result<Refereed> {
     let attempt = attempts::get(db, handle, Mode::Refereed)?;
     let rules = attempt.kind.rules;
     let id = attempt.id;
+    // An earlier version deleted the entries that it removed.
+    let disqualified =
+        attempt.entry.and_then(|id| entries::get_even_if_removed(db, id).ok()?.disqualified);
     let mut statement = db.prepare_cached("SELECT * FROM games WHERE attempt = ?")?;
     Ok(statement.query_row([id], |row| {
         let board = sql::board(row, rules.size())?;
@@ -69,6 +75,7 @@ pub(crate) fn get(db: &Connection, handle: &str) -> Result<Refereed> {
             last_direction: row.get::<_, Option<_>>("last_direction")?.map(sql::direction),
             last_spawn: board.tiles().find(|found| Some(found.cell) == cell),
             last_batch: row.get("last_batch")?,
+            disqualified,
         })
     })?)
 }
@@ -88,7 +95,7 @@ impl Refereed {
         }
         self.expect(number, now)?;
         let position = self.slid(direction).map_err(|error| Code::NoChange.because(error))?;
-        self.deal(db, direction, position)?;
+        self.deal(db, direction, position, now)?;
         self.last_batch = None;
         self.save(db, keys, now)
     }
@@ -117,7 +124,7 @@ impl Refereed {
         for &direction in directions {
             let step = match self.slid(direction) {
                 Ok(position) if self.moves < MAX_MOVES => {
-                    self.deal(db, direction, position)?;
+                    self.deal(db, direction, position, now)?;
                     Step { moved: true, spawn: self.last_spawn.map(json::spawn) }
                 }
                 _ => Step { moved: false, spawn: None },
@@ -137,7 +144,13 @@ impl Refereed {
     }
 
     /// Stores a move, and deals its tile on the position that it `slid` to.
-    fn deal(&mut self, db: &Connection, direction: Direction, mut slid: Position) -> Result<()> {
+    fn deal(
+        &mut self,
+        db: &Connection,
+        direction: Direction,
+        mut slid: Position,
+        now: Time,
+    ) -> Result<()> {
         let rules = slid.rules();
         let mut dealer = Dealer::new(rules, &self.attempt.seed);
         dealer.seek(rules.opening_tiles() as u64 + self.moves);
@@ -148,8 +161,11 @@ impl Refereed {
         self.over = slid.is_over();
         self.last_direction = Some(direction);
         self.last_spawn = spawn;
-        let sql = "INSERT INTO moves VALUES (?, ?, ?)";
-        Ok(db.run(sql, (self.attempt.id, self.moves, direction as u8))?)
+        if self.moves == 1 && self.attempt.challenge.is_none() {
+            leaderboards::count_attempt(db, self.attempt.leaderboard, self.attempt.player.id)?;
+        }
+        let sql = "INSERT INTO moves VALUES (?, ?, ?, ?)";
+        Ok(db.run(sql, (self.attempt.id, self.moves, direction as u8, now))?)
     }
 
     fn save(self, db: &Connection, keys: &Keys, now: Time) -> Result<Self> {
@@ -188,22 +204,48 @@ impl Refereed {
         })
     }
 
-    /// Ends the game where it stands, and enters it with the referee's signature.
+    /// Ends the game where it stands. If a move was made, it is entered with the referee's signature.
     pub(crate) fn finish(mut self, db: &Connection, keys: &Keys, now: Time) -> Result<Self> {
-        self.attempt.require_not_closed()?;
-        if self.attempt.entry.is_none() {
-            let Attempt { id, ref player, kind, ref seed, sealed_until, .. } = self.attempt;
-            let sql = "SELECT direction FROM moves WHERE attempt = ? ORDER BY number";
-            let moves = db.all(sql, [id], |row| row.get(0).map(sql::direction))?;
-            let mut replay = Replay::new(kind.rules, seed.clone());
-            replay.events = moves.into_iter().collect();
-            let proof = replays::refereed(replay, &player.name, sealed_until.is_some(), keys)?;
-            let received_at = now.min(self.attempt.expires_at);
-            self.attempt.entry = Some(entries::add(db, &self.attempt.handle, &proof, received_at)?);
-            db.run("DELETE FROM moves WHERE attempt = ?", [id])?;
-            db.run("UPDATE games SET due_at = NULL WHERE attempt = ?", [id])?;
+        if self.attempt.entry.is_some() || self.attempt.closed.as_deref() == Some(NO_MOVE) {
+            return Ok(self);
         }
+        self.attempt.require_not_closed()?;
+        let id = self.attempt.id;
+        if self.moves == 0 {
+            self.attempt.closed = Some(NO_MOVE.into());
+            db.run("UPDATE attempts SET closed = ? WHERE id = ?", (NO_MOVE, id))?;
+        } else {
+            self.attempt.entry = Some(self.enter(db, keys, now.min(self.attempt.expires_at))?);
+            db.run("DELETE FROM moves WHERE attempt = ?", [id])?;
+        }
+        db.run("UPDATE games SET due_at = NULL WHERE attempt = ?", [id])?;
         Ok(self)
+    }
+
+    fn enter(&self, db: &Connection, keys: &Keys, received_at: Time) -> Result<i64> {
+        let attempt = &self.attempt;
+        let sql = "SELECT direction, at FROM moves WHERE attempt = ? ORDER BY number";
+        let moves: Vec<(u8, Option<u64>)> = db.all(sql, [attempt.id], |row| row.try_into())?;
+        let mut replay = Replay::new(attempt.kind.rules, attempt.seed.clone());
+        replay.events = moves.iter().map(|&(direction, _)| sql::direction(direction)).collect();
+        let terms = RefereeTerms {
+            player: &attempt.player.name,
+            challenge: attempt.challenge.as_deref(),
+            issued_at: attempt.issued_at.0,
+            received_at: received_at.0,
+            is_shared: attempt.sealed_until.is_some(),
+        };
+        let entry = entries::add(
+            db,
+            &attempt.handle,
+            &replays::refereed(replay, &terms, keys)?,
+            received_at,
+        )?;
+        let times = Vec::from_iter(moves.iter().filter_map(|&(_, time)| time));
+        if let Some(pace) = Pace::beyond_human(&times) {
+            audits::add_inhuman_pace(db, entry, pace)?;
+        }
+        Ok(entry)
     }
 }
 

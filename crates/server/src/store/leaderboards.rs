@@ -49,17 +49,13 @@ impl Standing {
     }
 
     pub(crate) fn cursor(&self) -> Cursor {
-        let place = RankKey { minus_score: -(self.entry.score as i64), entry: self.entry.id };
-        Cursor { rank: self.rank, place }
+        Cursor(RankKey { minus_score: -(self.entry.score as i64), entry: self.entry.id })
     }
 }
 
 /// The row before a page.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cursor {
-    rank: u64,
-    place: RankKey,
-}
+pub(crate) struct Cursor(RankKey);
 
 /// Which page of a leaderboard.
 pub(crate) enum PageStart {
@@ -67,11 +63,13 @@ pub(crate) enum PageStart {
     After(Cursor),
     /// The page that holds this player.
     Around(String),
+    /// The one page of players whose names have this part.
+    Search(String),
 }
 
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}_{}_{}", self.rank, self.place.minus_score, self.place.entry)
+        write!(f, "{}_{}", self.0.minus_score, self.0.entry)
     }
 }
 
@@ -80,9 +78,7 @@ impl FromStr for Cursor {
 
     fn from_str(text: &str) -> Result<Self> {
         match text.splitn(3, '_').map(str::parse::<i64>).collect::<Vec<_>>()[..] {
-            [Ok(rank @ 0..), Ok(minus_score), Ok(entry)] => {
-                Ok(Self { rank: rank as u64, place: RankKey { minus_score, entry } })
-            }
+            [Ok(minus_score), Ok(entry)] => Ok(Self(RankKey { minus_score, entry })),
             _ => Err(Code::BadRequest.because("`after` must be the `next` of an earlier page")),
         }
     }
@@ -131,18 +127,44 @@ pub(crate) fn page(
     let leaderboard = find(db, choice)?.unwrap_or(0);
     let ranking = Ranking { leaderboard, period: period.number_at(now) };
     let after = match start {
-        PageStart::Top => Cursor { rank: 0, place: RankKey::BEFORE_ALL },
-        PageStart::After(cursor) => cursor,
+        PageStart::Top => RankKey::BEFORE_ALL,
+        PageStart::After(Cursor(place)) => place,
         PageStart::Around(name) => {
             let absent = || Code::NotFound.because("that player is not on this leaderboard");
             let player = players::find(db, &name)?.ok_or_else(absent)?;
             let (place, rank) = ranking.find(db, player.id)?.ok_or_else(absent)?;
-            let rows_above = (rank - 1) % size as u64;
-            Cursor { rank: rank - 1 - rows_above, place: ranking.above(db, place, rows_above)? }
+            ranking.above(db, place, (rank - 1) % size as u64)?
+        }
+        PageStart::Search(text) => {
+            let read =
+                |place: RankKey| Standing::read(db, ranking.count_to(db, place)?, place.entry);
+            return ranking.search(db, &text, size)?.into_iter().map(read).collect();
         }
     };
-    let places = (after.rank + 1..).zip(ranking.below(db, after.place, size + 1)?);
+    let places = (ranking.count_to(db, after)? + 1..).zip(ranking.below(db, after, size + 1)?);
     places.map(|(rank, place)| Standing::read(db, rank, place.entry)).collect()
+}
+
+/// A player's number of attempts on one leaderboard.
+#[derive(Serialize)]
+pub(crate) struct Tally {
+    #[serde(flatten)]
+    kind: GameKind,
+    challenge: Option<String>,
+    attempts: u64,
+}
+
+/// The player's attempts on up to 100 leaderboards, whether or not an entry of theirs is on show.
+pub(crate) fn tallies(db: &Connection, player: i64) -> Result<Vec<Tally>> {
+    let sql = "SELECT * FROM tallies JOIN leaderboards ON leaderboards.id = leaderboard
+               WHERE player = ? AND attempts > 0 ORDER BY closes_at DESC NULLS FIRST, leaderboard LIMIT 100";
+    Ok(db.all(sql, [player], |row| {
+        Ok(Tally {
+            kind: sql::kind(row)?,
+            challenge: row.get("challenge")?,
+            attempts: row.get("attempts")?,
+        })
+    })?)
 }
 
 /// The player's best entry on up to 100 leaderboards: those of rules, then the latest challenges.

@@ -18,6 +18,7 @@ pub(crate) mod leaderboards;
 pub(crate) mod moderation;
 mod places;
 pub(crate) mod players;
+pub(crate) mod results;
 mod schema;
 pub(crate) mod shared_seeds;
 mod sql;

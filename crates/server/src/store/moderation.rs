@@ -1,17 +1,23 @@
 //! What the operator can do to a player or an entry.
 
 use rusqlite::Connection;
-use tileproof_verify::ticket::Keys;
+use tileproof_verify::ticket::{Keys, RefereeTerms};
 
-use super::entries::Entry;
+use super::entries::{self, Entry};
 use super::players::{self, Player};
 use super::sql::Sql;
 use super::{closing, places, shared_seeds};
 use crate::refusal::{Code, Result};
 use crate::replays;
 
-pub(crate) fn set_banned(db: &Connection, player: &Player, is_banned: bool) -> Result<()> {
-    db.run("UPDATE players SET banned = ? WHERE id = ?", (is_banned, player.id))?;
+pub(crate) fn set_banned(
+    db: &Connection,
+    player: &Player,
+    is_banned: bool,
+    reason: Option<&str>,
+) -> Result<()> {
+    let sql = "UPDATE players SET banned = ?, public_reason = ? WHERE id = ?";
+    db.run(sql, (is_banned, reason.filter(|_| is_banned), player.id))?;
     if is_banned {
         closing::after_ban(db, player.id)?;
     }
@@ -25,9 +31,15 @@ pub(crate) fn rename(db: &Connection, player: &Player, name: &str, keys: &Keys) 
     players::rename(db, player.id, name)?;
     let sql = "SELECT id FROM entries WHERE player = ?";
     for id in db.all(sql, [player.id], |row| row.get::<_, i64>(0))? {
-        let sql = "SELECT replay, sealed_until IS NOT NULL FROM entries WHERE id = ?";
-        let (stored, is_shared): (Vec<u8>, bool) = db.query_row(sql, [id], |row| row.try_into())?;
-        let renamed = replays::renamed(&stored, name, is_shared, keys)?;
+        let entry = entries::get_even_if_removed(db, id)?;
+        let terms = RefereeTerms {
+            player: name,
+            challenge: entry.challenge.as_deref(),
+            issued_at: entry.issued_at.0,
+            received_at: entry.received_at.0,
+            is_shared: entry.sealed_until.is_some(),
+        };
+        let renamed = replays::renamed(&entries::replay(db, id)?, &terms, keys)?;
         db.run("UPDATE entries SET replay = ? WHERE id = ?", (renamed, id))?;
     }
     Ok(())
@@ -53,7 +65,7 @@ pub(crate) fn erase(db: &Connection, player: &Player) -> Result<()> {
 
 /// Hides the entry for a reason, or with none shows it again.
 pub(crate) fn set_hidden(db: &Connection, entry: &Entry, reason: Option<&str>) -> Result<()> {
-    db.run("UPDATE entries SET hidden = ? WHERE id = ?", (reason, entry.id))?;
+    db.run("UPDATE entries SET hidden = ?1, public_reason = ?1 WHERE id = ?2", (reason, entry.id))?;
     places::review(db, entry.player.id)
 }
 
@@ -63,8 +75,9 @@ pub(crate) fn set_cleared(db: &Connection, entry: &Entry, is_cleared: bool) -> R
         .ok_or_else(|| Code::BadRequest.because(format_args!("entry {} has no flag", entry.id)))
 }
 
-/// Deletes the entry. Its attempt stays counted, and its ticket spent.
-pub(crate) fn remove(db: &Connection, entry: &Entry) -> Result<()> {
-    db.run("DELETE FROM entries WHERE id = ?", [entry.id])?;
+/// Takes the entry away for good. Its attempt stays counted, and its ticket spent.
+pub(crate) fn remove(db: &Connection, entry: &Entry, reason: Option<&str>) -> Result<()> {
+    let sql = "UPDATE entries SET removed = 1, hidden = '', public_reason = coalesce(?, public_reason) WHERE id = ?";
+    db.run(sql, (reason, entry.id))?;
     places::review(db, entry.player.id)
 }

@@ -33,7 +33,7 @@ macro_rules! on_show_where {
         concat!(
             "SELECT player, leaderboard, -score, entries.id, received_at
              FROM entries CROSS JOIN players ON players.id = player
-             WHERE hidden IS NULL AND NOT banned AND ",
+             WHERE hidden IS NULL AND NOT banned AND moves > 0 AND ",
             $condition,
             " ORDER BY entries.id"
         )
@@ -79,16 +79,33 @@ impl Ranking {
 
     /// The player's place and its rank, from 1.
     pub(super) fn find(self, db: &Connection, player: i64) -> Result<Option<(RankKey, u64)>> {
-        let sql = "SELECT minus_score, entry, 1
-                + (SELECT coalesce(sum(places), 0) FROM bands
-                   WHERE leaderboard = ?1 AND period = ?2 AND band < own.minus_score >> 6)
-                + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
-                   AND minus_score >= own.minus_score >> 6 << 6 AND minus_score < own.minus_score)
-                + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
-                   AND minus_score = own.minus_score AND entry < own.entry)
-            FROM places AS own WHERE player = ?3 AND leaderboard = ?1 AND period = ?2";
-        let read = |row: &Row<'_>| Ok((RankKey::read(row)?, row.get(2)?));
-        Ok(db.first(sql, (self.leaderboard, self.period, player), read)?)
+        let sql = "SELECT minus_score, entry FROM places WHERE player = ? AND leaderboard = ? AND period = ?";
+        let place = db.first(sql, (player, self.leaderboard, self.period), RankKey::read)?;
+        place.map(|place| Ok((place, self.count_to(db, place)?))).transpose()
+    }
+
+    /// The number of places from the top down to `place`, with that one if it is still taken.
+    pub(super) fn count_to(self, db: &Connection, place: RankKey) -> Result<u64> {
+        let sql = "SELECT (SELECT coalesce(sum(places), 0) FROM bands
+                    WHERE leaderboard = ?1 AND period = ?2 AND band < ?3 >> 6)
+                 + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
+                    AND minus_score >= ?3 >> 6 << 6 AND minus_score < ?3)
+                 + (SELECT count(*) FROM places WHERE leaderboard = ?1 AND period = ?2
+                    AND minus_score = ?3 AND entry <= ?4)";
+        Ok(db.number(sql, (self.leaderboard, self.period, place.minus_score, place.entry))?)
+    }
+
+    /// The best places of the players whose names have a part that looks like `text`.
+    pub(super) fn search(self, db: &Connection, text: &str, limit: usize) -> Result<Vec<RankKey>> {
+        let [looks, looks_lower] = crate::name::looks(text);
+        let sql = "SELECT minus_score, entry FROM places CROSS JOIN players ON players.id = player
+                   WHERE leaderboard = ? AND period = ? AND (instr(looks, ?) OR instr(looks_lower, ?))
+                   ORDER BY minus_score, entry LIMIT ?";
+        Ok(db.all(
+            sql,
+            (self.leaderboard, self.period, looks, looks_lower, limit),
+            RankKey::read,
+        )?)
     }
 
     /// The next places below `place`.

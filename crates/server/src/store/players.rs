@@ -70,6 +70,26 @@ pub(crate) fn banned(db: &Connection) -> Result<Vec<String>> {
     Ok(db.all("SELECT name FROM players WHERE banned ORDER BY name", [], |row| row.get(0))?)
 }
 
+/// The names with a part that looks like `text`, the shortest first.
+pub(crate) fn search(db: &Connection, text: &str, limit: usize) -> Result<Vec<String>> {
+    let [looks, looks_lower] = name::looks(text);
+    let sql = "SELECT name FROM players WHERE instr(looks, ?) OR instr(looks_lower, ?)
+               ORDER BY name != ?, length(name), name LIMIT ?";
+    Ok(db.all(sql, (looks, looks_lower, text, limit), |row| row.get(0))?)
+}
+
+/// Why a player is banned. Only an operator is told a reason that was given before reasons were public.
+pub(crate) fn ban_reason(
+    db: &Connection,
+    player: &Player,
+    is_for_operator: bool,
+) -> Result<Option<String>> {
+    let sql = "SELECT coalesce(public_reason, (SELECT reason FROM actions
+               WHERE ?1 AND player = ?2 AND action = 'ban' ORDER BY id DESC LIMIT 1))
+               FROM players WHERE id = ?2 AND banned";
+    Ok(db.number(sql, (is_for_operator, player.id))?)
+}
+
 pub(crate) fn reserve(db: &Connection, name: &str) -> Result<()> {
     let [looks, looks_lower] = name::looks(name);
     Ok(db.run("REPLACE INTO reserved_names VALUES (?, ?, ?)", (name, looks, looks_lower))?)

@@ -6,10 +6,11 @@ use super::file::Cause;
 use super::{places, players};
 
 /// `PRAGMA user_version` counts those that have run. A released one never changes.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("001-first.sql"),
     include_str!("002-moderation.sql"),
     include_str!("003-freed-names.sql"),
+    include_str!("004-results.sql"),
 ];
 pub(super) const APPLICATION_ID: [u8; 4] = *b"2048";
 

@@ -133,7 +133,10 @@ fn nobody_who_could_have_rehearsed_is_dealt_a_shared_seed() {
         [true, false, false, false]
     );
     assert_ne!(games[2]["seed_hash"], games[3]["seed_hash"]);
-    assert_eq!(games.map(|game| site.finish(&game)["seed"].is_null()), [true, false, false, false]);
+    assert_eq!(
+        games.map(|game| site.move_and_finish(&game)["seed"].is_null()),
+        [true, false, false, false]
+    );
     assert_eq!(site.get("/v1/entries/3/replay").status, 200);
 
     let terms = json!({ "closes_at": "2031-01-01T00:00:00Z", "shared_seed": true });

@@ -2,7 +2,8 @@ use std::fs;
 
 use rusqlite::Connection;
 use serde_json::{Value, json};
-use tileproof_verify::ticket::Keys;
+use tileproof_verify::Verifier;
+use tileproof_verify::ticket::{Gate, Keys};
 
 use super::site::{Site, column, played};
 
@@ -100,17 +101,33 @@ fn a_write_that_fails_is_not_acknowledged_and_spends_nothing() {
 }
 
 #[test]
-fn a_database_of_version_2_opens_with_its_entries() {
-    let mut site = Site::new();
-    let entry = site.enter("ada", 3);
-    site.stop();
-    // Version 3 only adds this table.
-    Connection::open(site.database())
-        .unwrap()
-        .execute_batch("DROP TABLE freed_names; PRAGMA user_version = 2")
-        .unwrap();
+fn a_database_of_version_2_opens_and_keeps_its_reasons_private() {
+    let mut site = Site::stopped();
+    fs::write(site.database(), include_bytes!("version-2.db")).unwrap();
+    let issued: Value = include_str!("version-2.json").parse().unwrap();
     site.restart();
-    assert_eq!(site.get("/v1/entries/1").ok()["id"], entry["id"]);
-    site.operator("PATCH /v1/players/ada", json!({ "player": "bob" })).ok();
-    assert_eq!(site.start(json!({ "player": "ada", "challenge": "daily" }))["player"], "ada");
+
+    assert_eq!(site.get("/v1/entries/3").ok()["moves"], 0);
+    let board = site.get("/v1/leaderboard").ok()["standings"].clone();
+    assert_eq!(
+        (column(&board, "player"), column(&board, "attempts")),
+        (json!(["ada"]), json!([1]))
+    );
+    assert_eq!(site.finish(&site.any_move(&issued["game"]).1)["entry"], 6);
+    assert_eq!(site.submit(&played(&issued["ticket"], 5)).ok()["challenge"], "post");
+    assert!(site.get("/v1/entries/7/replay").ok()["ticket"].as_str().unwrap().contains(".post."));
+
+    // An old signature still holds, and names no challenge.
+    let old = site.get("/v1/entries/1/replay").ok().to_string().parse().unwrap();
+    let judged = |gate| Verifier::default().with_gate(gate).verify(&old).is_valid();
+    let gate = Gate::new(site.keys.clone());
+    assert_eq!([judged(gate.clone()), judged(gate.with_challenge("cup"))], [true, false]);
+
+    site.pass(86_400);
+    assert_eq!(
+        site.operator("GET /v1/entries/2", Value::Null).ok()["reason"],
+        "a private suspicion"
+    );
+    let results = site.get("/v1/challenges/cup/results").ok();
+    assert_eq!(results["games"][1]["meta"]["disqualified"], "hidden: no reason was published");
 }

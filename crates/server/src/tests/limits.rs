@@ -164,7 +164,7 @@ fn a_bad_request_is_told_what_is_wrong() {
         (start(json!({ "player": "a", "challenge": "daily", "size": "5x5" })), "its own rules"),
         (start(json!(["a"])), "expected a JSON object"),
         (site.get("/v1/leaderboard?limit=101"), "found limit 101, expected 1 to 100"),
-        (site.get("/v1/leaderboard?after=1_2"), "the `next` of an earlier page"),
+        (site.get("/v1/leaderboard?after=1"), "the `next` of an earlier page"),
         (site.get("/v1/leaderboard?mode=fast"), "query: mode: unknown variant `fast`"),
     ] {
         assert_eq!(answer.refusal(), "400 bad_request");

@@ -2,6 +2,7 @@
 
 mod backups;
 mod challenges;
+mod contests;
 mod database;
 mod description;
 mod leaderboards;

@@ -45,7 +45,7 @@ fn a_ban_takes_a_player_off_every_board_and_lifting_it_restores_all_but_open_att
         "409 attempt_closed"
     );
     site.pass(1);
-    let later = site.start(json!({ "player": "ada" }));
+    let later = site.any_move(&site.start(json!({ "player": "ada" }))).1;
     site.pass(86_400);
     eventually(|| site.get(&path_of(&later)).ok()["entry"] == 3);
     assert_eq!(board(&site, ""), json!(["ada"]));
@@ -152,7 +152,7 @@ fn the_export_names_entries_and_for_a_pool_leaves_nothing_out_in_silence() {
     for player in ["ada", "eve", "eve", "eve"] {
         site.enter(player, 9);
     }
-    site.finish(&site.start(json!({ "player": "ada", "challenge": "daily" })));
+    site.move_and_finish(&site.start(json!({ "player": "ada", "challenge": "daily" })));
     site.ticket("eve");
     site.ticket("never-finished");
     site.operator("DELETE /v1/entries/2", Value::Null);

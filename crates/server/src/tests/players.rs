@@ -135,7 +135,7 @@ fn a_key_fetches_its_name_best_scores_and_open_attempts() {
 #[test]
 fn an_attempt_that_is_given_up_makes_room_and_stays_counted() {
     let site = Site::with(|config| config.max_open_games = 2.try_into().unwrap());
-    let game = site.start(json!({ "player": "ada" }));
+    let game = site.any_move(&site.start(json!({ "player": "ada" }))).1;
     let oldest = site.ticket("ada");
     let replace = |id| {
         site.operator(

@@ -174,9 +174,17 @@ impl Site {
         self.post("/v1/entries", replay.to_json().unwrap())
     }
 
-    /// A ticketed entry of so many moves.
+    /// A ticketed entry of so many moves. With 0, it has one move that scores nothing.
     pub(super) fn enter(&self, player: &str, moves: usize) -> Value {
-        self.submit(&played(&self.ticket(player), moves)).ok()
+        let ticket = self.ticket(player);
+        let mut replay = played(&ticket, moves);
+        if moves == 0 {
+            let board = replay.claims.board.unwrap();
+            let scoreless = board.legal_moves().iter().find(|&way| board.slide(way).points == 0);
+            replay.events = scoreless.into_iter().collect();
+            replay.claims = Default::default();
+        }
+        self.submit(&replay).ok()
     }
 
     /// A new visitor's key.
@@ -201,6 +209,11 @@ impl Site {
         let (direction, answer) =
             tried.iter().map(|go| go()).find(|(_, a)| a.status != 422).unwrap();
         (direction, answer.ok())
+    }
+
+    /// Finishes a game after one more move, so that it is an entry.
+    pub(super) fn move_and_finish(&self, game: &Value) -> Value {
+        self.finish(&self.any_move(game).1)
     }
 
     pub(super) fn finish(&self, game: &Value) -> Value {
