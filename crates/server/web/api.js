@@ -9,27 +9,29 @@
  *   challenge?: string | null}} Kind
  * @typedef {Kind & {game: string, player: string, moves: number, score: number, board: Board,
  *   won: boolean, over: boolean, entry: number | null, closed: string | null, seed_hash: string,
- *   seed: string | null}} Game
+ *   seed: string | null, expires_at: string, disqualified: string | null}} Game
  * @typedef {Kind & {entry: number, player: string, score: number, max_tile: number, moves: number,
  *   board: Board, rank: number | null, received_at: string, sealed_until: string | null}} Entry
  * @typedef {Entry & {rank: number, attempts: number}} Standing
- * @typedef {{player: string, banned: boolean, best: Standing[], games: Game[]}} Player
+ * @typedef {{player: string, visitor: boolean, banned: boolean, ban_reason: string | null,
+ *   best: Standing[], games: Game[], attempts: (Kind & {attempts: number})[],
+ *   disqualified: (Entry & {reason: string})[]}} Player
  * @typedef {Kind & {name: string, state: string, opens_at: string, closes_at: string,
- *   max_attempts: number | null, visitors: boolean}} Challenge
+ *   max_attempts: number | null, visitors: boolean, bots: boolean}} Challenge
  * @typedef {{opening: Board, moves: string, spawns: (Spawn | null)[]}} History
  */
 
 /**
  * @typedef {object} Options
  * @property {string} [key]
- * @property {AbortSignal} [signal] Once it is aborted the request throws, whatever the answer.
+ * @property {AbortSignal} [signal] Once it is aborted the request is not sent again, and throws.
  * @property {boolean} [isSlow] Whether a long wait is no sign of trouble.
  */
 
 /** With no answer for this long, the line counts as lost. */
-const LOST_MS = 850;
+const LOST_MS = 2500;
 /** A request is sent again after this long, and each time it is given twice as long. */
-const TIMEOUT_MS = 3000;
+const TIMEOUT_MS = 4000;
 const SLOW_TIMEOUT_MS = 60_000;
 const LONGEST_PAUSE_MS = 1000;
 /** The longest `Retry-After` that is sat out without a word. */

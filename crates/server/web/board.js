@@ -12,7 +12,7 @@ export class BoardView {
   #element;
   /** @type {Map<string, HTMLElement>} */
   #tiles = new Map();
-  /** @type {HTMLElement[]} Tiles that slid under a merged one. */
+  /** @type {HTMLElement[]} Marks, and the tiles that slid under a merged one. */
   #covered = [];
 
   /** @param {HTMLElement} element */
@@ -58,6 +58,13 @@ export class BoardView {
     this.#describe(board);
   }
 
+  /** @param {Cell} cell Has its tile, or its empty place, pointed out until the next move. */
+  mark(cell) {
+    const mark = put(make("div", { className: "cell marked" }), cell);
+    this.#covered.push(mark);
+    this.#element.append(mark);
+  }
+
   /**
    * @param {Spawn} spawn
    * @param {string} arrival
@@ -88,9 +95,16 @@ function put(element, [row, col]) {
   return element;
 }
 
-/** @param {Board} board */
-export function picture(board) {
+/**
+ * @param {Board} board
+ * @param {Board} [other] The cells in which this differs are marked.
+ */
+export function picture(board, other) {
   const element = make("div", { className: "board small", role: "img" });
-  new BoardView(element).show(board);
+  const view = new BoardView(element);
+  view.show(board);
+  for (const [row, values] of (other?.length === board.length ? board : []).entries()) {
+    for (const [col, value] of values.entries()) if (other?.[row][col] !== value) view.mark([row, col]);
+  }
   return element;
 }

@@ -29,7 +29,19 @@ export function make(tag, properties, ...children) {
  * A player's name, which cannot turn the text around it.
  * @param {string} name
  */
-export const nameOf = (name) => make("bdi", {}, name);
+export const nameOf = (name) => make("bdi", {}, withoutDirection(name));
+
+/**
+ * A name without the controls that could end its isolation, and turn the rest of the line.
+ * @param {string} name
+ */
+export const withoutDirection = (name) => name.replace(/\p{Bidi_Control}/gu, "");
+
+/**
+ * A name for plain text, as in a dialog.
+ * @param {string} name
+ */
+export const isolated = (name) => `\u2068${withoutDirection(name)}\u2069`;
 
 /** Work of which only the latest counts: to begin some is to abort that before it. */
 export class Latest {

@@ -1,40 +1,77 @@
 // The Leaderboard page. All that it shows follows from the address, so Back and links keep the place.
 
 /** @import {Challenge, Kind, Standing} from "./api.js" */
+import { fetchPlayer } from "./account.js";
 import { allChallenges, classic, get, leaderboardQuery, standingOf, unless } from "./api.js";
 import { find, make, nameOf } from "./dom.js";
 import { browser } from "./memory.js";
-import { run } from "./notice.js";
+import { withRetry } from "./notice.js";
 import { figure, isDaily, moment, titleOf } from "./words.js";
 
 const PERIODS = { day: "Today", week: "This week", month: "This month", all: "All time" };
+const ROWS_AT_ONCE = 25;
+const MOST_ROWS_A_REQUEST = 100;
+/** What an empty table says, by the state of its challenge. */
+const NO_ROWS = {
+  open: "No finished game here yet. Be the first!",
+  coming: "This challenge has not opened yet.",
+  closed: "This challenge has closed, and no game counts here.",
+};
 
 const [choice, rows] = [find("select", "leaderboard-choice"), find("tbody", "standings")];
 const [more, status] = [find("button", "more"), find("p", "standings-status")];
 
 /**
- * @param {string} address The API's query for the leaderboard, with any `period` and `around`.
+ * @typedef {object} Listing
+ * @property {string} board The API's query for the leaderboard.
+ * @property {string} query The same with the period.
+ * @property {string | null} around A player to show.
+ * @property {string | null} search A part of the names to show.
+ * @property {AbortSignal} signal
+ */
+
+/**
+ * @param {string} address The API's query for the leaderboard, with any `period`, `around` and `search`.
  * @param {AbortSignal} signal
  */
 export async function openLeaderboard(address, signal) {
   const asked = new URLSearchParams(address || leaderboardQuery(classic(browser.recall().size ?? "4x4")));
-  const [period, around] = [asked.get("period") ?? "all", asked.get("around")];
-  for (const name of ["period", "around"]) asked.delete(name);
+  const [period, around, search] = [asked.get("period") ?? "all", asked.get("around"), asked.get("search")];
+  for (const name of ["period", "around", "search"]) asked.delete(name);
   const [board, query] = [`${asked}`, `${asked}&period=${encodeURIComponent(period)}`];
+  const listing = { board, query, around, search, signal };
 
   rows.replaceChildren();
   for (const part of [more, find("p", "own-place"), find("a", "to-top")]) part.hidden = true;
-  find("p", "leaderboard-about").textContent = "";
-  status.textContent = "Loading…";
+  find("p", "terms").textContent = "";
   select(board);
-  showPeriods(board, period);
+  const who = `${new URLSearchParams({ ...(around && { around }), ...(search && { search }) })}`;
+  showPeriods(board, period, who && `&${who}`);
   choice.onchange = () => (location.hash = `leaderboard/${choice.value}&period=${period}`);
-  const fail = (/** @type {string} */ reason) => (status.textContent = reason);
-  await Promise.all([
-    run(() => showRows(query, around, signal), fail),
-    run(() => showOwnPlace(query, browser.recall().player ?? around, signal), fail),
-    showMenu(board, signal),
-  ]);
+  const field = Object.assign(find("input", "name-search"), { value: search ?? "" });
+  find("form", "name-form").onsubmit = (event) => {
+    event.preventDefault();
+    const text = field.value.trim();
+    location.hash = `leaderboard/${query}${text && `&search=${encodeURIComponent(text)}`}`;
+  };
+
+  const kept = history.state;
+  const keepPlace = () => history.replaceState({ rows: rows.rows.length, scroll: scrollY }, "");
+  document.addEventListener("click", keepPlace, { signal });
+  more.onclick = () => {
+    const shown = rows.rows.length;
+    more.disabled = true;
+    void withRetry(status, async () => {
+      await showTable(listing, shown + ROWS_AT_ONCE).finally(() => (more.disabled = false));
+      rows.rows[shown]?.querySelector("a")?.focus();
+      keepPlace();
+    });
+  };
+  await withRetry(status, async () => {
+    await Promise.all([showTable(listing, kept?.rows || ROWS_AT_ONCE), showMenu(board, signal)]);
+    if (kept) scrollTo(0, kept.scroll);
+    else rows.querySelector(".found")?.scrollIntoView({ block: "nearest" });
+  });
 }
 
 /** @param {string} board */
@@ -48,13 +85,14 @@ function select(board) {
 /**
  * @param {string} board
  * @param {string} chosen
+ * @param {string} who The rest of the address.
  */
-function showPeriods(board, chosen) {
+function showPeriods(board, chosen, who) {
   const links = find("nav", "periods");
   if (links.childElementCount === 0)
     links.append(...Object.values(PERIODS).map((text) => make("a", {}, text)));
   for (const [index, period] of Object.keys(PERIODS).entries()) {
-    const href = `#leaderboard/${board}&period=${period}`;
+    const href = `#leaderboard/${board}&period=${period}${who}`;
     Object.assign(links.children[index], { href, ariaCurrent: period === chosen ? "page" : null });
   }
 }
@@ -85,83 +123,115 @@ async function showMenu(board, signal) {
   // Replacing the options would close the menu under the user's hand.
   if (menu.map((group) => group.textContent).join("") !== choice.textContent) choice.replaceChildren(...menu);
   select(board);
-  const challenge = cups.find((cup) => leaderboardQuery(cup) === board);
-  const terms = challenge ? `${termsOf(challenge)} ` : "";
-  find("p", "leaderboard-about").textContent =
-    `${terms}Each player's best game; choose a name to watch it. Days begin at midnight UTC.`;
 }
 
-/** @param {Challenge} challenge */
-const termsOf = (challenge) =>
-  `${titleOf({ ...challenge, challenge: null })}, from ${moment(challenge.opens_at)} to ${moment(challenge.closes_at)}.`;
-
 /**
- * @param {string} query
- * @param {string | null} around
- * @param {AbortSignal} signal
+ * Shows at least `count` rows. All are fetched anew, since the ranks of those on show may have changed.
+ * @param {Listing} listing
+ * @param {number} count
  */
-async function showRows(query, around, signal) {
-  /** @type {string | null} */
-  let next = null;
-  const append = (/** @type {{standings: Standing[], next: string | null}} */ page) => {
-    const added = page.standings.map((standing) => row(standing, around ?? browser.recall().player));
-    rows.append(...added);
-    next = page.next;
-    Object.assign(more, { hidden: next === null, disabled: false });
-    return added;
-  };
-  const fetchPage = (from = "") => get(`leaderboard?${query}${from}`, { signal });
-  const own = around && (await fetchPage(`&around=${encodeURIComponent(around)}`).catch(unless("not_found")));
-  const first = own || (await fetchPage());
-  append(first);
-  status.textContent = first.standings.length === 0 ? "No finished game here yet. Be the first!" : "";
+async function showTable(listing, count) {
+  const { board, query, around, search, signal } = listing;
+  const name = new URLSearchParams(board).get("challenge");
+  const [{ standings, next }, challenge, own] = await Promise.all([
+    fetchRows(listing, count),
+    name ? get(`challenges/${encodeURIComponent(name)}`, { signal }) : null,
+    findOwn(query, signal),
+  ]);
+  rows.replaceChildren(...standings.map((standing) => row(standing, own?.player, around)));
+  more.hidden = next === null;
   Object.assign(find("a", "to-top"), {
-    hidden: !(first.standings[0]?.rank > 1),
+    hidden: !search && !(standings[0]?.rank > 1),
     href: `#leaderboard/${query}`,
   });
+  if (challenge) showTerms(challenge);
+  if (own) showOwnPlace(query, own);
+  const state = /** @type {keyof typeof NO_ROWS} */ (challenge?.state ?? "open");
+  if (standings.length === 0)
+    status.textContent = search ? "Nobody here has a name like that." : NO_ROWS[state];
+}
 
-  const keepPlace = () => history.replaceState({ rows: rows.rows.length, scroll: scrollY }, "");
-  more.onclick = () =>
-    run(async () => {
-      more.disabled = true;
-      const page = await fetchPage(`&after=${next}`).finally(() => (more.disabled = false));
-      append(page)[0]?.querySelector("a")?.focus();
-      keepPlace();
-    });
-  document.addEventListener("click", keepPlace, { signal });
+/**
+ * @param {Listing} listing
+ * @param {number} count
+ * @returns {Promise<{standings: Standing[], next: string | null}>}
+ */
+async function fetchRows({ query, around, search, signal }, count) {
+  const fetchPage = (from = "", limit = count) =>
+    get(`leaderboard?${query}${from}&limit=${Math.min(limit, MOST_ROWS_A_REQUEST)}`, { signal });
+  if (search) return fetchPage(`&search=${encodeURIComponent(search)}`, MOST_ROWS_A_REQUEST);
+  const found =
+    around &&
+    (await fetchPage(`&around=${encodeURIComponent(around)}`, ROWS_AT_ONCE).catch(unless("not_found")));
+  let { standings, next } = found || (await fetchPage());
+  while (next !== null && standings.length < count) {
+    const page = await fetchPage(`&after=${next}`, count - standings.length);
+    [standings, next] = [[...standings, ...page.standings], page.next];
+  }
+  return { standings, next };
+}
 
-  const kept = history.state;
-  while (next !== null && rows.rows.length < kept?.rows) append(await fetchPage(`&after=${next}`));
-  if (kept) scrollTo(0, kept.scroll);
-  else if (own) rows.querySelector(".own")?.scrollIntoView({ block: "nearest" });
+/**
+ * This browser's player, or the one whom the operator invited in it, with their place if they have one.
+ * @param {string} query
+ * @param {AbortSignal} signal
+ */
+async function findOwn(query, signal) {
+  const names = [(await fetchPlayer(signal))?.player, browser.recall().guest];
+  const places = await Promise.all(
+    names.flatMap((player) =>
+      player ? standingOf(query, player, signal).then((standing) => ({ player, standing })) : [],
+    ),
+  );
+  return places.find(({ standing }) => standing) ?? places.at(0);
 }
 
 /**
  * @param {string} query
- * @param {string | null} player
- * @param {AbortSignal} signal
+ * @param {{player: string, standing: Standing | undefined}} own
  */
-async function showOwnPlace(query, player, signal) {
-  if (!player) return;
-  const standing = await standingOf(query, player, signal);
-  const place = find("p", "own-place");
-  const whose = player === browser.recall().player ? ["Your place: "] : [nameOf(player), ": "];
+function showOwnPlace(query, { player, standing }) {
   const href = `#leaderboard/${query}&around=${encodeURIComponent(player)}`;
   const where = standing
     ? make("a", { href }, `rank ${figure(standing.rank)}, with ${figure(standing.score)}`)
     : "none yet";
-  place.replaceChildren(...whose, where);
-  place.hidden = false;
+  const name = player === browser.recall().player ? [] : [" as ", nameOf(player)];
+  find("p", "own-place").replaceChildren("Your place", ...name, ": ", where);
+  find("p", "own-place").hidden = false;
+}
+
+/** @param {Challenge} challenge */
+function showTerms(challenge) {
+  const { name, state, opens_at, closes_at, bots } = challenge;
+  const when =
+    {
+      coming: `Opens on ${moment(opens_at)}, and closes on ${moment(closes_at)}.`,
+      open: `Open until ${moment(closes_at)}.`,
+    }[state] ?? `Closed on ${moment(closes_at)}.`;
+  const href = `v1/challenges/${name}/results`;
+  const results = [
+    " Download the ",
+    make("a", { href }, "signed results"),
+    " or a ",
+    make("a", { href: `${href}?format=csv` }, "CSV"),
+    ".",
+  ];
+  const rules = ` ${titleOf({ ...challenge, challenge: null })}.${bots ? " Bots may play." : ""}`;
+  find("p", "terms").replaceChildren(make("b", {}, when), rules, ...(state === "closed" ? results : []));
 }
 
 /**
  * @param {Standing} standing
  * @param {string | undefined} own
+ * @param {string | null} found The player that the address asks for.
  */
-function row({ rank, player, entry, score, max_tile, attempts }, own) {
+function row({ rank, player, entry, score, max_tile, attempts }, own, found) {
   const tile = make("span", { className: "chip" }, `${max_tile}`);
   tile.dataset.value = `${max_tile}`;
   const name = make("a", { href: `#watch/${entry}` }, nameOf(player));
   const cells = [figure(rank), name, figure(score), tile, figure(attempts)];
-  return make("tr", { className: player === own ? "own" : "" }, ...cells.map((cell) => make("td", {}, cell)));
+  const line = make("tr", {}, ...cells.map((cell) => make("td", {}, cell)));
+  line.classList.toggle("own", player === own);
+  line.classList.toggle("found", player === found);
+  return line;
 }

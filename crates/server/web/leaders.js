@@ -3,12 +3,16 @@
 /** @import {Kind, Standing} from "./api.js" */
 import { get, leaderboardQuery } from "./api.js";
 import { find, Latest, make, nameOf } from "./dom.js";
+import { withRetry } from "./notice.js";
 import { figure } from "./words.js";
 
 const fetching = new Latest();
 
 /** @param {Kind} kind */
-export async function showLeaders(kind) {
+export const showLeaders = (kind) => withRetry(find("p", "leaders-status"), () => loadLeaders(kind), "");
+
+/** @param {Kind} kind */
+async function loadLeaders(kind) {
   const [box, query] = [find("div", "leaders"), leaderboardQuery(kind)];
   box.hidden = true;
   /** @type {{standings: Standing[]}} */

@@ -16,7 +16,7 @@ const PAGES = new Map([
   ["leaderboard", openLeaderboard],
   ["watch", openWatch],
   ["verify", async () => {}],
-  ["review", (_, signal) => openReview(signal)],
+  ["review", openReview],
 ]);
 
 const TITLE = document.title;
@@ -44,5 +44,9 @@ async function route() {
 // The leaderboard does it, once its rows are back.
 history.scrollRestoration = "manual";
 addEventListener("hashchange", () => run(route));
+document.addEventListener("click", ({ target }) => {
+  // A link to the current address changes nothing by itself.
+  if (target instanceof Element && target.closest("a")?.href === location.href) void run(route);
+});
 account.addEventListener("change", () => run(route));
 void run(route);

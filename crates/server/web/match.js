@@ -2,6 +2,7 @@
 
 /** @import {Board, Direction, Game, Spawn} from "./api.js" */
 import { get, post } from "./api.js";
+import { tab } from "./memory.js";
 import { slide } from "./slide.js";
 
 /** The most that the server takes in one request. */
@@ -9,6 +10,15 @@ const MAX_DIRECTIONS = 64;
 /** The time between moves that came in one answer. Together they take no longer than `CATCH_UP_MS`. */
 const FRAME_MS = 60;
 const CATCH_UP_MS = 240;
+/** What another tab, the operator or the clock can change. */
+const KEPT_CURRENT = /** @type {const} */ ([
+  "moves",
+  "entry",
+  "closed",
+  "player",
+  "expires_at",
+  "disqualified",
+]);
 
 /**
  * @typedef {object} Screen
@@ -21,6 +31,17 @@ const CATCH_UP_MS = 240;
 
 /** @param {Game} game */
 export const isOpen = ({ entry, closed }) => entry === null && closed === null;
+
+/**
+ * Whether this tab was reloaded while it had moves of a game that never reached the server.
+ * @param {Game} game
+ */
+export function hasLostMoves(game) {
+  const { unconfirmed } = tab.recall();
+  if (unconfirmed?.game !== game.game) return false;
+  tab.remember({ unconfirmed: undefined });
+  return unconfirmed.hasMore || game.moves < unconfirmed.move;
+}
 
 export class Match {
   /** The server's latest word. */
@@ -51,6 +72,9 @@ export class Match {
     if (!isOpen(this.game)) return;
     this.#keys.push(direction);
     this.#sending ??= this.#sendAll().finally(() => (this.#sending = undefined));
+    const { unconfirmed } = tab.recall();
+    if (unconfirmed && this.#keys.length > 0)
+      tab.remember({ unconfirmed: { ...unconfirmed, hasMore: true } });
   }
 
   /** Waits until every key has been answered. */
@@ -68,7 +92,7 @@ export class Match {
     await this.settled();
     const before = this.game;
     const now = await get(`games/${before.game}`);
-    const hasChanged = now.moves !== before.moves || isOpen(now) !== isOpen(before);
+    const hasChanged = KEPT_CURRENT.some((field) => now[field] !== before[field]);
     if (hasChanged && this.game === before && !this.isBusy) this.#reset(now);
   }
 
@@ -86,6 +110,7 @@ export class Match {
       this.#screen?.fail(error);
     }
     this.#keys = [];
+    tab.remember({ unconfirmed: undefined });
   }
 
   async #sendSome() {
@@ -95,6 +120,7 @@ export class Match {
     // Only the first move can be drawn before the answer: the next depends on its tile.
     this.#draw((screen) => screen.slide(first));
     const directions = this.#keys.splice(0, MAX_DIRECTIONS);
+    tab.remember({ unconfirmed: { game: id, move: moves + 1, hasMore: this.#keys.length > 0 } });
     /** @type {Game & {steps: {moved: boolean, spawn: Spawn | null}[]}} */
     const after = await post(`games/${id}/moves`, { move: moves + 1, directions });
     // The game may have been finished while this answer was on its way.

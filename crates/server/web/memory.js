@@ -4,7 +4,10 @@
  * @typedef {object} Lasting Shared by all tabs, between visits.
  * @property {string} [player]
  * @property {string} [playerKey]
- * @property {{player: string, request_id: string}} [claim] A claim whose answer has not come.
+ * @property {{player: string, request_id: string}} [claim] A claim whose answer has not come. It has
+ *   no name if it was cancelled.
+ * @property {string} [guest] The name in the last game that the operator started for this browser.
+ * @property {string} [last] The game in which the last move was made.
  * @property {string} [size] The size of board last chosen.
  * @property {Record<string, {player: string, seed_hash: string}>} [begun] The open games that were
  *   shown here, as first seen. For an invited player it is the only list of them.
@@ -14,6 +17,8 @@
 /**
  * @typedef {object} OfTab
  * @property {string} [game] The game on this tab's board.
+ * @property {{game: string, move: number, hasMore: boolean}} [unconfirmed] The move that is drawn and
+ *   not yet answered, and whether more keys wait behind it.
  * @property {string} [token] The operator's.
  */
 

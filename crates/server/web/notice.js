@@ -1,7 +1,6 @@
 // Messages and questions. They float over the page, and move nothing on it.
 
-import { isLineLost, line } from "./api.js";
-import { find } from "./dom.js";
+import { find, make } from "./dom.js";
 import { explain } from "./words.js";
 
 const MESSAGE_MS = 8000;
@@ -35,12 +34,29 @@ export async function run(action, show = tell) {
 }
 
 /**
+ * Loads a part of a page. `place` says that it is loading, and after a failure offers to try again.
+ * @param {HTMLElement} place
+ * @param {() => Promise<unknown>} load
+ */
+export function withRetry(place, load, waiting = "Loading…") {
+  const placeholder = new Text(waiting);
+  place.replaceChildren(placeholder);
+  const onclick = () => withRetry(place, load, waiting);
+  return run(
+    () => load().finally(() => placeholder.remove()),
+    (reason) =>
+      place.replaceChildren(reason, " ", make("button", { className: "retry", onclick }, "Try again")),
+  );
+}
+
+/**
  * @typedef {object} Question
  * @property {string} title
  * @property {string} text
  * @property {string} yes
  * @property {{label: string, value?: string}} [input] A field to fill in.
- * @property {(answer: string) => Promise<unknown>} [accept] The question stays open until this passes.
+ * @property {(answer: string, signal: AbortSignal) => Promise<unknown>} [accept] The question stays open
+ *   until this passes. The signal stops its requests once the question has closed.
  */
 
 /**
@@ -61,10 +77,10 @@ export function ask({ title, text, yes, input, accept }) {
   (input ? field : confirm).focus();
 
   return new Promise((resolve) => {
-    let isOpen = true;
+    const closing = new AbortController();
     const end = (/** @type {boolean} */ answer) => {
-      if (isOpen) dialog.close();
-      isOpen = false;
+      if (!closing.signal.aborted) dialog.close();
+      closing.abort();
       resolve(answer);
     };
     dialog.oncancel = find("button", "no").onclick = () => end(false);
@@ -72,11 +88,11 @@ export function ask({ title, text, yes, input, accept }) {
       event.preventDefault();
       confirm.disabled = true;
       const submit = async () => {
-        await accept?.(field.value.trim());
+        await accept?.(field.value.trim(), closing.signal);
         end(true);
       };
-      await run(submit, (reason) => isOpen && (fault.textContent = reason));
-      if (isOpen) confirm.disabled = false;
+      await run(submit, (reason) => closing.signal.aborted || (fault.textContent = reason));
+      if (!closing.signal.aborted) confirm.disabled = false;
     };
   });
 }
@@ -91,19 +107,13 @@ export function dismissAll() {
 /**
  * Copies a link, or shows it where the browser allows no copying, as on plain HTTP.
  * @param {string} link
- * @param {string} [text] Goes before it.
+ 
  */
-export async function share(link, text = "") {
+export async function share(link) {
   try {
-    await navigator.clipboard.writeText(`${text}${link}`);
+    await navigator.clipboard.writeText(link);
     tell("Link copied.");
   } catch {
-    await ask({ title: "Copy this link", text, yes: "Done", input: { label: "Link", value: link } });
+    await ask({ title: "Copy this link", text: "", yes: "Done", input: { label: "Link", value: link } });
   }
 }
-
-line.addEventListener("change", () => {
-  document.body.classList.toggle("offline", isLineLost());
-  const status = isLineLost() ? "Reconnecting…" : "";
-  if (find("p", "connection").textContent !== status) find("p", "connection").textContent = status;
-});

@@ -1,39 +1,33 @@
 // The Play page: which game is on the board. The server says which are open, and none is ever
 // ended but by its player.
 
-/** @import {Challenge, Game, Kind, Player} from "./api.js" */
-import { askForName, fetchPlayer } from "./account.js";
-import {
-  allChallenges,
-  classic,
-  get,
-  isLineLost,
-  leaderboardQuery,
-  newRequestId,
-  post,
-  unless,
-} from "./api.js";
+/** @import {Challenge, Game, Kind} from "./api.js" */
+import { askForName } from "./account.js";
+import { classic, leaderboardQuery, newRequestId, post, unless } from "./api.js";
 import { find, Latest, make, nameOf } from "./dom.js";
 import { onDirection } from "./input.js";
+import { admitKey } from "./key-gate.js";
 import { showLeaders } from "./leaders.js";
-import { isOpen } from "./match.js";
+import {
+  attemptsLeft,
+  dropFromLobby,
+  fetchGame,
+  isBegun,
+  isOrdinary,
+  isOwn,
+  lobby,
+  openGameOf,
+  refreshLobby,
+} from "./lobby.js";
+import { hasLostMoves, isOpen } from "./match.js";
 import { browser, tab } from "./memory.js";
-import { ask, run, tell } from "./notice.js";
+import { ask, run, tell, withRetry } from "./notice.js";
 import { currentMatch, showGame, showNoGame } from "./table.js";
 import { counted, isDaily, moment, nextDaily, titleOf } from "./words.js";
 
 const SIZES = ["4x4", "3x3", "5x5", "6x6"];
 
-/**
- * @typedef {object} Lobby What the server last said.
- * @property {boolean} takesVisitors
- * @property {Player | null} me
- * @property {Game[]} games The open ones, oldest first.
- * @property {Challenge[]} challenges Those that a visitor can enter now.
- */
-
-/** @type {Lobby} */
-let lobby = { takesVisitors: false, me: null, games: [], challenges: [] };
+const board = find("div", "play-board");
 /** Lasts while the page is shown. */
 let visit = AbortSignal.abort();
 const choosing = new Latest();
@@ -41,71 +35,62 @@ const choosing = new Latest();
 const usualKind = () => classic(SIZES.find((size) => size === browser.recall().size) ?? SIZES[0]);
 
 /**
- * @param {string} id
- * @param {AbortSignal} signal
- * @returns {Promise<Game | null>}
- */
-const fetchGame = (id, signal) =>
-  get(`games/${encodeURIComponent(id)}`, { signal }).catch(unless("not_found"));
-
-/**
  * @param {string} invitation The id of a game that the operator started, or nothing.
  * @param {AbortSignal} signal
  */
-export async function openPlay(invitation, signal) {
+export function openPlay(invitation, signal) {
   visit = signal;
-  if (invitation) history.replaceState(null, "", "#play");
-  const id = invitation || tab.recall().game;
-  if (invitation) tab.remember({ game: invitation });
-  const choice = choosing.begin(signal);
-  const match = currentMatch();
-  if (match && match.game.game === id) {
-    await Promise.all([match.refresh(), refreshLobby(choice)]);
-    return;
+  if (invitation) {
+    history.replaceState(null, "", "#play");
+    tab.remember({ game: invitation });
   }
-  showNoGame(false);
-  find("div", "welcome").hidden = find("div", "closed").hidden = true;
-  const [asked] = await Promise.all([id ? fetchGame(id, choice) : null, refreshLobby(choice)]);
-  if (invitation && !asked) tell("That link leads to no game on this server.");
-  const game = asked ?? lobby.games.at(-1);
-  if (game) return show(game);
-  if (lobby.takesVisitors && lobby.me && !lobby.me.banned) return start(usualKind(), choice);
-  showNoGame(true);
-  find("div", lobby.takesVisitors ? "welcome" : "closed").hidden = false;
-  await showLeaders(usualKind());
-}
-
-/** @param {AbortSignal} signal */
-async function refreshLobby(signal) {
-  const [{ open }, all, me] = await Promise.all([
-    get("server", { signal }),
-    allChallenges({ state: "open" }, signal),
-    fetchPlayer(signal),
-  ]);
-  const own = me?.games ?? [];
-  const invited = await fetchInvited(own, signal);
-  const challenges = all.filter(({ mode, visitors }) => mode === "refereed" && visitors);
-  lobby = { takesVisitors: open, me, games: [...invited, ...own], challenges };
-  showLobby();
+  return withRetry(
+    find("p", "play-status"),
+    () => whileLoading((signal) => resume(invitation !== "", signal)),
+    "",
+  );
 }
 
 /**
- * The open games that were shown in this browser, and are not among its player's.
- * @param {Game[]} own
+ * Runs a choice of game. Until it is done, the board shows that it is loading and takes no keys.
+ * @param {(signal: AbortSignal) => Promise<void>} action
+ */
+async function whileLoading(action) {
+  const signal = choosing.begin(visit);
+  board.ariaBusy = "true";
+  try {
+    await action(signal);
+  } finally {
+    if (!signal.aborted) board.ariaBusy = null;
+  }
+}
+
+/**
+ * Shows this tab's game, or else the one that was played last.
+ * @param {boolean} isInvited
  * @param {AbortSignal} signal
  */
-async function fetchInvited(own, signal) {
-  const { begun = {}, game: kept } = browser.recall();
-  const ids = [...new Set([...Object.keys(begun), ...(kept ? [kept] : [])])];
-  const others = ids.filter((id) => !own.some(({ game }) => game === id));
-  const games = await Promise.all(others.map((id) => fetchGame(id, signal)));
-  const open = games.flatMap((game) => (game && isOpen(game) ? game : []));
-  const isDone = (/** @type {string} */ id) =>
-    others.includes(id) && id !== tab.recall().game && !open.some(({ game }) => game === id);
-  // Another tab may have begun a game meanwhile.
-  const left = Object.entries(browser.recall().begun ?? {}).filter(([id]) => !isDone(id));
-  browser.remember({ begun: Object.fromEntries(left), game: kept && !isDone(kept) ? kept : undefined });
-  return open;
+async function resume(isInvited, signal) {
+  const id = tab.recall().game;
+  const match = currentMatch();
+  if (match && match.game.game === id) {
+    await Promise.all([match.refresh(), refreshLobby(signal)]);
+    return showLobby();
+  }
+  showNoGame(false);
+  find("div", "welcome").hidden = find("div", "closed").hidden = true;
+  const [asked] = await Promise.all([id ? fetchGame(id, signal) : null, refreshLobby(signal)]);
+  showLobby();
+  if (isInvited && !asked) tell("That link leads to no game on this server.");
+  const last = lobby.games.find(({ game }) => game === browser.recall().last);
+  const own = asked && (isOpen(asked) || isBegun(asked)) ? asked : last;
+  const game = own ?? lobby.games.findLast(isBegun) ?? openGameOf(usualKind());
+  if (game && hasLostMoves(game)) tell("Your last keys did not reach the server, and were not played.");
+  if (game) return show(game);
+  if (lobby.takesVisitors && lobby.me && !lobby.me.banned) return start(usualKind(), signal);
+  showNoGame(true);
+  find("div", lobby.takesVisitors ? "welcome" : "closed").hidden = false;
+  void showLeaders(usualKind());
 }
 
 function showLobby() {
@@ -119,9 +104,26 @@ function showLobby() {
   find("button", "start").hidden = !lobby.takesVisitors || !current;
   find("button", "finish").hidden = !current || !isOpen(current);
 
-  const others = lobby.games.filter(({ game }) => game !== current?.game);
+  find("button", "start").textContent = current && isOrdinary(current) ? "New game" : labelOf(usualKind());
+  find("button", "again").textContent = current && canRepeat(current) ? "Play again" : labelOf(usualKind());
+  const others = lobby.games.filter((game) => game.game !== current?.game && isBegun(game));
   find("div", "open-games").hidden = others.length === 0;
   find("ul", "open-games-list").replaceChildren(...others.map(openGameItem));
+}
+
+/**
+ * What it does to choose a kind of game.
+ * @param {Kind} kind
+ */
+const labelOf = (kind) => `${openGameOf(kind)?.moves ? "Back to" : "Play"} ${titleOf(kind)}`;
+
+/**
+ * Whether the player can begin another game like this one.
+ * @param {Game} game
+ */
+function canRepeat(game) {
+  const challenge = lobby.challenges.find(({ name }) => name === game.challenge);
+  return isOrdinary(game) || (isOwn(game) && challenge !== undefined && attemptsLeft(challenge) > 0);
 }
 
 /**
@@ -148,23 +150,27 @@ function openGameItem(game) {
  * @param {(signal: AbortSignal) => Promise<void>} action
  */
 function change(action) {
-  const signal = choosing.begin(visit);
-  return run(async () => {
-    await currentMatch()?.settled();
-    await Promise.all([currentMatch()?.refresh().catch(unless("not_found")), refreshLobby(signal)]);
-    signal.throwIfAborted();
-    await action(signal);
-  });
+  return run(() =>
+    whileLoading(async (signal) => {
+      await currentMatch()?.settled();
+      await Promise.all([currentMatch()?.refresh().catch(unless("not_found")), refreshLobby(signal)]);
+      signal.throwIfAborted();
+      showLobby();
+      await action(signal);
+    }),
+  );
 }
 
 /** @param {Game} game */
 function show(game) {
   tab.remember({ game: game.game });
   if (isOrdinary(game)) browser.remember({ size: game.size });
+  if (!isOwn(game)) browser.remember({ guest: game.player });
+  find("p", "play-status").textContent = "";
   find("div", "welcome").hidden = find("div", "closed").hidden = true;
   const showAround = () => {
     showLobby();
-    void run(() => showLeaders(game));
+    void showLeaders(game);
   };
   showGame(game, () => {
     dropFromLobby(game);
@@ -172,20 +178,6 @@ function show(game) {
   });
   showAround();
 }
-
-/** @param {Game} ended */
-function dropFromLobby(ended) {
-  lobby.games = lobby.games.filter(({ game }) => game !== ended.game);
-}
-
-/** @param {Game} game */
-const isOwn = (game) => game.player === lobby.me?.player;
-
-/**
- * Whether it is this player's, and costs no attempt at a challenge.
- * @param {Game} game
- */
-const isOrdinary = (game) => isOwn(game) && !game.challenge;
 
 /**
  * Goes on with the player's open game of this kind, or begins one.
@@ -200,12 +192,9 @@ async function choose(kind, signal) {
   // The day may have turned since the button was made.
   const isChosen = (/** @type {Challenge} */ { name }) =>
     name === kind.challenge || (isDaily(name) && isDaily(kind.challenge));
-  const challenge = lobby.challenges.find(isChosen);
-  const query = leaderboardQuery(challenge ? { ...kind, challenge: challenge.name } : kind);
-  const open = lobby.games.findLast((game) => isOwn(game) && leaderboardQuery(game) === query);
-  if (open) return show(open);
-  if (!challenge) return start(kind, signal);
-  if (await agreeTo(challenge)) await start({ ...kind, challenge: challenge.name }, signal);
+  const current = { ...kind, challenge: lobby.challenges.find(isChosen)?.name ?? kind.challenge };
+  const open = openGameOf(current);
+  return open ? show(open) : start(current, signal);
 }
 
 /**
@@ -213,19 +202,21 @@ async function choose(kind, signal) {
  * @param {Challenge} challenge
  */
 async function agreeTo(challenge) {
-  const { name, max_attempts: most, closes_at } = challenge;
+  const { name, closes_at } = challenge;
   const title = titleOf({ ...challenge, challenge: name });
-  const best = lobby.me?.best.find((standing) => standing.challenge === name);
-  const used = best?.attempts ?? 0;
-  if (best && most !== null && used >= most) {
-    const result = `You have played this one: ${counted(best.score, "point")}, rank ${best.rank}.`;
+  const left = attemptsLeft(challenge);
+  if (left <= 0) {
+    const best = lobby.me?.best.find((standing) => standing.challenge === name);
+    const result = best
+      ? `You have played this one: ${counted(best.score, "point")}, rank ${best.rank}.`
+      : "You have no attempt left, and none of your games here counts.";
     const text = isDaily(name) ? `${result} ${nextDaily(name)}` : result;
     if (await ask({ title, text, yes: "Leaderboard" })) location.hash = `leaderboard/challenge=${name}`;
     return false;
   }
-  const left =
-    most === null ? "as many attempts as you like" : counted(most - used, "attempt").replace(/^1 /, "one ");
-  const text = `You have ${left}${isDaily(name) ? " today" : ""}. It closes on ${moment(closes_at)}, and until then you can leave your game and come back.`;
+  const attempts =
+    left === Infinity ? "as many attempts as you like" : counted(left, "attempt").replace(/^1 /, "one ");
+  const text = `You have ${attempts}${isDaily(name) ? " today" : ""}. It closes on ${moment(closes_at)}. You can leave your game and come back, until the time that is shown with it.`;
   return ask({ title, text, yes: "Start" });
 }
 
@@ -234,12 +225,18 @@ async function agreeTo(challenge) {
  * @param {AbortSignal} signal
  */
 async function start({ challenge, size }, signal) {
+  const terms = lobby.challenges.find(({ name }) => name === challenge);
+  if (terms && !(await agreeTo(terms))) return;
   const request = { ...(challenge ? { challenge } : { size }), request_id: newRequestId() };
-  // A reload before the answer then shows the newest open game, which is this one.
+  // A reload before the answer then shows the newest attempt, which is this one.
   tab.remember({ game: undefined });
+  if (challenge) browser.remember({ last: undefined });
   try {
     const game = await post("games", request, { key: browser.recall().playerKey, signal });
     lobby.games.push(game);
+    const tally = lobby.me?.attempts.find((tally) => challenge && tally.challenge === challenge);
+    if (tally) tally.attempts++;
+    else if (challenge) lobby.me?.attempts.push({ ...game, attempts: 1 });
     show(game);
   } finally {
     tab.remember({ game: tab.recall().game ?? currentMatch()?.game.game });
@@ -254,9 +251,13 @@ async function endCurrent(yes) {
   const match = currentMatch();
   if (!match || !isOpen(match.game)) return true;
   const { game } = match;
-  if (game.moves > 0 || !isOrdinary(game)) {
+  if (isBegun(game)) {
     const cost = game.challenge ? " That uses up this attempt." : "";
-    const text = `${titleOf(game)} goes on the leaderboard with ${counted(game.score, "point")}.${cost}`;
+    const fate =
+      game.moves > 0
+        ? `goes on the leaderboard with ${counted(game.score, "point")}`
+        : "has no move, and will not count";
+    const text = `${titleOf(game)} ${fate}.${cost}`;
     if (!(await ask({ title: "End this game?", text, yes }))) return false;
   }
   await match.finish();
@@ -264,36 +265,33 @@ async function endCurrent(yes) {
   return true;
 }
 
-/** The kind of the game on the board, if it is an ordinary one of this player's. */
-function againKind() {
+const playUsual = () => change((signal) => choose(usualKind(), signal));
+find("button", "join").addEventListener("click", playUsual);
+find("button", "again").addEventListener("click", () => {
   const game = currentMatch()?.game;
-  return game && isOrdinary(game) ? classic(game.size) : usualKind();
-}
-
-const playAgain = () => change((signal) => choose(againKind(), signal));
-
-find("button", "again").addEventListener("click", playAgain);
-find("button", "join").addEventListener("click", playAgain);
+  void (game && canRepeat(game) ? change((signal) => start(game, signal)) : playUsual());
+});
 find("button", "finish").addEventListener("click", () =>
   change(async () => void (await endCurrent("End game"))),
 );
-find("button", "start").addEventListener("click", () =>
-  change(async (signal) => {
-    const game = currentMatch()?.game;
-    // A game that is a challenge's or an invitation's stays open for later.
-    if (game && isOrdinary(game) && !(await endCurrent("New game"))) return;
-    await choose(againKind(), signal);
-  }),
-);
-
-onDirection(find("div", "play-board"), (direction, isHeld) => {
-  const match = currentMatch();
-  // Moves are for good, so none is made blind: not offline, and not by a key that is merely held.
-  if (isLineLost() || (isHeld && (!match || match.isBusy))) return;
-  if (match) match.press(direction);
-  else if (!find("div", "welcome").hidden) void playAgain();
+find("button", "start").addEventListener("click", () => {
+  const game = currentMatch()?.game;
+  // A game that is a challenge's or an invitation's stays open for later.
+  if (!game || !isOrdinary(game)) return void playUsual();
+  void change(async (signal) => {
+    if (await endCurrent("New game")) await start(game, signal);
+  });
 });
 
+onDirection(board, (direction, isHeld) => {
+  const match = currentMatch();
+  // A key that is merely held repeats only as fast as the moves are seen.
+  if (isHeld && (!match || match.isBusy)) return;
+  if (!match) return void (find("div", "welcome").hidden || board.ariaBusy || playUsual());
+  if (!isOpen(match.game) || !admitKey(!board.ariaBusy)) return;
+  browser.remember({ last: match.game.game });
+  match.press(direction);
+});
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !visit.aborted) void run(() => currentMatch()?.refresh());
 });

@@ -1,49 +1,70 @@
-// The operator's Review page: flagged entries with their evidence, and what can be done about them.
+// The operator's Review page: a list of entries, a search, one entry or one player.
 
-/** @import {Entry} from "./api.js" */
-import { allChallenges, get, Refusal, send } from "./api.js";
-import { luckChart } from "./curve.js";
+/** @import {Reviewed} from "./entry-card.js" */
+import { allChallenges, get, Refusal, unless } from "./api.js";
 import { find, Latest, make, nameOf } from "./dom.js";
+import { entryCard } from "./entry-card.js";
 import { tab } from "./memory.js";
-import { ask, run, tell } from "./notice.js";
-import { Viewer } from "./viewer.js";
-import { counted, figure, moment, sentence, titleOf } from "./words.js";
-
-/**
- * @typedef {{p: number, flagged: boolean, message: string, key_moves: {move: number}[]}} Luck
- * @typedef {Entry & {luck: Luck | null, cleared: boolean, hidden: boolean, reason: string | null,
- *   banned: boolean}} Reviewed
- */
+import { asOperator, playerAddress } from "./moderation.js";
+import { tell, withRetry } from "./notice.js";
+import { playerCard } from "./player-card.js";
+import { titleOf } from "./words.js";
 
 const [kinds, cups] = [find("select", "review-kind"), find("select", "review-challenge")];
 const [list, more] = [find("div", "review-list"), find("button", "review-more")];
-const status = find("p", "review-status");
+const [status, searchField] = [find("p", "review-status"), find("input", "review-search")];
 const listing = new Latest();
-let visit = AbortSignal.abort();
+let reopen = () => {};
 
-/** @param {AbortSignal} signal */
-const asOperator = (signal) => ({ key: tab.recall().token, signal });
-
-/** @param {AbortSignal} signal */
-export async function openReview(signal) {
-  visit = signal;
-  const loading = listing.begin(signal);
+/**
+ * @param {string} address Nothing, `search/TEXT`, `entry/NUMBER` or `player/NAME`.
+ * @param {AbortSignal} visit
+ */
+export async function openReview(address, visit) {
+  reopen = () => void openReview(address, visit);
+  const signal = listing.begin(visit);
   const hasToken = tab.recall().token !== undefined;
   find("form", "token-form").hidden = hasToken;
   find("div", "review").hidden = !hasToken;
+  find("div", "review-filters").hidden = address !== "";
+  find("a", "review-all").hidden = address === "";
   list.replaceChildren();
   more.hidden = true;
   if (!hasToken) return find("input", "token").focus();
-  status.textContent = "Loading…";
+
+  await withRetry(status, async () => {
+    if (!(await isOperator(signal))) {
+      signOut();
+      return tell("That is not an operator's token, or it was revoked.");
+    }
+    const [view, ...rest] = address.split("/");
+    const subject = decodeURIComponent(rest.join("/"));
+    searchField.value = view === "search" ? subject : "";
+    list.replaceChildren();
+    if (view === "search") return showMatches(subject, signal);
+    if (view === "entry") return list.append(entryCard(await fetchEntry(subject, signal), signal));
+    if (view !== "player")
+      return Promise.all([showEntries(kinds.value + cups.value, "", signal), showChallenges(signal)]);
+    list.append(await playerCard(subject, signal));
+    await showEntries(`&player=${encodeURIComponent(subject)}`, "", signal);
+  });
+}
+
+/**
+ * Asks for what only an operator gets. Anyone may list entries.
+ * @param {AbortSignal} signal
+ */
+async function isOperator(signal) {
   try {
-    await Promise.all([showPage("", loading), showChallenges(loading)]);
+    return Boolean(await get("actions?limit=1", asOperator(signal)));
   } catch (error) {
-    const isRefused = error instanceof Refusal && ["unauthorized", "forbidden"].includes(error.code);
-    if (!isRefused) throw error;
-    signOut();
-    throw new Error("That is not an operator's token, or it was revoked.", { cause: error });
+    if (error instanceof Refusal && ["unauthorized", "forbidden"].includes(error.code)) return false;
+    throw error;
   }
 }
+
+/** @type {(id: string, signal: AbortSignal) => Promise<Reviewed>} */
+const fetchEntry = (id, signal) => get(`entries/${encodeURIComponent(id)}`, asOperator(signal));
 
 /** @param {AbortSignal} signal */
 async function showChallenges(signal) {
@@ -56,122 +77,45 @@ async function showChallenges(signal) {
 }
 
 /**
+ * @param {string} filter
  * @param {string} after
  * @param {AbortSignal} signal
  */
-async function showPage(after, signal) {
+async function showEntries(filter, after, signal) {
   more.hidden = true;
   /** @type {{entries: Reviewed[], next: string | null}} */
-  const { entries, next } = await get(
-    `entries?limit=10${kinds.value}${cups.value}${after}`,
-    asOperator(signal),
-  );
+  const { entries, next } = await get(`entries?limit=10${filter}${after}`, asOperator(signal));
   list.append(...entries.map((entry) => entryCard(entry, signal)));
-  status.textContent = list.childElementCount === 0 ? "There is nothing to review here." : "";
+  if (list.childElementCount === 0) status.textContent = "There is nothing to review here.";
   more.hidden = next === null;
-  more.onclick = () => run(() => showPage(`&after=${next}`, signal));
+  more.onclick = () => withRetry(status, () => showEntries(filter, `&after=${next}`, signal));
 }
 
 /**
- * @param {Reviewed} entry
+ * Shows the entry that a number or a link stands for, and the players with such a name.
+ * @param {string} text
  * @param {AbortSignal} signal
  */
-function entryCard(entry, signal) {
-  const { luck } = entry;
-  const about = `${titleOf(entry)}. ${counted(entry.score, "point")} in ${counted(entry.moves, "move")}, ${moment(entry.received_at)}.`;
-  const [evidence, actions] = [make("div", {}), make("div", {})];
-  void run(() => showEvidence(evidence, entry, signal));
-  showActions(actions, entry, signal);
-  return make(
-    "article",
-    { className: "card" },
-    make("h2", {}, `Entry ${entry.entry}: `, nameOf(entry.player)),
-    make("p", { className: "hint" }, about),
-    make("p", {}, luck ? findingOf(luck) : "The luck audit has not reached it yet."),
-    evidence,
-    actions,
+async function showMatches(text, signal) {
+  const number = text.match(/(?:^#?|^entry |watch\/|entr(?:y|ies)\/)(\d+)(?:$|\/)/i)?.[1];
+  const name = (text.includes("#leaderboard/") && new URLSearchParams(text).get("around")) || text;
+  /** @type {[Reviewed | null, {players: string[]}]} */
+  const [entry, { players }] = await Promise.all([
+    number ? fetchEntry(number, signal).catch(unless("not_found")) : null,
+    get(`players?search=${encodeURIComponent(name)}`, asOperator(signal)),
+  ]);
+  const links = players.map((player) =>
+    make("li", {}, make("a", { href: playerAddress(player) }, nameOf(player))),
   );
-}
-
-/** @param {Luck} luck */
-function findingOf({ p, flagged, message }) {
-  if (!flagged) return sentence(message);
-  const games = p > 1e-12 ? figure(Math.floor(1 / p)) : "a trillion";
-  return `${sentence(message)} With fair tiles, at most 1 game in ${games} looks this lucky.`;
-}
-
-/**
- * @param {HTMLElement} place
- * @param {Reviewed} entry
- * @param {AbortSignal} signal
- */
-async function showEvidence(place, { entry, moves, luck }, signal) {
-  const fetchPart = (/** @type {string} */ part) =>
-    get(`entries/${entry}/${part}`, { ...asOperator(signal), isSlow: true });
-  const chart = luckChart(await fetchPart("luck"), moves);
-  const replay = make("details", {}, make("summary", {}, "Replay"));
-  place.append(chart.element, replay);
-  const showReplay = async () => {
-    const viewer = new Viewer(await fetchPart("history"), chart.pointAt);
-    const jumps = (luck?.key_moves ?? []).map(({ move }) =>
-      make("button", { onclick: () => viewer.jump(move) }, `Lucky move ${figure(move)}`),
-    );
-    replay.append(viewer.element, make("div", { className: "row" }, ...jumps));
-  };
-  replay.addEventListener("toggle", () => run(showReplay), { once: true });
-}
-
-/**
- * The card stays after each action, so that it can be undone.
- * @param {HTMLElement} place
- * @param {Reviewed} entry
- * @param {AbortSignal} signal
- */
-function showActions(place, { entry, player, luck, hidden, reason, cleared, banned }, signal) {
-  /**
-   * @param {string} label
-   * @param {string} path
-   * @param {object} change
-   * @param {string} [warning] If given, a reason is asked for.
-   */
-  const action = (label, path, change, warning) => {
-    const apply = (/** @type {string=} */ reason) =>
-      send("PATCH", path, { ...change, reason }, asOperator(signal));
-    const act = async () => {
-      if (warning) {
-        const question = { title: `${label}?`, text: warning, yes: label, input: { label: "Reason" } };
-        if (!(await ask({ ...question, accept: apply }))) return;
-      } else await apply(undefined);
-      showActions(place, await get(`entries/${entry}`, asOperator(signal)), signal);
-      place.querySelector("button")?.focus();
-    };
-    return make("button", { onclick: () => run(act) }, label);
-  };
-  const [ofEntry, ofPlayer] = [`entries/${entry}`, `players/${encodeURIComponent(player)}`];
-  const buttons = [
-    hidden
-      ? action("Restore", ofEntry, { hidden: false })
-      : action("Hide", ofEntry, { hidden: true }, "The entry leaves the leaderboards until it is restored."),
-    luck?.flagged ? action(cleared ? "Flag again" : "Clear flag", ofEntry, { cleared: !cleared }) : "",
-    banned
-      ? action("Lift ban", ofPlayer, { banned: false })
-      : action(
-          "Ban",
-          ofPlayer,
-          { banned: true },
-          `${player} leaves every leaderboard, and their open games are closed for good.`,
-        ),
-  ];
-  const states = [hidden && `Hidden: ${reason}`, cleared && "Flag cleared", banned && "Player banned"];
-  place.replaceChildren(
-    make("p", { className: "state", role: "status" }, states.filter(Boolean).join(" · ")),
-    make("div", { className: "row" }, ...buttons),
-  );
+  if (links.length > 0)
+    list.append(make("ul", { className: "card matches", ariaLabel: "Players" }, ...links));
+  if (entry) list.append(entryCard(entry, signal));
+  if (list.childElementCount === 0) status.textContent = "No player and no entry matches that.";
 }
 
 function signOut() {
   tab.remember({ token: undefined });
-  void openReview(visit);
+  reopen();
 }
 
 find("form", "token-form").addEventListener("submit", (event) => {
@@ -181,7 +125,14 @@ find("form", "token-form").addEventListener("submit", (event) => {
   tab.remember({ token: field.value.match(/tp\w+/)?.[0] ?? "none" });
   field.value = "";
   tell("");
-  void run(() => openReview(visit));
+  reopen();
+});
+find("form", "review-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const text = searchField.value.trim();
+  const address = text ? `#review/search/${encodeURIComponent(text)}` : "#review";
+  if (location.hash === address) reopen();
+  else location.hash = address;
 });
 find("button", "review-sign-out").addEventListener("click", signOut);
-for (const filter of [kinds, cups]) filter.addEventListener("change", () => run(() => openReview(visit)));
+for (const filter of [kinds, cups]) filter.addEventListener("change", () => reopen());

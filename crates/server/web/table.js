@@ -4,10 +4,11 @@
 import { leaderboardQuery, standingOf } from "./api.js";
 import { BoardView } from "./board.js";
 import { find, Latest, make, nameOf } from "./dom.js";
+import { dropKey } from "./key-gate.js";
 import { isOpen, Match } from "./match.js";
 import { browser } from "./memory.js";
-import { run, share, tell } from "./notice.js";
-import { counted, explain, figure, isDaily, nextDaily, titleOf } from "./words.js";
+import { share, tell, withRetry } from "./notice.js";
+import { counted, explain, figure, isDaily, moment, nextDaily, sentence, titleOf } from "./words.js";
 
 /** What a visitor sees before their first game. */
 const SAMPLE = [
@@ -35,7 +36,7 @@ export function showNoGame(isWelcome) {
   view.show(SAMPLE.map((row) => row.map((value) => (isWelcome ? value : 0))));
   [score, best] = [0, 0];
   showScore();
-  find("h2", "game-title").textContent = "";
+  find("h2", "game-title").textContent = find("p", "expiry").textContent = "";
   find("div", "finished").hidden = find("details", "proof").hidden = true;
 }
 
@@ -67,21 +68,31 @@ export function showGame(game, onEnd) {
     spawn: (spawn, board) => view.spawn(spawn, board),
     settle,
     reset,
-    fail: (error) => tell(explain(error)),
+    fail(error) {
+      dropKey();
+      tell(explain(error));
+    },
   });
 
-  const isGuest = game.player !== browser.recall().player;
-  find("h2", "game-title").replaceChildren(titleOf(game), ...(isGuest ? [" · ", nameOf(game.player)] : []));
   best = 0;
   reset(game);
   if (!isOpen(game)) return;
-  void run(() => showBest(game));
+  showBest(game);
   board.focus({ preventScroll: true });
 }
 
 function showScore() {
-  find("span", "score").textContent = figure(score);
-  find("dd", "best").textContent = figure(Math.max(best, score));
+  showFigure(find("span", "score"), score);
+  showFigure(find("dd", "best"), Math.max(best, score));
+}
+
+/**
+ * @param {HTMLElement} element Its style fits the figure to its box.
+ * @param {number} number
+ */
+function showFigure(element, number) {
+  element.textContent = figure(number);
+  element.style.setProperty("--length", `${element.textContent.length}`);
 }
 
 /** @param {number} points */
@@ -101,11 +112,16 @@ function celebrate() {
 }
 
 /** @param {Game} game */
-async function showBest(game) {
-  const standing = await standingOf(leaderboardQuery(game), game.player, fetchingBest.begin());
-  best = standing?.score ?? 0;
-  showScore();
-  if (standing && game.entry !== null) find("p", "finished-rank").textContent = placeOf(game, standing);
+function showBest(game) {
+  const place = isOpen(game) ? find("p", "best-status") : find("p", "finished-rank");
+  const load = async () => {
+    const standing = await standingOf(leaderboardQuery(game), game.player, fetchingBest.begin());
+    best = standing?.score ?? 0;
+    showScore();
+    if (standing && game.entry !== null && !game.disqualified) place.textContent = placeOf(game, standing);
+  };
+  find("p", "best-status").textContent = "";
+  void withRetry(place, load, "");
 }
 
 /**
@@ -124,13 +140,21 @@ function placeOf(game, { entry, rank, score, attempts }) {
 function showState(game, published) {
   score = game.score;
   showScore();
+  const isGuest = game.player !== browser.recall().player;
+  find("h2", "game-title").replaceChildren(titleOf(game), ...(isGuest ? [" · ", nameOf(game.player)] : []));
+  find("p", "expiry").textContent = isOpen(game)
+    ? `This game ends on ${moment(game.expires_at)}, and then counts as it stands.`
+    : "";
   find("p", "announcer").textContent = `Score ${game.score}. ${board.ariaLabel}`;
   find("details", "proof").hidden = false;
   find("code", "seed-hash").textContent = published;
   find("code", "seed").textContent =
     game.seed ?? `secret until the ${game.entry === null ? "end" : "challenge closes"}`;
   const replay = find("a", "play-replay");
-  Object.assign(replay, { hidden: game.seed === null, href: `v1/entries/${game.entry}/replay` });
+  Object.assign(replay, {
+    hidden: game.seed === null,
+    href: `v1/entries/${game.entry}/replay?attempt=${game.game}`,
+  });
   find("div", "finished").hidden = isOpen(game);
   if (!isOpen(game)) showEnd(game);
   if (game.seed !== null) void checkSeed(game.seed, published);
@@ -142,20 +166,20 @@ function showEnd(game) {
   find("h2", "finished-title").textContent = game.closed === null ? title : "Game closed";
   find("p", "finished-score").textContent = figure(game.score);
   find("p", "finished-rank").textContent = "";
+  const objection = game.closed ?? game.disqualified;
   const next = game.challenge && isDaily(game.challenge) ? ` ${nextDaily(game.challenge)}` : "";
-  find("p", "finished-text").textContent = game.closed
-    ? `It does not count: ${game.closed}.`
+  find("p", "finished-text").textContent = objection
+    ? sentence(`It does not count: ${objection}`)
     : `${counted(game.moves, "move")}, and a top tile of ${Math.max(...game.board.flat())}.${next}`;
   const around = `around=${encodeURIComponent(game.player)}`;
   find("a", "finished-leaderboard").href = `#leaderboard/${leaderboardQuery(game)}&${around}`;
   const [watch, sharing] = [find("a", "finished-watch"), find("button", "finished-share")];
-  Object.assign(watch, { hidden: game.seed === null, href: `#watch/${game.entry}` });
-  sharing.hidden = game.entry === null;
-  sharing.onclick = () =>
-    share(`${watch.href}/${game.moves}`, `${counted(game.score, "point")} at 2048 (${titleOf(game)}): `);
+  Object.assign(watch, { hidden: game.seed === null || !!objection, href: `#watch/${game.entry}` });
+  sharing.hidden = !!objection;
+  sharing.onclick = () => share(`${watch.href}/${game.moves}`);
   const again = find("button", "again");
   (again.hidden ? find("a", "finished-leaderboard") : again).focus({ preventScroll: true });
-  void run(() => showBest(game));
+  showBest(game);
 }
 
 /**

@@ -3,6 +3,7 @@
 /** @import {Board} from "./api.js" */
 import { picture } from "./board.js";
 import { make, nameOf } from "./dom.js";
+import { forThePage } from "./reading.js";
 import { counted, figure } from "./words.js";
 
 /**
@@ -11,7 +12,8 @@ import { counted, figure } from "./words.js";
  * @typedef {{source: string, verdict: string, evidence: string | null, rules: string | null,
  *   size: string | null, four_percent: number | null, player: string | null, score: number | null,
  *   max_tile: number | null, moves: number | null, over: boolean | null, skipped: number,
- *   undos: number, board: Board | null, ticket_id: string | null, checked: string[],
+ *   undos: number, board: Board | null, id: string | null, ticket_id: string | null,
+ *   checked: string[],
  *   unchecked: string[], problems: Problem[], notes: string[]}} Verdict
  */
 
@@ -40,7 +42,7 @@ export function verdictCard(verdict) {
     value ? [make("dt", {}, name), make("dd", {}, value)] : [],
   );
   const summary = make("div", { className: "result" }, make("dl", {}, ...rows), board ? picture(board) : "");
-  const remarks = notes.map((note) => make("p", { className: "hint" }, `Note: ${note}`));
+  const remarks = notes.map((note) => make("p", { className: "hint" }, "Note: ", ...forThePage(note)));
   return card(verdict.verdict, source, summary, problemList(problems), ...remarks);
 }
 
@@ -78,13 +80,20 @@ export const problemList = (problems) =>
 function fault({ line, move, message, before, expected, logged }) {
   const place = [line && `line ${line}`, move && `move ${move}`].filter(Boolean).join(", ");
   const boards = Object.entries({ before, expected, logged }).flatMap(([caption, board]) =>
-    board ? make("figure", {}, picture(board), make("figcaption", { className: "hint" }, caption)) : [],
+    board
+      ? make(
+          "figure",
+          {},
+          picture(board, { expected: logged, logged: expected }[caption]),
+          make("figcaption", { className: "hint" }, caption),
+        )
+      : [],
   );
   return make(
     "li",
     {},
     place && make("b", {}, `${place}: `),
-    message,
+    ...forThePage(message),
     make("div", { className: "row" }, ...boards),
   );
 }

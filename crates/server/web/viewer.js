@@ -51,7 +51,13 @@ export class Viewer {
       this.#scrubber,
       make("div", { className: "row" }, ...controls),
     ];
-    this.element = make("div", { className: "viewer" }, ...parts);
+    this.element = make("div", { className: "viewer", tabIndex: -1 }, ...parts);
+    this.element.onkeydown = (event) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!by || event.altKey || event.metaKey || event.target === this.#speed) return;
+      event.preventDefault();
+      this.jump(this.move + by);
+    };
     this.#go(0);
   }
 
@@ -63,6 +69,13 @@ export class Viewer {
   jump(move) {
     this.#go(Math.max(0, Math.min(move, this.#game.moves.length)));
     this.#pause();
+  }
+
+  /** @param {number} move Is shown with its new tile marked. */
+  pointOut(move) {
+    this.jump(move);
+    const spawn = this.#game.spawns[move - 1];
+    if (spawn) this.#view.mark([spawn[0], spawn[1]]);
   }
 
   #toggle() {

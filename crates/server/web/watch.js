@@ -3,8 +3,9 @@
 /** @import {Entry, History} from "./api.js" */
 import { get, leaderboardQuery, unless } from "./api.js";
 import { picture } from "./board.js";
-import { find, make, nameOf } from "./dom.js";
-import { run, share } from "./notice.js";
+import { find, isolated, make, nameOf } from "./dom.js";
+import { tab } from "./memory.js";
+import { share, withRetry } from "./notice.js";
 import { Viewer } from "./viewer.js";
 import { counted, figure, moment, titleOf } from "./words.js";
 
@@ -17,30 +18,34 @@ const ADDRESS_MS = 350;
  */
 export async function openWatch(address, signal) {
   const page = find("section", "watch-page");
-  const say = (/** @type {string} */ text) => page.replaceChildren(make("p", { className: "card" }, text));
-  say("Loading…");
+  const status = make("p", { className: "card", role: "status" });
   const [id, move] = address.split("/");
   const path = `entries/${encodeURIComponent(id)}`;
-  await run(async () => {
+  const review = tab.recall().token
+    ? [make("p", {}, make("a", { href: `#review/entry/${id}` }, "Review this entry"))]
+    : [];
+  page.replaceChildren(status, ...review);
+  await withRetry(status, async () => {
     /** @type {[Entry, History | null]} */
     const [entry, game] = await Promise.all([
       get(path, { signal }),
       get(`${path}/history`, { signal, isSlow: true }).catch(unless("seed_sealed")),
     ]);
-    document.title = `${entry.player}: ${counted(entry.score, "point")} at 2048`;
-    page.replaceChildren(result(entry));
+    document.title = `${isolated(entry.player)}:  ${counted(entry.score, "point")} at 2048`;
+    page.replaceChildren(result(entry), ...review);
     if (game) showGame(page, entry, game, Math.trunc(Number(move)) || 0, signal);
     else {
       const when = `Others may still play these tiles, so the moves are shown from ${moment(entry.sealed_until ?? 0)}.`;
       page.append(make("p", { className: "hint" }, when));
     }
-  }, say);
+  });
 }
 
 /** @param {Entry} entry */
 function result(entry) {
   const href = `#leaderboard/${leaderboardQuery(entry)}&around=${encodeURIComponent(entry.player)}`;
-  const rank = entry.rank === null ? "" : `, where this player is at rank ${figure(entry.rank)}`;
+  const rank =
+    entry.rank === null ? "" : `, where this player's best game has rank ${figure(entry.rank)} of all time`;
   const text = make(
     "div",
     {},
@@ -63,7 +68,7 @@ function result(entry) {
  * @param {number} move
  * @param {AbortSignal} signal
  */
-function showGame(page, { entry, player, score }, game, move, signal) {
+function showGame(page, { entry }, game, move, signal) {
   /** @type {number | undefined} */
   let writing;
   const link = () => new URL(`#watch/${entry}/${viewer.move}`, location.href).href;
@@ -71,7 +76,7 @@ function showGame(page, { entry, player, score }, game, move, signal) {
     clearTimeout(writing);
     writing = setTimeout(() => signal.aborted || history.replaceState(null, "", link()), ADDRESS_MS);
   });
-  const onclick = () => share(link(), `${player} scored ${counted(score, "point")} at 2048: `);
+  const onclick = () => share(link());
   const extras = [
     make("button", { onclick }, "Share this move"),
     make("a", { href: `v1/entries/${entry}/replay` }, "Replay file"),

@@ -57,7 +57,7 @@ export function titleOf({ challenge, mode, rules, size, four_percent }) {
 
 /** @type {Record<string, string | undefined>} */
 const REFUSALS = {
-  attempt_closed: "The operator closed this game, so it will not count.",
+  attempt_closed: "This game was closed, so it will not count.",
   challenge_not_open: "That challenge is not open now.",
   entry_removed: "The operator took this game off the leaderboard.",
   forbidden: "That is only for players whom the operator invites.",

@@ -67,6 +67,7 @@ test("the daily is named, outlives a reload as it starts, and is not ended unask
   await says(page, "#game-title", "Daily challenge");
   const daily = await move(page, opening);
 
+  await says(page, "#start", "Play Classic 4×4");
   await page.click("#start");
   await says(page, "#game-title", "Classic 4×4");
   await says(page, "#open-games", "Daily challenge");
@@ -76,6 +77,7 @@ test("the daily is named, outlives a reload as it starts, and is not ended unask
   await says(page, "#question", "uses up this attempt");
   await agree(page);
   await says(page, "#finished", /The next daily opens in \d+ (h|min)/);
+  await says(page, "#again", "Play Classic 4×4");
   await mode(page, "Daily");
   await says(page, "#question", /You have played this one.*next daily opens/);
 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { agree, claim, hold, launch, MARKUP, photograph, says, serve, shows } from "./site.js";
+import { agree, claim, hold, launch, MARKUP, move, photograph, says, serve, shows } from "./site.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -45,9 +45,10 @@ test("no board's rows show under another's name, when answers are late or fail",
 
 test("a player finds their place in each period, and Back keeps the place in the list", async (t) => {
   const site = await serve(t, browser, "--open");
-  for (let player = 1; player <= 55; player++) await site.enter({ player: `player ${player}` }, player % 9);
+  for (let player = 1; player <= 55; player++)
+    await site.enter({ player: `player ${player}` }, 4 + (player % 9));
   const page = await site.visit();
-  await site.api(`games/${(await claim(page, "ada")).game}/finish`, {});
+  await site.api(`games/${(await move(page, await claim(page, "ada"))).game}/finish`, {});
   await page.click("nav >> text=Leaderboard");
   await says(page, "#own-place", "Your place: rank 56");
   await photograph(page, "leaderboard");
@@ -65,7 +66,7 @@ test("a player finds their place in each period, and Back keeps the place in the
   await says(page, "tr.own", "56ada");
 });
 
-test("Watch shows the entry that its address names, and its link has the result and the move", async (t) => {
+test("Watch shows the entry that its address names, and its link has the move", async (t) => {
   const site = await serve(t, browser);
   const [, bob] = [
     await site.enter({ player: "ada" }, 2),
@@ -84,7 +85,7 @@ test("Watch shows the entry that its address names, and its link has the result 
   await page.click("text=Share this move");
   await says(page, "#alert", "copied");
   const text = await page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(text, `bob scored ${bob.score} points at 2048: ${site.url}/#watch/2/3`);
+  assert.equal(text, `${site.url}/#watch/2/3`);
 
   const friend = await site.visit("#watch/2/3");
   await says(friend, "#watch-page", new RegExp(`bob${bob.score} pointsClassic 5×5.*Move 3 of ${bob.moves}`));

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { slide } from "../slide.js";
 
 export const PHONE = {
@@ -23,14 +23,18 @@ export const ARROWS = { down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight
 export const legal = (game) =>
   Object.keys(ARROWS).filter((direction) => slide(game.board, direction).changed);
 
+/** FIREFOX names a Firefox to use in place of Chromium. */
 export function launch() {
+  if (process.env.FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
 }
 
 export async function serve(t, browser, ...flags) {
   const cwd = mkdtempSync(join(tmpdir(), "tileproof-"));
-  const child = spawn(process.env.TILEPROOF, ["serve", "--port", "0", "--rate-limit", "0", ...flags], {
+  const limit = flags.includes("--rate-limit") ? [] : ["--rate-limit", "0"];
+  const child = spawn(process.env.TILEPROOF, ["serve", "--port", "0", ...limit, ...flags], {
     cwd,
   });
   const [contexts, faults] = [[], []];
@@ -56,6 +60,7 @@ export async function serve(t, browser, ...flags) {
   /** Another tab, which must throw nothing and fetch nothing from elsewhere. */
   async function openTab(context, hash = "") {
     const page = await context.newPage();
+    page.setDefaultTimeout(Number(process.env.TIMEOUT ?? 30_000));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
     page.on("console", (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
@@ -86,12 +91,12 @@ export async function serve(t, browser, ...flags) {
     async flag(entry) {
       while ((await api("health")).pending_audits > 0) await sleep(50);
       const luck =
-        "json_set(luck, '$.flagged', json('true'), '$.p', 0.0001, '$.message', 'spawns that suit the board')";
+        "json_set(luck, '$.flagged', json('true'), '$.p', 0.0001, '$.key_moves', json('[{\"move\": 5}]'), '$.message', 'spawns that suit the board')";
       const sql = `UPDATE audits SET flagged = 1, luck = ${luck} WHERE entry = ${entry}`;
       const script = "import sqlite3, sys; sqlite3.connect('tileproof.db').executescript(sys.argv[1])";
       execFileSync("python3", ["-c", script, sql], { cwd });
     },
-    async enter(request, rounds = 0) {
+    async enter(request, rounds = 1) {
       return api(`games/${(await this.start(request, rounds)).game}/finish`, {});
     },
   };
@@ -105,9 +110,14 @@ export async function answered(page, route, action) {
   return game;
 }
 
+export async function takesKeys(page) {
+  await page.locator("#play-board:not([aria-busy])").waitFor();
+  await page.locator("#connection:empty").waitFor({ state: "attached" });
+}
+
 /** Makes a move that counts, once the page takes keys. */
 export async function move(page, game) {
-  await page.locator("#connection:empty").waitFor({ state: "attached" });
+  await takesKeys(page);
   return answered(page, `**/${game.game}/moves`, () => page.keyboard.press(ARROWS[legal(game)[0]]));
 }
 

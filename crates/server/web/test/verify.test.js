@@ -110,3 +110,39 @@ test("this server's own replay is known as refereed", async (t) => {
   assert.ok(ours.includes("refereed") && !ours.includes("chose the seed"), ours);
   assert.ok(other.includes("chose the seed"), other);
 });
+
+test("a signature that fails is shown as failed", async (t) => {
+  const site = await serve(t, browser);
+  await site.enter({ player: "ada" }, 2);
+  const page = await site.visit("#verify");
+  await paste(page, JSON.stringify({ ...(await site.api("entries/1/replay")), player: "eve" }));
+  await summed(page, "1 invalid.");
+  await says(page, ".invalid li", "did not sign this game for this player");
+});
+
+test("advice leads to a control, faults mark their cells, and repeats and pictures are named", async (t) => {
+  const site = await serve(t, browser);
+  const page = await site.visit("#verify");
+  const choose = (name, buffer, mimeType = "text/plain") =>
+    page.setInputFiles("#file", { name, mimeType, buffer });
+  const fixture = (name) => readFileSync(new URL(`../../../../fixtures/${name}`, import.meta.url));
+
+  await choose("sheet.csv", Buffer.from("player,seed,moves\nZoë,42,DLDR\nbob,42,DLDR\n", "latin1"));
+  await page.getByRole("button", { name: "Text encoding" }).first().click();
+  assert.doesNotMatch(await page.textContent("#verdicts"), /--|`/);
+  await page.selectOption("[name=encoding]:focus", "windows-1252");
+  await summed(page, "2 valid.");
+  await says(page, ".valid", /bob.*the same game as sheet.csv:2/);
+  await photograph(page, "reading");
+  await page.selectOption("[name=encoding]", "");
+
+  await choose("steps.jsonl", fixture("faulty-steps.jsonl"));
+  await summed(page, "1 invalid.");
+  assert.equal(await page.locator(".problems .marked").count(), 6);
+  assert.doesNotMatch(await page.textContent("#verdicts"), /`/);
+  await photograph(page, "fault");
+  await choose("padded.gz", fixture("cases/logs/zero-padded.gz"));
+  await summed(page, "\\d+ valid.");
+  await choose("score.jpg", Buffer.from([0xff, 0xd8, 0xff]), "image/jpeg");
+  await says(page, ".not-checked", "This is a picture");
+});
