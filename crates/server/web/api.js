@@ -72,8 +72,9 @@ async function attempt(path, init) {
     const text = await response.text();
     // A page in place of JSON is a proxy's or a captive portal's.
     const isJson = response.headers.get("content-type") === "application/json";
-    if (response.status > 500 || (response.ok && !isJson)) return undefined;
-    return { response, body: isJson ? JSON.parse(text) : null };
+    const hasNoContent = [202, 204].includes(response.status);
+    if (response.status > 500 || (response.ok && !isJson && !hasNoContent)) return undefined;
+    return { response, body: isJson && text ? JSON.parse(text) : null };
   } catch {
     return undefined;
   }

@@ -107,7 +107,6 @@ export function dismissAll() {
 /**
  * Copies a link, or shows it where the browser allows no copying, as on plain HTTP.
  * @param {string} link
- 
  */
 export async function share(link) {
   try {

@@ -135,8 +135,8 @@ async function judge({ file, isFolder }, policy, mostBytes, signal) {
  * @param {Report | string} report
  */
 function showReport(name, report) {
-  const needsALook = (/** @type {Verdict} */ { problems, notes }) =>
-    problems.length > 0 || notes[0]?.startsWith(SAME_GAME) === true;
+  const urgency = (/** @type {Verdict} */ { problems, notes }) =>
+    problems.length > 0 ? 2 : Number(notes[0]?.startsWith(SAME_GAME) === true);
   if (typeof report === "string") {
     cards.append(card("not checked", name, make("p", {}, ...forThePage(report))));
     return ["not checked"];
@@ -149,7 +149,7 @@ function showReport(name, report) {
   }
   const waiting = [...verdicts];
   // No problem may hide behind the button.
-  if (waiting.length > CARDS_AT_ONCE) waiting.sort((a, b) => Number(needsALook(b)) - Number(needsALook(a)));
+  if (waiting.length > CARDS_AT_ONCE) waiting.sort((a, b) => urgency(b) - urgency(a));
   const more = make("button", {});
   cards.append(more);
   const showSome = () => {

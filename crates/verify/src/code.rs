@@ -81,8 +81,8 @@ tileproof_core::named! {
         /// The policy forbids undo.
         UndoUsed = "undo_used",
         /// The policy forbids a game that its site marks as AI-assisted.
-AiAssisted = "ai_assisted",
-/// The policy forbids moves that change nothing.
+        AiAssisted = "ai_assisted",
+        /// The policy forbids moves that change nothing.
         SkippedMoves = "skipped_moves",
         /// The policy forbids a log that does not begin at an opening.
         PartialLog = "partial_log",
@@ -116,10 +116,10 @@ AiAssisted = "ai_assisted",
         /// The game's times add up to more than passed between its ticket and its receipt.
         TicketTimeExceeded = "ticket_time_exceeded",
         /// The ticket or signature is not for the challenge that is required.
-ChallengeMismatch = "challenge_mismatch",
-/// The game was received after the deadline.
-DeadlineMissed = "deadline_missed",
-/// A receipt is required, and there is none.
+        ChallengeMismatch = "challenge_mismatch",
+        /// The game was received after the deadline.
+        DeadlineMissed = "deadline_missed",
+        /// A receipt is required, and there is none.
         ReceiptMissing = "receipt_missing",
         /// The receipt is not the operator's, or is for another game.
         ReceiptForged = "receipt_forged",
