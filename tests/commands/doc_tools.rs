@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::common::{Run, Sandbox};
+use crate::common::{BINARY, Run, Sandbox, repository};
 
 /// Markup of every format, which has to reach the reader as it was typed.
 const WORDS: &str = "1. <i>a</i> *b* _c_ `d` ``` {e} [f](g) |h| &amp; #i# $j$ ~k~ x::y[] \\ <1>";
@@ -242,11 +242,49 @@ fn mdx_before_and_after_prettier() {
 #[ignore = "needs the documentation tools"]
 fn asciidoctor() {
     let places = ["Text.\n@\nText.", "[TIP]\n====\n@\n====", ". item\n+\n@\n. next"];
-    for header in ["", ":imagesdir: ./images\n\n", ":imagesdir: art\n\n"] {
-        let sandbox = filled("page.adoc", &format!("{header}{}", page(&places, ASCIIDOC)));
-        sandbox.write("art/logo.svg", "");
-        let html = tool(&sandbox, "asciidoctor --embedded --failure-level WARN -o - page.adoc");
-        assert_published(&html, &sandbox.path(""), &places);
+    for header in [
+        "",
+        ":imagesdir: ./images\n\n",
+        ":imagesdir: ../art\n\n",
+        "ifndef::imagesdir[:imagesdir: art]\n\n",
+    ] {
+        let sandbox = filled("docs/page.adoc", &format!("{header}{}", page(&places, ASCIIDOC)));
+        sandbox.write("art/logo.svg", "").write("docs/art/logo.svg", "");
+        let html =
+            tool(&sandbox, "asciidoctor --embedded --failure-level WARN -o - docs/page.adoc");
+        assert_published(&html, &sandbox.path("docs"), &places);
         assert_eq!(html.matches("<ol").count(), 4, "a diagram cut a list in two: {html}");
+    }
+}
+
+#[test]
+#[ignore = "needs the documentation tools"]
+fn pre_commit_hooks() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "hooks/.pre-commit-hooks.yaml",
+        std::fs::read(repository(".pre-commit-hooks.yaml")).unwrap(),
+    );
+    let setup = format!(
+        "export PATH=\"{}:$PATH\" PRE_COMMIT_HOME=\"$PWD/cache\"
+         commit() {{ git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a; }}",
+        Path::new(BINARY).parent().unwrap().display()
+    );
+    let shell = |script: &str| tool(&sandbox, &format!("{setup}\n{script}"));
+    let revision = shell("cd hooks && git init -q && commit && git rev-parse HEAD");
+    // The hooks run the binary under test, which saves building another.
+    let config = "repos:\n- repo: ../hooks\n  rev: 'REV'\n  hooks:\n  - {id: tileproof-docs-check, language: system}\n  \
+                  - {id: tileproof-docs, language: system}\n";
+    sandbox.write("site/.pre-commit-config.yaml", config.replace("REV", revision.trim()));
+    sandbox.write("site/docs/plain.md", "No diagram.\n");
+    shell("cd site && git init -q && pre-commit install && commit");
+
+    let marker = MARKDOWN.join("\n").replace("ARGS", "game.json -o ../img/a.svg");
+    sandbox.write("site/docs/guide.md", marker);
+    for moves in ["D", "DL"] {
+        sandbox.write("site/docs/game.json", format!(r#"{{"seed": "42", "moves": "{moves}"}}"#));
+        let refused = shell("cd site && ! commit 2>&1");
+        assert!(refused.contains("a.svg: written"), "{refused}");
+        shell("cd site && commit");
     }
 }

@@ -76,21 +76,26 @@ fn whatever_a_marker_drew_can_be_redrawn_in_every_format() {
     ];
     let subjects =
         ["--board 2,2/.,8 --options --path 0,0,0,1", "--board 2,? --highlight 0,1", "--board 2/2"];
-    let mut drawings = vec!["--board 2,2 --png".to_owned()];
+    let mut drawings = vec!["--board 2,2 --png".to_owned(), "--board 2,2 -o PAGE.gif".into()];
     for style in ["", "--boxed", "--table", "--svg"] {
         for caption in ["", "--caption 'So it goes.'"] {
             drawings.extend(subjects.map(|subject| format!("{subject} {style} {caption}")));
         }
     }
-    let page = |pair: &str| {
-        drawings.iter().map(|args| pair.replace("ARGS", args) + "\n").collect::<String>()
+    let page = |name: &str, pair: &str| {
+        drawings
+            .iter()
+            .map(|args| pair.replace("ARGS", args).replace("PAGE", name) + "\n")
+            .collect::<String>()
     };
     let edited = Sandbox::new();
     let fresh = Sandbox::new();
-    let edit = |text: String| text.replace("--board 2", "--board 4");
+    let edit = |text: String| {
+        text.replace("--board 2", "--board 4").replace("--caption 'So it goes.'", "")
+    };
     for (name, pair) in markers {
-        edited.write(name, page(pair));
-        fresh.write(name, edit(page(pair)));
+        edited.write(name, page(name, pair));
+        fresh.write(name, edit(page(name, pair)));
     }
     assert_eq!([&edited, &fresh].map(|sandbox| sandbox.run(&["docs", "."]).status), [0, 0]);
     for (name, _) in markers {
@@ -146,7 +151,10 @@ fn pictures_follow_their_replay_with_paths_from_the_page() {
     assert_eq!(sandbox.run(&["docs", "docs"]).status, 0);
     assert_eq!(text(&sandbox, "docs/page.md"), marked(args, "![The \\[end\\]](img/a.svg)\n"));
     let picture = text(&sandbox, "docs/img/a.svg");
-    assert_eq!(picture, sandbox.run(&["render", "games/a.json", "--svg"]).stdout);
+    assert_eq!(
+        picture,
+        sandbox.run(&["render", "games/a.json", "--svg", "--alt", "The [end]"]).stdout
+    );
 
     sandbox.write("docs/img/a.svg", picture.replace('\n', "\r\n"));
     assert_eq!(sandbox.run(&["docs", "--check", "docs"]).status, 0);
@@ -163,8 +171,7 @@ fn a_picture_that_no_page_shows_is_reported_and_kept() {
     sandbox.write("page.md", pictures.join("\n")).write("images/logo.svg", "<svg/>");
     assert_eq!(sandbox.run(&["docs", "."]).status, 0);
     assert!(
-        text(&sandbox, "page.md")
-            .contains("![2048 row, start: 2 2 2 .; left: 4 2 . .](images/page-1.svg)")
+        text(&sandbox, "page.md").contains("the row is 4, 2, empty, empty.](images/page-1.svg)")
     );
 
     sandbox.write("page.md", marked(ROW, ROW_DRAWN) + r#"<img src="images/page-3.svg">"#);
@@ -190,7 +197,7 @@ fn a_broken_page_is_left_alone_and_hides_no_other() {
         (draw_into("../out.svg"), "outside the folder given"),
         (draw_into("new/../../out.svg"), "outside the folder given"),
         (draw_into("C:\\out.svg"), "relative to the page"),
-        (draw_into("good.md"), "expected a .svg or .png file"),
+        (draw_into("good.md"), "expected a .svg, .png or .gif file"),
         (draw_into("logo.svg"), "was not drawn by tileproof"),
     ] {
         let sandbox = Sandbox::new();
@@ -233,6 +240,69 @@ fn a_link_is_no_way_out_of_the_folder() {
 }
 
 #[test]
+fn a_caption_goes_with_its_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.md", marked(&format!("{ROW} --caption Pair"), "")).run(&["docs", "."]);
+    sandbox.write("page.md", text(&sandbox, "page.md").replace(" --caption Pair", ""));
+    assert_eq!(sandbox.run(&["docs", "."]).status, 0);
+    assert_eq!(text(&sandbox, "page.md"), marked(ROW, ROW_DRAWN));
+}
+
+#[test]
+fn ignored_and_excluded_pages_are_skipped_but_ignored_logs_are_verified() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(".gitignore", "site/\nlogs/\n")
+        .write("logs/a.json", r#"{"seed": "42", "moves": "D"}"#);
+    sandbox.write("docs/tileproof-docs.toml", "exclude = ['/old']");
+    for page in [
+        "docs/a.qmd",
+        "site/a.md",
+        "docs/_build/a.md",
+        "docs/old/a.md",
+        "old/a.md",
+        "drafts/b/a.md",
+    ] {
+        sandbox.write(page, marked(ROW, ""));
+    }
+    let run = sandbox.run(&["docs", "--exclude", "./drafts/", ".", "drafts/b/a.md"]);
+    let written =
+        Vec::from_iter(run.stdout.lines().filter_map(|line| line.strip_suffix(": written")));
+    assert_eq!(written.join(" ").replace('\\', "/"), "docs/a.qmd old/a.md");
+    assert_eq!(sandbox.run(&["docs", "--check", "site/a.md"]).status, 1);
+    assert_eq!(sandbox.run(&["verify", "--quiet", "logs"]).stdout, "1 game: 1 valid\n");
+}
+
+#[test]
+fn a_named_page_draws_anywhere_in_its_repository_with_its_projects_defaults() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tileproof-docs.toml", "not read");
+    sandbox
+        .write("repo/.git/HEAD", "")
+        .write("repo/docs/page.md", marked("--board 2,2 -o ../img/a.svg", ""));
+    assert_eq!(sandbox.run(&["docs", "repo/docs/page.md"]).status, 0);
+    sandbox
+        .write("repo/tileproof-docs.toml", "theme = 'classic'")
+        .run(&["docs", "repo/docs/page.md"]);
+    assert!(text(&sandbox, "repo/img/a.svg").contains("#eee4da"));
+}
+
+#[test]
+fn a_page_that_cannot_hold_a_diagram_is_refused() {
+    let rooted = ":imagesdir: /art\n\n// tileproof render --board 2,2 --svg\n// /tileproof\n";
+    for (name, page, cause) in [
+        ("a.html", marked(ROW, ""), "found markers in a .html file"),
+        ("a.tex", "% tileproof render --board 2,2\n% /tileproof\n".into(), "in a .tex file"),
+        ("a.adoc", rooted.into(), "found the imagesdir /art"),
+    ] {
+        let sandbox = Sandbox::new();
+        let run = sandbox.write(name, &page).run(&["docs", name]);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
+        assert_eq!(text(&sandbox, name), page);
+    }
+}
+
+#[test]
 fn nothing_to_check_is_an_error() {
     let sandbox = Sandbox::new();
     sandbox.write("docs/page.md", format!("```\n{}\n```\n\n  2  .\n  .  4\n", marked(ROW, "")));
@@ -240,6 +310,7 @@ fn nothing_to_check_is_an_error() {
         let run = sandbox.run(&["docs", "--check", path]);
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
     }
+    assert_eq!(sandbox.run(&["docs", "--check", "--allow-empty", "docs"]).status, 0);
 }
 
 #[test]

@@ -63,11 +63,14 @@ fn a_range_includes_both_ends() {
 #[test]
 fn the_name_of_the_file_chooses_the_picture() {
     let sandbox = with_game();
-    for (args, name) in [("", "a.svg"), ("", "a.PNG"), ("--animate ", "b.svg")] {
+    for (args, name) in
+        [("", "a.svg"), ("", "a.PNG"), ("--animate ", "b.svg"), ("--scale 1 ", "c.gif")]
+    {
         assert_eq!(render(&sandbox, &format!("game.json {args}-o {name}")).status, 0);
     }
     assert_eq!(sandbox.read("a.svg"), render(&sandbox, "game.json --svg").stdout.as_bytes());
     assert!(sandbox.read("a.PNG").starts_with(b"\x89PNG"));
+    assert!(sandbox.read("c.gif").starts_with(b"GIF89a"));
     let animation = String::from_utf8(sandbox.read("b.svg")).unwrap();
     assert!(
         ["<animate", ">move 0<", ">move 4: right, score 8<"]
@@ -105,13 +108,56 @@ fn a_fault_that_leaves_the_boards_true_is_a_warning() {
 #[test]
 fn options_are_the_four_moves_from_one_board() {
     let lines = [
-        "  start         left: +4      right: +4     up: illegal    down: +0\n",
-        "  2    2        4    .        .    4        2    2         .    .\n",
-        "  .    .        .    .        .    .        .    .         2    2\n",
+        "  start         left: +4      right: +4     up: no-op     down: +0\n",
+        "  2    2        4    .        .    4        2    2        .    .\n",
+        "  .    .        .    .        .    .        .    .        2    2\n",
     ];
     assert_eq!(render(&Sandbox::new(), "--board [[2,2],[0,0]] --options").stdout, lines.concat());
     let of_game = render(&with_game(), "game.json --at 0 --options").stdout;
-    assert!(of_game.contains("left: +4") && of_game.contains("up: illegal"), "{of_game}");
+    assert!(of_game.contains("left: +4") && of_game.contains("up: no-op"), "{of_game}");
+}
+
+#[test]
+fn compared_moves_have_the_figures_of_a_review() {
+    let sandbox = Sandbox::new();
+    let small = render(&sandbox, "--board 32_16_4/._2_8 --compare all").stdout;
+    let titles = Vec::from_iter(
+        small.lines().next().unwrap().split("  ").map(str::trim).filter(|title| !title.is_empty()),
+    );
+    assert_eq!(
+        titles,
+        ["start", "down: 100% risk, 0.00 points", "left: 90.00% risk, 30.97 points"]
+    );
+    let board = "4_32_8_./64_512_256_128/8_1024_2048_4096/8_128_8_2";
+    let large = render(&sandbox, &format!("--board {board} --compare right,up,left")).stdout;
+    assert!(
+        ["right: 97.57% risk", "up: 51.62% risk", "left: no-op"]
+            .iter()
+            .all(|title| large.contains(title)),
+        "{large}"
+    );
+}
+
+#[test]
+fn unknown_tiles_slide_if_no_line_mixes_them_with_numbers() {
+    let drawn = render(&Sandbox::new(), "--board 2_2_4_8/._?_._? --moves left").stdout;
+    assert!(drawn.ends_with("  left\n  4    4    8    .\n  ?    ?    .    .\n"), "{drawn}");
+}
+
+#[test]
+fn a_flag_overrides_the_projects_defaults() {
+    let args = "--board 2_2 --moves left --svg";
+    let project = Sandbox::new();
+    project.write("tileproof-docs.toml", "\u{feff}theme = 'Classic'\r\nlegend = false\r\n");
+    let plain = render(&Sandbox::new(), args).stdout;
+    let flagged = render(&Sandbox::new(), &format!("{args} --theme classic --no-legend")).stdout;
+    assert!(plain.contains(">merged<") && !flagged.contains(">merged<"));
+    assert_eq!(render(&project, args).stdout, flagged);
+    assert_eq!(render(&project, &format!("{args} --theme dark --legend")).stdout, plain);
+    assert_eq!(render(&project, "--board 2_2").status, 0);
+
+    let run = render(project.write("tileproof-docs.toml", "\nthem = 'light'"), args);
+    assert!(run.status == 2 && run.stderr.contains("line 2: unknown field `them`"), "{run:?}");
 }
 
 #[test]
@@ -178,13 +224,19 @@ fn what_cannot_be_drawn_is_refused_with_the_cause() {
         ("game.json --theme classic", "--theme is for a picture"),
         ("game.json --png --caption 左", "an SVG picture can show it"),
         ("--board 2_? --moves left", "depends on which tile"),
+        ("--board 2_2/?_? --moves left,up", "the move up depends"),
+        ("--board 2_2 --compare all", "expected a whole board"),
+        ("game.json --options -o a.gif", "not for an animation"),
+        ("game.json --delay 9", "--delay is for"),
+        ("game.json --alt a", "--alt is for a picture"),
+        ("game.json -o a.html", "found a .html file"),
         ("--board 2_4/4_? --expect over", "depends on which tile"),
         ("--board 2_4 --expect over", "only a whole board"),
         ("--board 2_4 --expect score=0", "has no score"),
         ("--board 2_4 --board 2_2 --options", "for one --board"),
         ("game.json --at 3..1", "a rising range"),
         ("game.json --svg -o a.png", "ends in .png"),
-        ("game.json -o a.gif", "expected .svg or .png"),
+        ("game.json -o a.tex", "expected .svg, .png or .gif"),
         ("game.json --scale 2", "--scale is for a PNG"),
         ("two.jsonl", "choose one with --game"),
         ("faulty.json", "move 1 is the last one"),

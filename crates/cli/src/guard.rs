@@ -73,7 +73,7 @@ impl OutputKind<'_> {
 }
 
 fn holds_games(path: &Path, head: &[u8]) -> bool {
-    if head.starts_with(b"<") || head.starts_with(b"\x89PNG") {
+    if [&b"<"[..], b"\x89PNG", b"GIF8"].iter().any(|start| head.starts_with(start)) {
         return false;
     }
     let extension = path.extension().unwrap_or_default();

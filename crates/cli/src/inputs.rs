@@ -18,7 +18,7 @@ use tileproof_record::text;
 use tileproof_verify::Run;
 
 use self::listing::{InputFile, Listing};
-pub(crate) use self::named::{name_of, read_whole};
+pub(crate) use self::named::{name_of, read_toml, read_whole};
 pub(crate) use self::one_game::{read_attachment, read_game};
 use self::one_game::{read_entry, warn_of_unused};
 use crate::{parallel, streams, terminal};

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use etcetera::BaseStrategy;
 use indicatif::HumanBytes;
-use tileproof_analysis::{Puzzle, Solution};
+use tileproof_analysis::{BoardReview, Puzzle, Solution};
 use tileproof_core::{Board, Rules};
 
 use crate::atomic_file::AtomicFile;
@@ -34,6 +34,16 @@ pub(crate) fn solution(puzzle: Puzzle, only: Option<&[Board]>) -> Solution {
         terminal::warning(format_args!("the table is not kept for next time: {error:#}"));
     }
     solution
+}
+
+/// Reviews one board, with exact values if its size can be solved.
+pub(crate) fn review_board(rules: Rules, board: &Board) -> anyhow::Result<BoardReview> {
+    let solution = Puzzle::of(rules).map(|puzzle| {
+        // A board that no game reaches is solved down to any boards of the table.
+        let part = solution(puzzle, Some(&[*board]));
+        if part.moves(board).is_some() { part } else { solution(puzzle, None) }
+    });
+    Ok(BoardReview::of(rules, board, solution.as_ref())?)
 }
 
 /// The solutions that a run over many games needs, each loaded when its first game comes.

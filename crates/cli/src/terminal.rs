@@ -53,3 +53,14 @@ pub(crate) fn colors() -> Colors {
         _ => Colors::Indexed,
     }
 }
+
+/// A probability in percent, which is 0% or 100% only if it is so exactly.
+pub(crate) fn chance(probability: f64) -> String {
+    match 100.0 * probability {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        ..0.01 => "<0.01%".into(),
+        99.99.. => ">99.99%".into(),
+        percent => format!("{percent:.2}%"),
+    }
+}

@@ -141,8 +141,8 @@ named! {
         Values = "values",
         /// 1 for a 2, 2 for a 4 and so on.
         Exponents = "exponents",
-/// The binary logarithm of one more than the tile.
-LogOfOneMore = "log2-plus-1",
+        /// The binary logarithm of one more than the tile.
+        LogOfOneMore = "log2-plus-1",
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Diagram {
     pub(crate) columns: Option<usize>,
     pub(crate) caption: String,
     pub(crate) theme: Theme,
+    pub(crate) has_legend: bool,
+    pub(crate) alt: Option<String>,
 }
 
 /// Something that cannot be added to a diagram.
@@ -64,7 +66,14 @@ impl Diagram {
     /// A diagram of `panels`, in order.
     pub fn new(panels: impl IntoIterator<Item = Panel>) -> Self {
         let panels = panels.into_iter().collect();
-        Self { panels, columns: None, caption: String::new(), theme: Theme::default() }
+        Self {
+            panels,
+            columns: None,
+            caption: String::new(),
+            theme: Theme::default(),
+            has_legend: true,
+            alt: None,
+        }
     }
 
     /// One board, with no title.
@@ -91,6 +100,18 @@ impl Diagram {
     #[must_use]
     pub fn theme(self, theme: Theme) -> Self {
         Self { theme, ..self }
+    }
+
+    /// Sets whether a picture explains its frames for merged and new tiles, as it does by default.
+    #[must_use]
+    pub fn legend(self, has_legend: bool) -> Self {
+        Self { has_legend, ..self }
+    }
+
+    /// Sets the [description](Self::description), in place of the automatic one.
+    #[must_use]
+    pub fn alt(self, text: &str) -> Self {
+        Self { alt: Some(printable(text)), ..self }
     }
 
     /// Puts plain text under the diagram.
@@ -155,24 +176,6 @@ impl Diagram {
             }
         }
         Ok(())
-    }
-
-    /// The diagram in one line of words, for those who cannot see the picture. Of more than eight
-    /// boards, it gives the first and the last.
-    pub fn description(&self) -> String {
-        let describe = |panel: &Panel| match panel.title.as_str() {
-            "" => panel.grid.to_string(),
-            title => format!("{title}: {}", panel.grid),
-        };
-        let parts = match self.panels.as_slice() {
-            [first, between @ .., last] if between.len() > 6 => {
-                vec![describe(first), format!("{} boards between", between.len()), describe(last)]
-            }
-            panels => panels.iter().map(describe).collect(),
-        };
-        let subject = if self.is_rows() { "row" } else { "board" };
-        let stop = if self.caption.is_empty() { "" } else { ". " };
-        format!("2048 {subject}, {}{stop}{}", parts.join("; "), self.caption)
     }
 
     /// Whether every panel is a single row. Those are stacked, with their titles on the left.

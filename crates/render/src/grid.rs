@@ -39,9 +39,19 @@ impl TileGrid {
         }
     }
 
-    /// Whether no cell stands for any tile. Otherwise nobody can say what a move does.
+    /// Whether no cell stands for any tile.
     pub fn is_definite(&self) -> bool {
         self.unknown == 0
+    }
+
+    /// Whether a slide in `direction` does the same to the known tiles, whatever the others are.
+    pub(crate) fn is_predictable(&self, direction: Direction) -> bool {
+        let line = |cell: Cell| match direction {
+            Direction::Up | Direction::Down => cell.col,
+            Direction::Left | Direction::Right => cell.row,
+        };
+        let mut unknown = self.cells().filter(|&cell| self.is_unknown(cell));
+        unknown.all(|cell| self.board.tiles().all(|known| line(known.cell) != line(cell)))
     }
 
     /// The board, if this is a whole and definite one.
@@ -54,7 +64,11 @@ impl TileGrid {
     }
 
     pub(crate) fn is_unknown(&self, cell: Cell) -> bool {
-        self.contains(cell) && self.unknown >> (cell.row * self.cols + cell.col) & 1 == 1
+        self.contains(cell) && self.unknown & self.bit(cell) != 0
+    }
+
+    fn bit(&self, cell: Cell) -> u64 {
+        1 << (cell.row * self.cols + cell.col)
     }
 
     pub(crate) fn rows(&self) -> usize {
@@ -88,12 +102,20 @@ impl TileGrid {
         }
     }
 
+    /// The grid after a slide. Unknown tiles move to the wall, and do not merge.
     pub(crate) fn slide(&self, direction: Direction) -> Self {
-        if self.can_slide(direction) {
-            Self { board: self.board.slide(direction).board, ..*self }
-        } else {
-            *self
+        if !self.can_slide(direction) {
+            return *self;
         }
+        let mut stand_ins = self.board;
+        for cell in self.cells() {
+            // No two cells of a row or of a column get the same tile.
+            let stand_in = Tile::from_exponent(1 + cell.row + cell.col).ok();
+            stand_ins.set(cell, stand_in.filter(|_| self.is_unknown(cell)));
+        }
+        let stand_ins = stand_ins.slide(direction).board;
+        let unknown = stand_ins.tiles().map(|tile| self.bit(tile.cell)).sum();
+        Self { board: self.board.slide(direction).board, unknown, ..*self }
     }
 
     pub(crate) fn motions(&self, direction: Direction) -> Vec<Motion> {
@@ -105,7 +127,7 @@ impl TileGrid {
     }
 
     fn can_slide(&self, direction: Direction) -> bool {
-        self.has_room(direction) && self.is_definite()
+        self.has_room(direction) && self.is_predictable(direction)
     }
 }
 

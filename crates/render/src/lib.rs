@@ -12,9 +12,10 @@
 //! # Ok::<(), tileproof_render::GridError>(())
 //! ```
 //!
-//! The feature `png` adds `Diagram::png`, and `pages` adds the module `page`, which finds the
+//! The feature `png` adds `Diagram::png` and `Diagram::gif`, and `pages` adds the module `page`, which finds the
 //! diagrams in a document.
 
+mod description;
 mod diagram;
 mod film;
 mod grid;
@@ -35,9 +36,9 @@ pub use grid::{GridError, TileGrid};
 pub use palette::Theme;
 pub use panel::Panel;
 #[cfg(feature = "png")]
-pub use picture::PngError;
-pub use picture::is_generated;
-pub use request::{DrawError, DrawRequest, Style};
+pub use picture::RasterError;
+pub use picture::{SIGNATURE_BYTES, is_generated};
+pub use request::{DrawError, DrawRequest, PICTURE_EXTENSIONS, Style};
 pub use situation::{Expectation, Situation, SituationError};
 pub use span::{Span, SpanError};
 pub use text::Colors;

@@ -24,7 +24,7 @@ impl fmt::Display for Rgb {
 }
 
 tileproof_core::named! {
-    /// A set of colours. In each, every number has a contrast of at least 4.5 to 1 with its tile.
+    /// A set of colours. In all but `Classic`, every number has a contrast of at least 4.5 to 1 with its tile.
     #[derive(Default)]
     #[non_exhaustive]
     pub enum Theme {
@@ -33,7 +33,7 @@ tileproof_core::named! {
         Dark = "dark",
         /// The same tiles on a light board.
         Light = "light",
-        /// The warm colours of the original game, with darker numbers.
+        /// The colours of the original game.
         Classic = "classic",
     }
 }
@@ -109,8 +109,8 @@ const FIRST_DEEP: usize = 11;
 
 const WHITE: Rgb = rgb(0xffffff);
 const SLATE: Rgb = rgb(0x141a23);
-const TAUPE: Rgb = rgb(0x5f574f);
-const UMBER: Rgb = rgb(0x2b251f);
+const TAUPE: Rgb = rgb(0x776e65);
+const OFF_WHITE: Rgb = rgb(0xf9f6f2);
 
 const DARK: Palette = Palette {
     background: rgb(0x151b24),
@@ -170,16 +170,16 @@ const CLASSIC: Palette = Palette {
     tiles: &[
         (0xeee4da, TAUPE),
         (0xede0c8, TAUPE),
-        (0xf2b179, UMBER),
-        (0xf59563, UMBER),
-        (0xf67c5f, UMBER),
-        (0xf65e3b, UMBER),
-        (0xedcf72, UMBER),
-        (0xedcc61, UMBER),
-        (0xedc850, UMBER),
-        (0xedc53f, UMBER),
-        (0xedc22e, UMBER),
-        (0x3c3a32, rgb(0xf9f6f2)),
+        (0xf2b179, OFF_WHITE),
+        (0xf59563, OFF_WHITE),
+        (0xf67c5f, OFF_WHITE),
+        (0xf65e3b, OFF_WHITE),
+        (0xedcf72, OFF_WHITE),
+        (0xedcc61, OFF_WHITE),
+        (0xedc850, OFF_WHITE),
+        (0xedc53f, OFF_WHITE),
+        (0xedc22e, OFF_WHITE),
+        (0x3c3a32, OFF_WHITE),
     ],
 };
 

@@ -20,7 +20,7 @@ pub struct Panel {
     /// The move that led here.
     pub(crate) direction: Option<Direction>,
     /// Whether that move does not count, so that the board is as it was.
-    pub(crate) is_illegal: bool,
+    pub(crate) is_no_op: bool,
     marks: Vec<(Cell, Mark)>,
     /// The steps of paths: each leads from a cell to its neighbour.
     pub(crate) arrows: Vec<(Cell, Direction)>,
@@ -33,7 +33,7 @@ impl Panel {
             grid: board.into(),
             title: String::new(),
             direction: None,
-            is_illegal: false,
+            is_no_op: false,
             marks: Vec::new(),
             arrows: Vec::new(),
         }
@@ -114,4 +114,14 @@ impl Panel {
 pub(crate) fn printable(text: &str) -> String {
     let breaks_it = |c: char| c.is_control() || "\u{2028}\u{2029}\u{fffe}\u{ffff}".contains(c);
     text.replace(breaks_it, " ")
+}
+
+/// The cell that an arrow of a path leads to.
+pub(crate) fn neighbour(cell: Cell, direction: Direction) -> Cell {
+    match direction {
+        Direction::Up => Cell { row: cell.row - 1, ..cell },
+        Direction::Down => Cell { row: cell.row + 1, ..cell },
+        Direction::Left => Cell { col: cell.col - 1, ..cell },
+        Direction::Right => Cell { col: cell.col + 1, ..cell },
+    }
 }

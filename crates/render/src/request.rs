@@ -23,8 +23,13 @@ tileproof_core::named! {
         Animated = "animated",
         /// A PNG picture.
         Png = "png",
+        /// A GIF picture that plays.
+        Gif = "gif",
     }
 }
+
+/// The extensions of the files that pictures go in.
+pub const PICTURE_EXTENSIONS: [&str; 3] = ["svg", "png", "gif"];
 
 impl Style {
     /// The extension of a picture's file; none for text.
@@ -33,7 +38,18 @@ impl Style {
             Self::Ascii | Self::Boxed | Self::Table => None,
             Self::Svg | Self::Animated => Some("svg"),
             Self::Png => Some("png"),
+            Self::Gif => Some("gif"),
         }
+    }
+
+    /// Whether the boards are shown one after another.
+    pub fn plays(self) -> bool {
+        matches!(self, Self::Animated | Self::Gif)
+    }
+
+    /// Whether the picture is made of pixels, and so has a scale.
+    pub fn is_raster(self) -> bool {
+        matches!(self, Self::Png | Self::Gif)
     }
 
     /// The most boards in one diagram, which bounds its memory and a viewer's work.
@@ -41,7 +57,7 @@ impl Style {
         match self {
             Self::Ascii | Self::Boxed | Self::Table => 100_000,
             Self::Svg | Self::Png => 1_000,
-            Self::Animated => 10_000,
+            Self::Animated | Self::Gif => 10_000,
         }
     }
 }
@@ -99,7 +115,7 @@ impl DrawRequest {
         if at.is_some() && !film.has_play() {
             return Err(DrawError::NoMoves);
         }
-        let plays = self.style == Style::Animated && film.has_play();
+        let plays = self.style.plays() && film.has_play();
         let span = at.unwrap_or(if plays { Span::ALL } else { Span::END });
         let (_, last) = span.bounds(film.moves(), usize::MAX)?;
         match &film.fault {
@@ -115,16 +131,20 @@ impl DrawRequest {
         self.columns.into_iter().fold(diagram.theme(self.theme), Diagram::columns)
     }
 
-    /// A diagram as text in the request's style. A PNG is no text, so that style gives its SVG.
-    pub fn text(&self, diagram: &Diagram, colors: Colors) -> String {
+    /// How long each move of an animation takes.
+    pub fn move_time(&self) -> Duration {
         const USUAL_DELAY: u32 = 400;
+        Duration::from_millis(self.delay.unwrap_or(USUAL_DELAY).into())
+    }
+
+    /// A diagram as text in the request's style. A PNG or a GIF is no text, so it gives its SVG.
+    pub fn text(&self, diagram: &Diagram, colors: Colors) -> String {
         match self.style {
             Style::Ascii => diagram.ascii(),
             Style::Boxed => diagram.boxed(colors),
             Style::Table => diagram.table(),
             Style::Svg | Style::Png => diagram.svg(),
-            Style::Animated => diagram
-                .animated_svg(Duration::from_millis(self.delay.unwrap_or(USUAL_DELAY).into())),
+            Style::Animated | Style::Gif => diagram.animated_svg(self.move_time()),
         }
     }
 }

@@ -41,6 +41,9 @@ pub enum SituationError {
     /// The answer depends on a cell that stands for any tile.
     #[error("found a `?`, and what happens depends on which tile that is")]
     Indefinite,
+    /// A line of the move has both known tiles and a cell that stands for any tile.
+    #[error("found a `?` in a line with numbers, so the move {0} depends on which tile that is")]
+    Unpredictable(Direction),
     /// A row or column has no room for a move.
     #[error(
         "`{0}` has no room to slide {1}; \
@@ -61,11 +64,11 @@ impl Situation {
         let mut grid = start;
         let mut score = None;
         for &direction in moves {
-            if !grid.is_definite() {
-                return Err(SituationError::Indefinite);
-            }
             if !grid.has_room(direction) {
                 return Err(SituationError::NoRoom(start, direction));
+            }
+            if !grid.is_predictable(direction) {
+                return Err(SituationError::Unpredictable(direction));
             }
             score = Some(score.unwrap_or(0) + grid.points(direction));
             grid = grid.slide(direction);
@@ -75,23 +78,39 @@ impl Situation {
         Ok(Self { grid, position: grid.board().map(resume), score })
     }
 
-    /// The board, and beside it what each move makes of it, before the spawn.
+    /// The position, if the board is whole and all its tiles are known.
+    pub fn position(&self) -> Option<&Position> {
+        self.position.as_ref()
+    }
+
+    /// The board, and beside it what each move makes of it, with its points.
     pub fn options(&self) -> Result<Diagram, SituationError> {
+        let moves = OPTIONS.into_iter().filter(|&direction| self.grid.has_room(direction));
+        self.side_by_side(moves, |direction| format!("+{}", self.grid.points(direction)))
+    }
+
+    /// The board, and beside it what each of `moves` makes of it, before the spawn. Each move that
+    /// counts has its `label` in its title.
+    pub fn side_by_side(
+        &self,
+        moves: impl IntoIterator<Item = Direction>,
+        label: impl Fn(Direction) -> String,
+    ) -> Result<Diagram, SituationError> {
         let grid = self.definite()?;
         let mut panels = vec![Panel::new(grid).title("start")];
-        for direction in OPTIONS.into_iter().filter(|&direction| grid.has_room(direction)) {
+        for direction in moves {
             let slid = grid.slide(direction);
-            let is_legal = match self.position {
+            let counts = match self.position {
                 Some(position) => position.legal_moves().contains(direction),
                 None => slid != grid,
             };
-            panels.push(if is_legal {
-                let points = grid.points(direction);
-                Panel::moved(grid, direction, slid).title(format!("{direction}: +{points}"))
+            panels.push(if counts {
+                Panel::moved(grid, direction, slid)
+                    .title(format!("{direction}: {}", label(direction)))
             } else {
-                let mut panel = Panel::new(grid).title(format!("{direction}: illegal"));
+                let mut panel = Panel::new(grid).title(format!("{direction}: no-op"));
                 panel.direction = Some(direction);
-                panel.is_illegal = true;
+                panel.is_no_op = true;
                 panel
             });
         }

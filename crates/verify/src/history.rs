@@ -91,7 +91,7 @@ pub enum CompactError {
     NoPlay,
     /// The game is not legal.
     #[error("it breaks the rules: {0}")]
-    Fault(Problem),
+    Fault(Box<Problem>),
     /// The log does not begin at an opening.
     #[error("it does not begin at an opening")]
     Partial,
@@ -110,7 +110,7 @@ impl History {
         let history = Self::of(replay).ok_or(CompactError::NoPlay)?;
         let fault = history.first_fault().map(|(_, fault)| fault);
         match fault.or(history.false_claim.as_ref()) {
-            Some(fault) => return Err(CompactError::Fault(fault.clone())),
+            Some(fault) => return Err(CompactError::Fault(fault.clone().into())),
             None if history.partial => return Err(CompactError::Partial),
             None if !history.has_last_spawn() => return Err(CompactError::LastSpawnUnknown),
             None if !history.jumps.is_empty() => return Err(CompactError::PaidBreak),

@@ -110,9 +110,11 @@ impl Examples {
 impl Monitor {
     /// One for observations of a type as NumPy spells it.
     pub fn new(mut policy: Policy, dtype: &str, shape: Vec<u64>) -> Self {
-        let mut of_spawns = Policy::default();
-        of_spawns.allow = policy.allow.clone();
-        of_spawns.check_four_rate = policy.check_four_rate;
+        let of_spawns = Policy {
+            allow: policy.allow.clone(),
+            check_four_rate: policy.check_four_rate,
+            ..Policy::default()
+        };
         policy.reading.transitions = true;
         policy.reading.done_field.get_or_insert("terminated".into());
         // A step alone never begins at an opening, so that part of `strict` is checked at each reset.

@@ -99,19 +99,26 @@ impl fmt::Display for Note {
                 };
                 write!(f, "the game ends with moves left, which was read as {meaning}")
             }
-            &Self::UnlikelyFours(count @ FourCount { fours, spawns }, rules) => { let chance = count.p_value(rules); let percent = rules.four_percent();
-write!(f, "the board and the score imply that {fours} of {spawns} spawns were 4s, ")?;
-write!(f, "which is unlikely at a rate of {percent}% (p = {chance:.0e})")
-}
-Self::LastBoardMissing => f.write_str(
+            &Self::UnlikelyFours(count @ FourCount { fours, spawns }, rules) => {
+                let chance = count.p_value(rules);
+                let percent = rules.four_percent();
+                write!(
+                    f,
+                    "the board and the score imply that {fours} of {spawns} spawns were 4s, "
+                )?;
+                write!(f, "which is unlikely at a rate of {percent}% (p = {chance:.0e})")
+            }
+            Self::LastBoardMissing => f.write_str(
                 "the log lacks its last board, so the last spawn and the end state are unknown",
             ),
             Self::Transitions => f.write_str(
-                "each row was judged by itself, so nothing shows that the rows come from whole games",
+                "each row was checked by itself, so nothing shows that the rows come from \
+                 whole games",
             ),
             Self::PaidBreaks { count, peak } => write!(
                 f,
-                "OispaHalla's paid break was used {count} of {} times; the highest score held was {peak}",
+                "OispaHalla's paid break was used {count} of {} times; \
+                 the highest score was {peak}",
                 PaidBreak::LIMIT
             ),
             Self::EngineTested { parts, fairness } => {
@@ -120,10 +127,14 @@ Self::LastBoardMissing => f.write_str(
                 let spawns = if *fairness { ", and the fairness of the spawns" } else { "" };
                 write!(f, "tested {}{spawns}", parts.join(", "))
             }
-            Self::Played { games, over } => write!(f, "played {}, and {over} reached game over", counted(games, "game")),
- Self::OnlyOddsDiffer => f.write_str("no move broke the rules; only the odds of new tiles differ"),
-Self::DriverSaid(remark) => f.write_str(remark),
-Self::EngineSaid(line) => write!(f, "standard error: {line}"),
+            Self::Played { games, over } => {
+                write!(f, "played {}, and {over} reached game over", counted(games, "game"))
+            }
+            Self::OnlyOddsDiffer => {
+                f.write_str("no move broke the rules; only the odds of new tiles differ")
+            }
+            Self::DriverSaid(remark) => f.write_str(remark),
+            Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::SiteSeed { site, seed } => write!(
                 f,
                 "every spawn is the one that {site} deals from the seed {seed}; that does not show \
@@ -139,9 +150,12 @@ Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
             }
-            Self::IssuerNotChecked => f.write_str("the game says that its seed was issued; to check that, pass --key-file or --referee-key"),
-Self::Challenge(name) => write!(f, "signed as an entry to the challenge {name}"),
-Self::TimesNotSigned => {
+            Self::IssuerNotChecked => f.write_str(
+                "the game says that its seed was issued; \
+                 to check that, pass --key-file or --referee-key",
+            ),
+            Self::Challenge(name) => write!(f, "signed as an entry to the challenge {name}"),
+            Self::TimesNotSigned => {
                 f.write_str("the signature does not cover the times, which anyone can have changed")
             }
             Self::SharedSeed => {

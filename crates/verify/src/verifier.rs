@@ -47,7 +47,6 @@ impl Verifier {
     }
 
     /// The policy.
-
     pub fn policy(&self) -> &Policy {
         &self.policy
     }
@@ -122,7 +121,6 @@ impl Verifier {
     }
 
     /// `end` is the last board, if the fast engine found it.
-
     fn judge(
         &self,
         replay: &Replay,

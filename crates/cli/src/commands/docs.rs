@@ -13,37 +13,48 @@ use report::DocsReport;
 use tileproof_render::page::Page;
 use tree::Tree;
 
+use super::render::project::Defaults;
 use crate::atomic_file::AtomicFile;
 use crate::guard::OutputKind;
 use crate::inputs::read_whole;
 use crate::writing::{create_folder, hash};
 
-/// Keep the diagrams in Markdown, MDX, reStructuredText, AsciiDoc and text pages true
+/// Draw and check the diagrams in Markdown, MDX, reStructuredText and AsciiDoc pages
 ///
-/// Draws what each `<!-- tileproof render ARGS -->` marker asks for, up to its
-/// `<!-- /tileproof -->`, and checks the diagrams that were typed without markers. The other
-/// formats have their own comments for markers: `{/* ... */}`, `.. ` and `// `.
+/// Fills the lines between `<!-- tileproof render ARGS -->` and `<!-- /tileproof -->` with the
+/// diagram that ARGS asks for. It also checks diagrams that you typed without markers. The other
+/// formats use their own comments as markers: `{/* ... */}`, `.. ` and `// `.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Pages, and folders of them; nothing is written outside these folders
+    /// Pages, or folders of pages. In a folder, files that Git ignores are skipped
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write nothing, and show what is out of date
     #[arg(long)]
     check: bool,
-    /// Fail if a typed diagram is "not checked", unless a `skip` marker stands before it
+    /// Skip the paths that match this .gitignore pattern. Repeat it for several
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Fail if a typed diagram cannot be checked, unless it has a `skip` marker
     #[arg(long)]
     strict: bool,
+    /// Succeed even if there is no diagram, as a commit hook should
+    #[arg(long)]
+    allow_empty: bool,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  tileproof docs README.md docs           Draw and refresh
-  tileproof docs --check README.md docs   In CI
+  tileproof docs README.md docs           Draw and refresh the diagrams
+  tileproof docs --check README.md docs   Check them in CI
 
-Exit status: 0 all true; 1 a diagram is stale or wrong; 2 a broken marker, a missing file or
-nothing to check";
+Set defaults, such as theme = \"classic\", in a file named tileproof-docs.toml.
+
+Exit status:
+  0  every diagram is right
+  1  a diagram is out of date or wrong
+  2  a marker is broken, a file is missing, or there is no diagram";
 
 const MAX_PAGE_MIB: usize = 16;
 /// For one picture, and for all the new pictures of a page.
@@ -51,11 +62,12 @@ const MAX_PICTURES_MIB: usize = 256;
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let mut tree = Tree::default();
+        let mut tree = Tree::new(&self.exclude)?;
         let mut report = DocsReport::new(self.check, self.strict);
-        for error in self.paths.iter().flat_map(|path| tree.add(path)) {
-            report.error(&error);
-        }
+        let mut errors: Vec<_> = self.paths.iter().flat_map(|path| tree.add(path)).collect();
+        // A fault in the project's defaults is met at every page.
+        errors.dedup_by_key(|error| error.to_string());
+        errors.iter().for_each(|error| report.error(error));
         let pages = std::mem::take(&mut tree.pages);
         let mut run = Refresh {
             check: self.check,
@@ -64,15 +76,17 @@ impl Args {
             drawer: MarkerDrawer::new(),
             drawn: HashMap::new(),
         };
-        for page in pages.values() {
-            let changes = run.changes(page).with_context(|| page.display().to_string());
+        for (real, page) in &pages {
+            let changes = run
+                .changes(page, &Defaults::find(real)?)
+                .with_context(|| page.display().to_string());
             match changes {
                 Ok(changes) => changes.iter().for_each(|change| run.apply(change)),
                 Err(error) => run.report.error(&error),
             }
             run.report.flush()?;
         }
-        run.report.finish(&self.paths, &run.tree.unused.into_sorted())
+        run.report.finish(&self.paths, &run.tree.unused.into_sorted(), self.allow_empty)
     }
 }
 
@@ -102,10 +116,17 @@ struct Refresh {
 
 impl Refresh {
     /// What the page at `path` needs, pictures first. A page with a broken marker is left alone.
-    fn changes(&mut self, path: &Path) -> Result<Vec<FileChange>> {
+    fn changes(&mut self, path: &Path, defaults: &Defaults) -> Result<Vec<FileChange>> {
         let file = page_text(read_whole(path, MAX_PAGE_MIB << 20, "a page")?)?;
         let text = file.trim_start_matches('\u{feff}');
-        let page = Page::parse_as(text, tree::extension(path));
+        let extension = tree::extension(path);
+        let page = Page::parse_as(text, extension);
+        let has_markers = !(page.markers().is_empty() && page.errors().is_empty());
+        ensure!(
+            !has_markers || extension.is_empty() || Page::has_format(extension),
+            "found markers in a .{extension} file, expected Markdown, MDX, reStructuredText or AsciiDoc; \
+             for this page, draw a picture with `tileproof render -o` and link to it"
+        );
         let place = |line| format!("{}:{line}", path.display());
         self.report.page(path, &page)?;
         for error in page.errors() {
@@ -118,7 +139,7 @@ impl Refresh {
         let mut text_bytes = 0;
         let mut picture_bytes = 0;
         for marker in page.markers() {
-            let drawn = self.drawer.draw(marker, path, &mut unnamed).and_then(|figure| {
+            let drawn = self.drawer.draw(marker, path, defaults, &mut unnamed).and_then(|figure| {
                 self.report.contradictions(&place(marker.line()), &figure.contradictions);
                 let change = figure.picture.map(|picture| self.picture_change(picture));
                 Ok((figure.content, change.transpose()?.flatten()))

@@ -1,5 +1,7 @@
+mod comparison;
 mod games;
 mod notes;
+pub(super) mod project;
 mod style;
 mod subject;
 
@@ -10,8 +12,8 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 pub(super) use games::FilmCache;
 use notes::NoteArgs;
+use project::Defaults;
 use style::StyleArgs;
-pub(super) use style::USUAL_SCALE;
 use subject::SubjectArgs;
 use tileproof_render::{Colors, Diagram, DrawRequest, Expectation, Style};
 
@@ -23,7 +25,7 @@ use crate::terminal;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Write to a file; a name that ends in .svg or .png chooses that style
+    /// Write to a file; a name that ends in .svg, .png or .gif chooses that style
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
     #[command(flatten)]
@@ -36,7 +38,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     notes: NoteArgs,
     #[command(flatten)]
-    pub(super) style: StyleArgs,
+    style: StyleArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -47,44 +49,75 @@ Examples:
   tileproof render game.2048 --at 12                      The board after move 12
   tileproof render game.2048 --at 10..12 -o moves.png     A strip of moves
   tileproof render game.2048 --at -3.. --expect over      The last three moves of a lost game
-  tileproof render game.2048 --animate -o game.svg        The whole game, playing";
+  tileproof render game.2048 -o game.gif                  The whole game, playing";
+
+/// Sharp on a screen of twice the usual density.
+const USUAL_SCALE: u8 = 2;
 
 /// A diagram that is ready to be drawn.
 pub(super) struct Drawing {
     pub(super) request: DrawRequest,
     pub(super) diagram: Diagram,
+    /// The scale that the author chose, if they did.
+    pub(super) scale: Option<u8>,
     /// How the board is not what `--expect` says.
     pub(super) contradictions: Vec<String>,
 }
 
+impl Drawing {
+    pub(super) fn write(
+        &self,
+        out: &mut impl Write,
+        scale: Option<u8>,
+        colors: Colors,
+    ) -> anyhow::Result<()> {
+        let scale = scale.unwrap_or(USUAL_SCALE);
+        match self.request.style {
+            Style::Gif => self.diagram.gif(self.request.move_time(), scale, &mut *out)?,
+            Style::Png => out.write_all(&self.diagram.png(scale)?)?,
+            _ => out.write_all(self.request.text(&self.diagram, colors).as_bytes())?,
+        }
+        Ok(out.flush()?)
+    }
+}
+
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
-        let Drawing { request, diagram, contradictions } =
-            self.drawing(&mut FilmCache::default())?;
-        let colors = if self.output.is_some() { Colors::None } else { terminal::colors() };
-        let bytes = self.style.draw(&diagram, request, colors)?;
-        match (&self.output, request.style) {
-            (Some(path), _) => AtomicFile::replace(
-                path,
-                OutputKind::View(self.subject.file.as_slice(), self.force),
-                bytes,
-            )?,
-            (None, Style::Boxed) => anstream::stdout().write_all(&bytes)?,
-            (None, _) => {
-                let is_garbage = request.style == Style::Png && io::stdout().is_terminal();
+        let defaults = Defaults::find(&std::env::current_dir()?)?;
+        let drawing = self.drawing(&defaults, &mut FilmCache::default())?;
+        let Drawing { scale, ref contradictions, .. } = drawing;
+        match (&self.output, drawing.request.style) {
+            (Some(path), _) => {
+                let kind = OutputKind::View(self.subject.file.as_slice(), self.force);
+                let mut file = AtomicFile::create(path, kind)?;
+                drawing.write(&mut file, scale, Colors::None)?;
+                file.commit()?;
+            }
+            (None, Style::Boxed) => {
+                drawing.write(&mut anstream::stdout(), scale, terminal::colors())?
+            }
+            (None, style) => {
+                let is_garbage = style.is_raster() && io::stdout().is_terminal();
                 ensure!(!is_garbage, "a terminal cannot show a PNG; name a file with -o");
-                io::stdout().write_all(&bytes)?;
-                io::stdout().flush()?;
+                drawing.write(&mut io::stdout(), scale, Colors::None)?;
             }
         }
-        for contradiction in &contradictions {
+        for contradiction in contradictions {
             terminal::error(format_args!("not as expected: {contradiction}"));
         }
         Ok(u8::from(!contradictions.is_empty()).into())
     }
 
-    pub(super) fn drawing(&self, games: &mut FilmCache) -> anyhow::Result<Drawing> {
-        let request = self.style.request(self.output.as_deref())?;
+    pub(super) fn drawing(
+        &self,
+        defaults: &Defaults,
+        games: &mut FilmCache,
+    ) -> anyhow::Result<Drawing> {
+        let request = self.style.request(self.output.as_deref(), defaults)?;
+        ensure!(
+            self.notes.alt.is_none() || request.style.extension().is_some(),
+            "--alt is for a picture"
+        );
         let (diagram, situations) = self.subject.diagram(request, games)?;
         let mut contradictions = Vec::new();
         for situation in situations {
@@ -92,7 +125,8 @@ impl Args {
                 contradictions.extend(situation.contradiction(expected).context("--expect")?);
             }
         }
-        let diagram = request.arrange(self.notes.add_to(diagram)?);
-        Ok(Drawing { request, diagram, contradictions })
+        let diagram =
+            request.arrange(self.notes.add_to(diagram)?).legend(self.style.has_legend(defaults));
+        Ok(Drawing { request, diagram, scale: self.style.scale(defaults), contradictions })
     }
 }

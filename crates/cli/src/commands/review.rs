@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Arg, ArgGroup};
-use tileproof_analysis::{BoardReview, GameReview, Measure, Puzzle};
+use tileproof_analysis::{GameReview, Measure, Puzzle};
 use tileproof_core::{Board, Rules};
 use tileproof_verify::{History, Verifier};
 
@@ -16,7 +16,7 @@ use crate::atomic_file::AtomicFile;
 use crate::guard::{ForceArg, OutputKind};
 use crate::inputs::read_game;
 use crate::read_args::ReadArgs;
-use crate::solutions::solution;
+use crate::solutions::{review_board, solution};
 use crate::terminal;
 use crate::writing::write_json;
 
@@ -75,12 +75,7 @@ impl Args {
 
     fn review_board(&self, board: &Board) -> anyhow::Result<ExitCode> {
         let rules = Rules::from_parts(None, Some(board.size()), self.four_percent)?;
-        let solution = Puzzle::of(rules).map(|puzzle| {
-            // A board that no game reaches is solved down to any boards of the table.
-            let part = solution(puzzle, Some(&[*board]));
-            if part.moves(board).is_some() { part } else { solution(puzzle, None) }
-        });
-        let review = BoardReview::of(rules, board, solution.as_ref())?;
+        let review = review_board(rules, board)?;
         if self.json {
             write_json(&mut io::stdout(), &review)?;
         } else {

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
+use serde::de::DeserializeOwned;
+use tileproof_logs::decode_text;
 use tileproof_record::{may_be_bare_key, token};
 
 use crate::streams;
@@ -48,4 +50,15 @@ pub(crate) fn read_whole(path: &Path, limit: usize, what: &str) -> anyhow::Resul
         limit >> 10
     );
     Ok(bytes)
+}
+
+/// The settings in a TOML file.
+pub(crate) fn read_toml<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
+    const MOST_BYTES: usize = 1 << 20;
+    let text = decode_text(&read_whole(path, MOST_BYTES, "a file of settings")?);
+    // The error's own text would quote the line, which may hold a key.
+    toml::from_str(&text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
+    })
 }

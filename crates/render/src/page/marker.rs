@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::comment;
 use super::content::MarkerContent;
-use super::markup::{Image, Markup};
+use super::markup::{Image, Markup, has_caption};
 use crate::diagram::Diagram;
 use crate::panel::printable;
 
@@ -17,6 +17,10 @@ pub struct Marker<'a> {
     pub(super) prefix: &'a str,
     /// The bytes between the markers.
     pub(super) content: Range<usize>,
+    /// How many of those come before the signature, if they end in one.
+    pub(super) diagram_length: usize,
+    /// The comment that goes under a caption.
+    pub(super) signature: String,
     pub(super) markup: Box<dyn Markup>,
 }
 
@@ -41,8 +45,15 @@ impl Marker<'_> {
         self.markup.tables(diagram)
     }
 
-    /// A link to a picture, as content for this place in the page. `path` is from the page, with
-    /// `/` between its parts. With a diagram as `size`, the picture is shown as wide as its SVG
+    /// The folder in which the page looks for images, as the page writes it. It is empty unless an
+    /// AsciiDoc page sets `imagesdir`.
+    pub fn images_folder(&self) -> &str {
+        self.markup.images_folder()
+    }
+
+    /// A link to a picture, as content for this place in the page. `path` is from the
+    /// [folder of images](Self::images_folder), with `/` between its parts.
+    /// With a diagram as `size`, the picture is shown as wide as its SVG
     /// would be, if [`sizes_images`](Self::sizes_images).
     pub fn image(&self, alt: &str, path: &str, size: Option<&Diagram>) -> String {
         let alt = &printable(alt);
@@ -59,12 +70,15 @@ impl Marker<'_> {
     pub(super) fn fill(&self, page: &mut String, old: &str, new: &str) {
         let blank = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
         let indent: String = self.prefix.chars().map(blank).collect();
-        let was = MarkerContent::of(old);
+        let (old_diagram, old_signature) = old.split_at(self.diagram_length);
+        let was = MarkerContent::of(old_diagram);
         let new = MarkerContent::of(new);
+        let is_signed = has_caption(&new.text);
         // A formatter may have added blank lines, and would add them again.
         let blanks = [0, 1].map(|side| new.blanks[side].max(was.blanks[side]));
         let lost_indent = indent.strip_prefix(was.indent).map(str::len);
         if blanks == was.blanks
+            && is_signed != old_signature.is_empty()
             && lost_indent.is_some_and(|lost| lost <= self.markup.spare_indent())
             && self.markup.essence(&was.text) == self.markup.essence(&new.text)
         {
@@ -73,7 +87,8 @@ impl Marker<'_> {
         }
         let ending = ["\r\n", "\r"].into_iter().find(|ending| page.ends_with(ending));
         let [before, after] = blanks.map(|count| std::iter::repeat_n("", count));
-        for line in before.chain(new.text.lines()).chain(after) {
+        let signature = is_signed.then_some(self.signature.as_str());
+        for line in before.chain(new.text.lines()).chain(after).chain(signature) {
             *page += [&indent, line].concat().trim_end();
             *page += ending.unwrap_or("\n");
         }

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::lines::indent;
 use crate::diagram::Diagram;
 
 /// Follows a page line by line, as far as markers need.
@@ -33,6 +34,11 @@ pub(super) trait Markup: Debug {
 
     fn image(&self, image: &Image<'_>) -> String;
 
+    /// The folder from which the path of an image starts, if that is not the page's own.
+    fn images_folder(&self) -> &str {
+        ""
+    }
+
     /// Whether [`image`](Self::image) heeds a width.
     fn sizes_images(&self) -> bool {
         true
@@ -51,7 +57,7 @@ pub(super) trait Markup: Debug {
 
 pub(super) struct Image<'a> {
     pub(super) alt: &'a str,
-    /// From the page, with `/` between its parts.
+    /// From the folder of images, with `/` between its parts.
     pub(super) path: &'a str,
     /// In the pixels of the page, if the file's own size is another.
     pub(super) width: Option<i64>,
@@ -77,7 +83,10 @@ pub(super) fn is_drawing(text: &str) -> bool {
     };
     match text.trim().rsplit_once("\n\n") {
         Some((boards, last)) => {
-            boards.split("\n\n").all(is_board) && (is_board(last) || !last.contains('\n'))
+            // A remark that someone typed seldom lines up with the boards, as a caption does.
+            let first_line = text.lines().find(|line| !line.is_empty()).unwrap_or_default();
+            let is_caption = !last.contains('\n') && indent(last) == indent(first_line);
+            boards.split("\n\n").all(is_board) && (is_board(last) || is_caption)
         }
         None => is_board(text.trim()),
     }

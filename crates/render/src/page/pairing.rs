@@ -15,6 +15,8 @@ const MAX_ERRORS: usize = 100;
 const QUOTED_CHARS: usize = 80;
 const OPEN: &str = "tileproof render ARGS";
 const CLOSE: &str = "/tileproof";
+/// A comment under a diagram that says that its last line is no remark of the author's.
+const CAPTION_SIGNATURE: &str = "caption by tileproof";
 
 /// A marker that is unclosed, unopened, misspelt or misplaced, or a pair around an author's text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -143,22 +145,37 @@ impl<'a> Pairing<'a> {
         markup: Box<dyn Markup>,
     ) {
         let content = open.lines.end..close.lines.start;
-        let MarkerContent { text, blanks, .. } = MarkerContent::of(&self.page[content.clone()]);
+        let signature = self.format.comment(CAPTION_SIGNATURE);
+        let last_line =
+            lines(&self.page[content.clone()]).filter(|line| !line.text.trim().is_empty()).last();
+        let signed_at = last_line.filter(|line| {
+            line.text.trim_matches([' ', '\t', '>']) == signature.trim_end_matches('>')
+        });
+        let diagram_length = signed_at.map_or(content.len(), |line| line.start);
+        let MarkerContent { text, blanks, .. } =
+            MarkerContent::of(&self.page[content.start..][..diagram_length]);
         // A remark that an author added looks like a caption.
-        let has_remark = has_caption(&text) && !args.contains("--caption");
+        let has_remark = has_caption(&text) && signed_at.is_none() && !args.contains("--caption");
         if text.is_empty() || formats::wrote(&text) && !has_remark {
             let lines = open.line..close.line + 1;
             let prefix = open.prefix;
-            self.markers.push(Marker { lines, args, prefix, content, markup });
+            self.markers.push(Marker {
+                lines,
+                args,
+                prefix,
+                content,
+                diagram_length,
+                signature,
+                markup,
+            });
             return;
         }
-        let last = close.line - 1 - blanks[1];
-        let lines = match last + 1 - text.lines().count() {
-            first if first == last => format!("line {first}"),
-            first => format!("lines {first} to {last}"),
+        let first = open.line + lines(&self.page[open.lines.clone()]).count() + blanks[0];
+        let lines = match first + text.lines().count() - 1 {
+            last if last == first => format!("line {first}"),
+            last => format!("lines {first} to {last}"),
         };
-        let or_else =
-            if has_remark { ", or delete a caption that is no longer asked for" } else { "" };
+        let or_else = if has_remark { ", or delete it if it is an old caption" } else { "" };
         self.errors.push(MarkerError {
             line: open.line,
             found: format!("text that tileproof did not write between the markers, on {lines}"),

@@ -51,7 +51,7 @@ impl Diagram {
         for (index, panel) in self.panels.iter().enumerate() {
             body += &timeline.shown([index], SLIDE, &elements(slot.heading(corner, panel)));
         }
-        document(size, &format!("Animated {}", self.description()), &body)
+        document(size, &self.description(), &body)
     }
 }
 

@@ -71,7 +71,7 @@ impl Slot {
         let at = corner + self.title;
         let arrow = panel
             .direction
-            .map(|to| shapes::badge(self.theme, at + Point(BADGE / 2, 0), to, panel.is_illegal));
+            .map(|to| shapes::badge(self.theme, at + Point(BADGE / 2, 0), to, panel.is_no_op));
         let title = (!panel.title.is_empty()).then(|| {
             shapes::text(self.theme, at + Point(arrow_width(panel), 0), TITLE_SIZE, &panel.title)
         });
@@ -92,7 +92,9 @@ impl Scene {
             parts.extend(slot.heading(corner, panel));
             draw_board(&mut parts, diagram.theme, slot.board_corner(corner), panel);
         }
-        if let Some(width) = draw_legend(&mut parts, size.1 + LEGEND_HEIGHT / 2, diagram) {
+        if diagram.has_legend
+            && let Some(width) = draw_legend(&mut parts, size.1 + LEGEND_HEIGHT / 2, diagram)
+        {
             size = Point(size.0.max(width), size.1 + LEGEND_HEIGHT + MARGIN);
         }
         parts.extend(caption(diagram, &mut size));
@@ -105,7 +107,7 @@ fn draw_board(parts: &mut Vec<Shape>, theme: Theme, corner: Point, panel: &Panel
     for cell in panel.grid.cells() {
         let center = corner + shapes::center(cell);
         match panel.grid.get(cell) {
-            Some(tile) if !panel.is_illegal => parts.extend(shapes::tile(theme, center, tile)),
+            Some(tile) if !panel.is_no_op => parts.extend(shapes::tile(theme, center, tile)),
             None if !panel.grid.is_unknown(cell) => parts.push(shapes::empty_cell(theme, center)),
             tile => parts.extend(shapes::muted_tile(theme, center, tile)),
         }

@@ -1,6 +1,12 @@
 //! Pictures. A diagram is laid out once, as a list of shapes, and each format draws those.
 
 mod animation;
+#[cfg(feature = "png")]
+mod canvas;
+#[cfg(feature = "png")]
+mod gif;
+#[cfg(feature = "png")]
+mod gif_palette;
 mod layout;
 #[cfg(feature = "png")]
 mod png;
@@ -9,5 +15,5 @@ mod signature;
 mod svg;
 
 #[cfg(feature = "png")]
-pub use png::PngError;
-pub use signature::is_generated;
+pub use canvas::RasterError;
+pub use signature::{SIGNATURE_BYTES, is_generated};

@@ -6,7 +6,7 @@ use tileproof_core::{Cell, Direction, Tile};
 
 use crate::grid::TileGrid;
 use crate::palette::{Rgb, Theme};
-use crate::panel::Mark;
+use crate::panel::{Mark, neighbour};
 
 const CELL: i64 = 64;
 pub(super) const GAP: i64 = 10;
@@ -153,9 +153,9 @@ pub(super) fn text_width(size: i64, text: &str) -> i64 {
 }
 
 /// A round badge with an arrow that points the way the tiles slid, or could not.
-pub(super) fn badge(theme: Theme, center: Point, to: Direction, is_illegal: bool) -> [Shape; 2] {
+pub(super) fn badge(theme: Theme, center: Point, to: Direction, is_no_op: bool) -> [Shape; 2] {
     let points = turned([(-8, -2), (0, -2), (0, -7), (9, 0), (0, 7), (0, 2), (-8, 2)], center, to);
-    let color = if is_illegal { theme.palette().chosen } else { theme.text() };
+    let color = if is_no_op { theme.palette().chosen } else { theme.text() };
     let badge = square(center, BADGE, BADGE / 2, Paint::Fill(color));
     [badge, Shape::Polygon { points, paint: Paint::Fill(theme.background()) }]
 }
@@ -168,12 +168,8 @@ pub(super) fn path_arrow(
     from: Cell,
     direction: Direction,
 ) -> [Shape; 2] {
-    let (to, is_level) = match direction {
-        Direction::Up => (Cell { row: from.row - 1, ..from }, false),
-        Direction::Down => (Cell { row: from.row + 1, ..from }, false),
-        Direction::Left => (Cell { col: from.col - 1, ..from }, true),
-        Direction::Right => (Cell { col: from.col + 1, ..from }, true),
-    };
+    let to = neighbour(from, direction);
+    let is_level = to.row == from.row;
     let clearance = |cell| {
         let (text, size) = lettering(grid.get(cell));
         let half = if is_level { text_width(size, &text) / 2 } else { half_height(size) + 3 };

@@ -9,7 +9,7 @@ use tileproof_render::page::{Outcome, Page};
 const OPEN: &str = "<!-- tileproof render --caption a -->";
 const CLOSE: &str = "<!-- /tileproof -->";
 
-const DRAWN: &str = "```text\n  2 .\n\n  a\n```\n";
+const DRAWN: &str = "```text\n  2 .\n\n  8 .\n```\n";
 
 fn refilled(text: &str) -> String {
     refilled_as(text, "md")
@@ -17,7 +17,7 @@ fn refilled(text: &str) -> String {
 
 fn refilled_as(text: &str, extension: &str) -> String {
     let page = Page::parse_as(text, extension);
-    page.filled(page.markers().iter().map(|marker| marker.code("  2 .\n\n  a\n")))
+    page.filled(page.markers().iter().map(|marker| marker.code("  2 .\n\n  8 .\n")))
 }
 
 /// The errors of a page, each with its line.
@@ -76,17 +76,17 @@ fn under_an_html_tag_blank_lines_are_needed_and_elsewhere_kept() {
 fn each_format_has_its_own_markers_and_blocks() {
     let mdx = (
         "{/* tileproof render --caption a */}\n",
-        "\n```text\n  2 .\n\n  a\n```\n\n",
+        "\n```text\n  2 .\n\n  8 .\n```\n\n",
         "{/* /tileproof */}",
     );
     let rst = (
         ".. tileproof render\n   --caption a\n",
-        "\n.. code-block:: text\n\n   2 .\n\n   a\n\n",
+        "\n.. code-block:: text\n\n   2 .\n\n   8 .\n\n",
         ".. /tileproof",
     );
     let adoc = (
         "// tileproof render --caption a\n",
-        "[.tileproof,subs=specialchars]\n----\n  2 .\n\n  a\n----\n",
+        "[.tileproof,subs=specialchars]\n----\n  2 .\n\n  8 .\n----\n",
         "// /tileproof",
     );
     for (extensions, (open, content, close)) in
@@ -106,6 +106,7 @@ fn only_what_looks_like_a_diagram_is_replaced() {
     for content in [
         "## A chapter\n\nWe reached 2048",
         "```text\nmy notes\n```",
+        "```text\n  2 .\n\nRemark.\n```",
         "```python\nboard = 2\n```",
         "```text\n  2 .\n```\nRemark.\n```text\n  2 .\n```",
         "```text\n  2 .\n```\n\nRemark.",
@@ -132,6 +133,10 @@ fn only_what_looks_like_a_diagram_is_replaced() {
 fn examples_in_the_other_formats_are_left_alone() {
     for (extension, text) in [
         ("mdx", "<Tabs>\n    ```mdx\n    {/* tileproof render x */}\n    ```\n</Tabs>"),
+        ("mdx", "export const a = `\n\n{/* tileproof render x */}\n\\`\n{/* /tileproof */}\n`;"),
+        ("mdx", "It's `{`.\n\n<Code text={`\n~~~\n{/* tileproof render x */}\n`} />"),
+        ("md", "::::{note}\n:::{code-block} md\n<!-- tileproof render x -->\n:::\n::::"),
+        ("qmd", "```{julia}\n<!-- tileproof render x -->\n```"),
         (
             "rst",
             "Write::\n\n  .. tileproof render x\n\n.. _tileproof:\n\n.. |tileproof| replace:: x",
@@ -141,6 +146,40 @@ fn examples_in_the_other_formats_are_left_alone() {
     ] {
         let page = Page::parse_as(text, extension);
         assert!(page.markers().is_empty() && page.errors().is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_marker_is_found_after_what_only_resembles_the_start_of_code() {
+    let mdx = "{/* tileproof render --caption ` */}\n{/* /tileproof */}\n".repeat(2);
+    let markdown = format!("{OPEN}\n{CLOSE}\n").repeat(2);
+    for (extension, before, markers) in [
+        ("md", "<preview>", &markdown),
+        ("md", "<scripted-demo a>", &markdown),
+        ("md", "<pre>\n</script>", &markdown),
+        ("md", ":::{note}", &markdown),
+        ("qmd", "::: {.callout-tip}", &markdown),
+        ("mdx", "export const a = `\n${b}`, c = '`'; // `", &mdx),
+        ("mdx", "A lone ` and \\{, and {a && <b>it's</b>}.\n```js\n{`\n```", &mdx),
+    ] {
+        let text = format!("{before}\n\n{markers}");
+        assert_eq!(Page::parse_as(&text, extension).markers().len(), 2, "{text}");
+    }
+    assert!(errors(&format!("<pre>\n\n{markdown}"), "md").contains("an end to the code block"));
+}
+
+#[test]
+fn the_folder_of_images_follows_asciidocs_attributes() {
+    for (header, folder) in [
+        ("ifndef::imagesdir[:imagesdir: ../a]", "../a"),
+        (":imagesdir: a\nifndef::imagesdir[:imagesdir: b]", "a"),
+        ("ifndef::imagesdir[]\n:imagesdir: a\nendif::[]", "a"),
+        ("ifdef::env-github[]\nifndef::x[]\nendif::[]\n:imagesdir: a\nendif::[]", ""),
+        (":root: ..\n:imagesdir: {root}/a", "../a"),
+        (":imagesdir: a\n:imagesdir!:", ""),
+    ] {
+        let text = format!("{header}\n\n// tileproof render x\n// /tileproof");
+        assert_eq!(Page::parse_as(&text, "adoc").markers()[0].images_folder(), folder, "{header}");
     }
 }
 
@@ -265,7 +304,7 @@ proptest! {
 
     #[test]
     fn a_marker_is_filled_just_where_commonmark_does_not_show_it(
-        before in r"((( {0,2}(- |1\. |> )){0,2} {0,5}(text|# title|```|~~~|<div>|---))?\n){0,4}",
+        before in r"((( {0,2}(- |1\. |> )){0,2} {0,5}(text|# title|```|~~~|<div>|---|<preview>|<preview> a|<pre>a</pre>|<search>|<!a>|<b))?\n){0,4}",
         indent in "(> )? {0,6}",
     ) {
         let text = format!("{before}{indent}{OPEN}\n{indent}{CLOSE}\n");

@@ -30,7 +30,7 @@ fn every_tile_is_legible_and_those_of_a_4x4_game_differ() {
         0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05
     };
     let tiles: Vec<_> = (1..=40).map(|exponent| Tile::from_exponent(exponent).unwrap()).collect();
-    for theme in [Theme::Dark, Theme::Light, Theme::Classic] {
+    for theme in [Theme::Dark, Theme::Light] {
         let on_tiles = tiles.iter().map(|&tile| (theme.fill(tile), theme.ink(tile)));
         let elsewhere = [theme.background(), theme.empty()].map(|fill| (fill, theme.text()));
         for (fill, ink) in on_tiles.chain(elsewhere) {
@@ -41,6 +41,53 @@ fn every_tile_is_legible_and_those_of_a_4x4_game_differ() {
     let fills: std::collections::HashSet<_> =
         tiles[..17].iter().map(|&t| Theme::Dark.fill(t)).collect();
     assert_eq!(fills.len(), 17);
+}
+
+#[test]
+fn the_classic_numerals_are_the_originals() {
+    let ink = |exponent| Theme::Classic.ink(Tile::from_exponent(exponent).unwrap()).to_string();
+    assert_eq!([2, 3, 11, 12].map(ink), ["#776e65", "#f9f6f2", "#f9f6f2", "#f9f6f2"]);
+}
+
+#[test]
+fn the_description_has_sentences_for_boards_highlights_and_paths() {
+    let cell = |row, col| Cell { row, col };
+    let diagram = Diagram::slides("2 2 / ? ? / . .".parse().unwrap(), [Left]);
+    let diagram =
+        diagram.highlight(&[cell(0, 0)]).unwrap().path(&[cell(1, 1), cell(0, 1), cell(0, 0)]);
+    assert_eq!(
+        diagram.unwrap().caption("A pair.").unwrap().description(),
+        "A 2048 diagram with 2 boards. \
+         At the start, row 1 is 2, 2; row 2 is any tile, any tile; row 3 is empty. \
+         After a move left, row 1 is 4, empty; row 2 is any tile, any tile; row 3 is empty. \
+         The cell at row 1, column 1 is highlighted. \
+         A path starts at row 2, column 2 and goes up, left. A pair."
+    );
+}
+
+#[cfg(feature = "png")]
+#[test]
+fn a_gif_shows_each_board_in_its_own_colours_for_its_time() {
+    for theme in [Theme::Dark, Theme::Light, Theme::Classic] {
+        let mut file = Vec::new();
+        merge_and_spawn().theme(theme).gif(Duration::from_millis(400), 1, &mut file).unwrap();
+        assert!(is_generated(&file));
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let mut decoder = options.read_info(file.as_slice()).unwrap();
+        let width = usize::from(decoder.width());
+        let mut shown = Vec::new();
+        let mut color = Rgb(0, 0, 0);
+        while let Some(frame) = decoder.read_next_frame().unwrap() {
+            // A pixel of the top left tile, beside its number.
+            if let [red, green, blue, 255] = frame.buffer[4 * (70 * width + 34)..][..4] {
+                color = Rgb(red, green, blue);
+            }
+            shown.push((color, frame.delay));
+        }
+        let [two, four] = [Tile::TWO, Tile::FOUR].map(|tile| theme.fill(tile));
+        assert_eq!(shown, [(two, 32), (two, 4), (two, 4), (four, 200)]);
+    }
 }
 
 #[test]
@@ -126,7 +173,7 @@ fn an_empty_or_huge_png_is_refused() {
     for scale in [0, 255] {
         assert!(matches!(
             merge_and_spawn().png(scale),
-            Err(tileproof_render::PngError::Size { .. })
+            Err(tileproof_render::RasterError::Size { .. })
         ));
     }
 }

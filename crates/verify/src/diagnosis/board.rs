@@ -211,7 +211,7 @@ fn line_bug(was: &[u8], right: &[u8], is: &[u8]) -> Option<Code> {
         let mut sum = 0;
         let mut parts = 0;
         while sum < tile {
-            sum = sum + old.next()?;
+            sum += old.next()?;
             parts += 1;
         }
         most_parts = most_parts.max((sum == tile).then_some(parts)?);

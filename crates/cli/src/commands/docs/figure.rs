@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use tileproof_render::page::Marker;
-use tileproof_render::{Colors, Diagram, Style};
+use tileproof_render::{Colors, Style};
 
-use crate::commands::render::{self, Drawing, FilmCache, USUAL_SCALE};
+use super::tree::link_from;
+use crate::commands::render::project::Defaults;
+use crate::commands::render::{self, Drawing, FilmCache};
 
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct MarkerArgs {
-    #[arg(long, allow_hyphen_values = true)]
-    alt: Option<String>,
     #[command(flatten)]
     render: render::Args,
 }
@@ -29,8 +29,8 @@ pub(super) struct Figure {
 pub(super) struct Picture {
     pub(super) path: PathBuf,
     pub(super) bytes: Vec<u8>,
-    /// The diagram, if this is a PNG that was drawn small since its page cannot size it.
-    shrunk: Option<Diagram>,
+    /// The drawing, if its pixels were drawn small since its page cannot size it.
+    shrunk: Option<Drawing>,
 }
 
 impl Picture {
@@ -40,8 +40,7 @@ impl Picture {
             // A checkout or an editor may have given an SVG other line endings, or a byte order mark.
             return old.trim_start_matches('\u{feff}').lines().eq(new.lines());
         }
-        let is_as_render_draws =
-            |diagram: &Diagram| diagram.png(USUAL_SCALE).is_ok_and(|png| png == old);
+        let is_as_render_draws = |drawing| bytes_of(drawing, None).is_ok_and(|bytes| bytes == old);
         old == self.bytes || self.shrunk.as_ref().is_some_and(is_as_render_draws)
     }
 }
@@ -62,10 +61,11 @@ impl MarkerDrawer {
         &mut self,
         marker: &Marker<'_>,
         page: &Path,
+        defaults: &Defaults,
         unnamed: &mut usize,
     ) -> Result<Figure> {
         let matches = self.parser.try_get_matches_from_mut(marker.args()).map_err(brief)?;
-        let MarkerArgs { alt, mut render } = MarkerArgs::from_arg_matches(&matches)?;
+        let MarkerArgs { mut render } = MarkerArgs::from_arg_matches(&matches)?;
         ensure!(
             !render.force.force,
             "a marker takes no --force; delete the file that it is to replace"
@@ -76,14 +76,15 @@ impl MarkerDrawer {
             *file = folder.join(with_slashes(file));
             ensure!(file.is_file(), "found no replay at {}", file.display());
         }
-        let Drawing { request, diagram, contradictions } = render.drawing(&mut self.games)?;
+        let mut drawing = render.drawing(defaults, &mut self.games)?;
+        let contradictions = std::mem::take(&mut drawing.contradictions);
+        let Drawing { request, diagram, scale, .. } = &drawing;
         let style = request.style;
         let Some(extension) = style.extension() else {
-            let is_for_picture = render.output.is_some() || alt.is_some();
-            ensure!(!is_for_picture, "-o and --alt are for a picture, in a .svg or .png file");
+            ensure!(render.output.is_none(), "-o is for a picture, in a .svg, .png or .gif file");
             let content = match style {
-                Style::Table => marker.tables(&diagram),
-                _ => marker.code(&request.text(&diagram, Colors::None)),
+                Style::Table => marker.tables(diagram),
+                _ => marker.code(&request.text(diagram, Colors::None)),
             };
             return Ok(Figure { content, picture: None, contradictions });
         };
@@ -95,19 +96,24 @@ impl MarkerDrawer {
         });
         let is_relative = !link.starts_with('/') && !link.contains(':');
         ensure!(is_relative, "found {link}, expected a path relative to the page");
-        let alt = alt.unwrap_or_else(|| diagram.description());
-        let content = marker.image(&alt, &link, (style == Style::Png).then_some(&diagram));
-        let is_shrunk =
-            style == Style::Png && !marker.sizes_images() && render.style.scale.is_none();
-        let bytes = if is_shrunk {
-            diagram.png(1)?
-        } else {
-            render.style.draw(&diagram, request, Colors::None)?
+        let url = match marker.images_folder() {
+            "" => link.clone(),
+            images => link_from(images, folder, &link)?,
         };
+        let is_sized = style == Style::Png && marker.sizes_images();
+        let content = marker.image(&diagram.description(), &url, is_sized.then_some(diagram));
+        let is_shrunk = style.is_raster() && !is_sized && scale.is_none();
+        let bytes = bytes_of(&drawing, if is_shrunk { Some(1) } else { *scale })?;
         let picture =
-            Picture { path: folder.join(link), bytes, shrunk: is_shrunk.then_some(diagram) };
+            Picture { path: folder.join(link), bytes, shrunk: is_shrunk.then_some(drawing) };
         Ok(Figure { content, picture: Some(picture), contradictions })
     }
+}
+
+fn bytes_of(drawing: &Drawing, scale: Option<u8>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    drawing.write(&mut bytes, scale, Colors::None)?;
+    Ok(bytes)
 }
 
 /// A path that may have been written on Windows, as every system reads it.

@@ -128,7 +128,12 @@ impl DocsReport {
         Ok(anstream::stdout().write_all(std::mem::take(&mut self.pending).as_bytes())?)
     }
 
-    pub(super) fn finish(mut self, paths: &[PathBuf], unused: &[PathBuf]) -> Result<ExitCode> {
+    pub(super) fn finish(
+        mut self,
+        paths: &[PathBuf],
+        unused: &[PathBuf],
+        allow_empty: bool,
+    ) -> Result<ExitCode> {
         // A page that could not be read or drawn may be the one that uses them.
         let is_certain = self.errors == 0;
         for picture in unused.iter().filter(|_| is_certain) {
@@ -161,7 +166,7 @@ impl DocsReport {
         }
         let lacks_checks = self.strict && unchecked > self.skipped;
         ensure!(
-            marked + typed > 0 || lacks_checks,
+            marked + typed > 0 || lacks_checks || allow_empty,
             "nothing to check: found no marker and no typed diagram"
         );
         Ok(u8::from(is_stale || wrong > 0 || lacks_checks).into())

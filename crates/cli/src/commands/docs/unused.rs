@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use tileproof_render::PICTURE_EXTENSIONS;
+
 /// How far back from its extension a path in a page is followed.
 const LONGEST_PATH: usize = 256;
 
@@ -25,7 +27,7 @@ impl Unused {
     pub(super) fn remove_named(&mut self, folder: &Path, text: &str) {
         for (dot, _) in text.match_indices('.') {
             let Some(end) = text.get(dot..dot + ".svg".len()) else { continue };
-            if !(end.eq_ignore_ascii_case(".svg") || end.eq_ignore_ascii_case(".png")) {
+            if !PICTURE_EXTENSIONS.iter().any(|kind| end[1..].eq_ignore_ascii_case(kind)) {
                 continue;
             }
             let is_in_path = |c: char| is_in_word(c) || "/\\%".contains(c);

@@ -19,6 +19,9 @@ pub(super) struct NoteArgs {
     /// Text under the diagram
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     caption: Option<String>,
+    /// Describe a picture for screen readers, in place of the automatic description
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(super) alt: Option<String>,
 }
 
 #[derive(Clone)]
@@ -50,6 +53,6 @@ impl NoteArgs {
         if let Some(caption) = &self.caption {
             diagram = diagram.caption(caption).context("--caption")?;
         }
-        Ok(diagram)
+        Ok(self.alt.as_deref().into_iter().fold(diagram, Diagram::alt))
     }
 }

@@ -9,6 +9,7 @@ use tileproof_core::{Board, Cell, Direction, Position, RuleSet, Rules, Seed, Spa
 use tileproof_record::{Events, Replay, Spawns};
 use tileproof_render::{Diagram, DrawRequest, Panel, Situation, Span, TileGrid};
 
+use super::comparison::Comparison;
 use super::games::{FilmCache, film_of};
 use crate::policy_args::RulesArgs;
 use crate::read_args::ReadArgs;
@@ -41,6 +42,9 @@ pub(crate) struct SubjectArgs {
     /// Show what each of the four moves makes of the last board, with its points
     #[arg(long)]
     options: bool,
+    /// Show these moves side by side, each with its risk of losing, such as left,down or all
+    #[arg(long, value_name = "MOVES", conflicts_with = "options")]
+    compare: Option<Comparison>,
     /// Which game of a file that holds several, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
@@ -87,11 +91,14 @@ impl SubjectArgs {
                 request.game(&film_of(&replay)?, self.at)?
             }
         };
-        if !self.options {
-            return Ok((diagram, vec![last]));
-        }
-        ensure!(!self.at.is_some_and(Span::is_range), "--options is for one move, not a range");
-        Ok((last.options().context("--options")?, vec![last]))
+        let (flag, choices) = match &self.compare {
+            Some(comparison) => ("--compare", comparison.diagram(&last)),
+            None if self.options => ("--options", last.options().map_err(Into::into)),
+            None => return Ok((diagram, vec![last])),
+        };
+        ensure!(!self.at.is_some_and(Span::is_range), "{flag} is for one move, not a range");
+        ensure!(!request.style.plays(), "{flag} is not for an animation");
+        Ok((choices.context(flag)?, vec![last]))
     }
 
     fn of_board(&self, grid: TileGrid, request: DrawRequest) -> Result<(Diagram, Situation)> {
@@ -104,8 +111,11 @@ impl SubjectArgs {
     }
 
     fn of_boards(&self, request: DrawRequest) -> Result<(Diagram, Vec<Situation>)> {
-        let is_played = self.moves.is_some() || !self.spawn.is_empty() || self.options;
-        ensure!(!is_played, "--moves, --spawn and --options are for one --board");
+        let is_played = self.moves.is_some()
+            || !self.spawn.is_empty()
+            || self.options
+            || self.compare.is_some();
+        ensure!(!is_played, "--moves, --spawn, --options and --compare are for one --board");
         Span::ALL.bounds(self.board.len() - 1, request.style.most_boards())?;
         let mut panels = Vec::new();
         let mut situations = Vec::new();

@@ -7,7 +7,7 @@ use tileproof_core::Direction;
 use tileproof_render::{Diagram, Panel};
 use tileproof_verify::History;
 
-use crate::terminal::counted;
+use crate::terminal::{chance, counted};
 
 const MISTAKES_SHOWN: usize = 5;
 
@@ -28,24 +28,13 @@ pub(super) fn write_board(out: &mut impl Write, review: &BoardReview) -> io::Res
         row("expected points", cells(values, |value| format!("{value:.4}")))?;
     }
     for (tile, chances) in review.chance_of_tile.iter().flatten() {
-        row(&format!("chance of {tile}"), cells(chances, percent))?;
+        row(&format!("chance of {tile}"), cells(chances, chance))?;
     }
-    row(&format!("lost within {} moves", Measure::HORIZON), cells(&review.risks, percent))?;
+    row(&format!("lost within {} moves", Measure::HORIZON), cells(&review.risks, chance))?;
     let best = review.best.join(", ");
     match review.values {
         Some(_) => writeln!(out, "\nBest for the score: {best}."),
         None => writeln!(out, "\nSafest: {best}. A board this large has no exact values."),
-    }
-}
-
-/// A chance, which is 0% or 100% only if it is so exactly.
-fn percent(chance: f64) -> String {
-    match 100.0 * chance {
-        0.0 => "0%".into(),
-        100.0 => "100%".into(),
-        ..0.01 => "<0.01%".into(),
-        99.99.. => ">99.99%".into(),
-        percent => format!("{percent:.2}%"),
     }
 }
 
@@ -123,8 +112,8 @@ pub(super) fn described(mistake: &Mistake, measure: Measure) -> String {
         ),
         Measure::Risk => format!(
             "Move {number} took a needless risk: {} with {played}, and {} with {better}.",
-            percent(made),
-            percent(best)
+            chance(made),
+            chance(best)
         ),
     }
 }

@@ -3,25 +3,15 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use clap::{Arg, Command};
-use tileproof_logs::decode_text;
 use toml::{Table, Value};
 
-use crate::inputs::read_whole;
-
-/// Far more than any such file takes.
-const MOST_BYTES: usize = 1 << 20;
+use crate::inputs::read_toml;
 
 /// The flags of `command` that the file sets, each with its id. Paths start from the file's folder.
 pub(super) fn flags(path: &Path, command: &Command) -> anyhow::Result<Vec<(String, OsString)>> {
-    let text = decode_text(&read_whole(path, MOST_BYTES, "a file of settings")?);
-    // The error's own text would quote the line, which may hold a key.
-    let table: Table = text.parse().map_err(|error: toml::de::Error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("line {}: {}", before.matches('\n').count() + 1, error.message())
-    })?;
-
+    let table: Table = read_toml(path)?;
     let mut flags = Vec::new();
     for (key, value) in table {
         let id = key.to_lowercase().replace('-', "_");

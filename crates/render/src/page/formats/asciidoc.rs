@@ -1,5 +1,6 @@
 //! Markers and diagrams in AsciiDoc.
 
+use super::asciidoc_attributes::Attributes;
 use crate::diagram::Diagram;
 use crate::page::lines::indent;
 use crate::page::markup::{Image, MarkerPlace, Markup, PageScanner, is_drawing};
@@ -18,7 +19,8 @@ pub(super) struct AsciiDocScanner {
     /// Whether a style such as `[source]` makes code of the lines up to the next blank one.
     is_styled_as_code: bool,
     previous: String,
-    writer: AsciiDoc,
+    attributes: Attributes,
+    continues_list: bool,
 }
 
 impl PageScanner for AsciiDocScanner {
@@ -43,10 +45,8 @@ impl PageScanner for AsciiDocScanner {
         }
         self.is_styled_as_code =
             ["[source", "[listing", "[literal"].iter().any(|s| line.starts_with(s));
-        if let Some(folder) = line.strip_prefix(":imagesdir:") {
-            self.writer.images = folder.trim().into();
-        }
-        self.writer.continues_list = previous == "+";
+        self.attributes.read(line);
+        self.continues_list = previous == "+";
         if indent(line) > 0 {
             MarkerPlace::Unfit("it at the start of its line")
         } else {
@@ -55,7 +55,10 @@ impl PageScanner for AsciiDocScanner {
     }
 
     fn markup(&self) -> Box<dyn Markup> {
-        Box::new(self.writer.clone())
+        Box::new(AsciiDoc {
+            images_folder: self.attributes.images_folder().into(),
+            continues_list: self.continues_list,
+        })
     }
 
     fn is_fenced(&self) -> bool {
@@ -63,10 +66,9 @@ impl PageScanner for AsciiDocScanner {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 struct AsciiDoc {
-    /// The page's `imagesdir`, from which it looks for images.
-    images: String,
+    images_folder: String,
     /// The marker has used up the `+` that attaches a block to a list item.
     continues_list: bool,
 }
@@ -74,14 +76,6 @@ struct AsciiDoc {
 impl AsciiDoc {
     fn attached(&self, block: String) -> String {
         if self.continues_list { format!("+\n{block}") } else { block }
-    }
-
-    /// `path`, which is from the page, from the folder of images.
-    fn path_from_images(&self, path: &str) -> String {
-        let parts = |path| str::split(path, '/').filter(|part| !["", "."].contains(part));
-        let shared = parts(&self.images).zip(parts(path)).take_while(|(a, b)| a == b).count();
-        let back = parts(&self.images).skip(shared).map(|_| "..");
-        back.chain(parts(path).skip(shared)).collect::<Vec<_>>().join("/")
     }
 }
 
@@ -111,10 +105,13 @@ impl Markup for AsciiDoc {
     }
 
     fn image(&self, image: &Image<'_>) -> String {
-        let path = self.path_from_images(image.path);
-        let url = Image { path: &path, ..*image }.url();
+        let url = image.url();
         let width = image.width.map(|width| format!(",width={width}")).unwrap_or_default();
         self.attached(format!("{ROLE}]\nimage::{url}[\"{}\"{width}]\n", escape(image.alt)))
+    }
+
+    fn images_folder(&self) -> &str {
+        &self.images_folder
     }
 }
 

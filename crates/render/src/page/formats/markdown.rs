@@ -1,6 +1,7 @@
 //! Diagrams in Markdown and MDX.
 
 use super::html::Html;
+use crate::PICTURE_EXTENSIONS;
 use crate::diagram::Diagram;
 use crate::page::markup::{Image, Markup, is_cell, is_drawing};
 use crate::text::markdown::{ENTITIES, escape};
@@ -92,7 +93,8 @@ fn is_image(content: &str) -> bool {
         }
     }
     let url = url.to_ascii_lowercase();
-    !url.contains(char::is_whitespace) && (url.ends_with(".svg)") || url.ends_with(".png)"))
+    !url.contains(char::is_whitespace)
+        && PICTURE_EXTENSIONS.iter().any(|kind| url.ends_with(&format!(".{kind})")))
 }
 
 fn is_tables(content: &str) -> bool {

@@ -1,9 +1,11 @@
 //! The blocks of a Markdown page: CommonMark's, and the containers of MkDocs, MyST and footnotes.
 //!
-//! A Markdown parser knows none of those containers, and holds a whole page as a tree.
+//! No Markdown crate knows those containers, and each would take their indented text for code. A test
+//! compares this scanner with pulldown-cmark on CommonMark's own blocks.
 
 use super::html::Html;
 use super::markdown::Markdown;
+use super::mdx_script::MdxScript;
 use crate::page::lines::indent;
 use crate::page::markup::{MarkerPlace, Markup, PageScanner};
 
@@ -12,21 +14,18 @@ const DEEP: usize = 4;
 /// Bounds the work for each line.
 const MAX_DEPTH: usize = 32;
 
-/// What starts an HTML block that blank lines do not end, and what ends it.
-const RAW: [(&str, &str); 5] = [
-    ("<!--", "-->"),
-    ("<pre", "</pre>"),
-    ("<script", "</script>"),
-    ("<style", "</style>"),
-    ("<textarea", "</textarea>"),
-];
+/// The elements whose HTML block is not ended by a blank line, but by a closing tag of any of them.
+const RAW_TAGS: &str = "pre script style textarea";
+const RAW_ENDS: &[&str] = &["</pre>", "</script>", "</style>", "</textarea>"];
+const COMMENT_END: &[&str] = &["-->"];
 /// The tags that start an HTML block even with text beside them, or right under a paragraph.
-const BLOCK_TAGS: &str = "address article aside blockquote body caption center dd details dialog \
-    div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li main \
-    nav ol p section summary table tbody td tfoot th thead tr ul";
+const BLOCK_TAGS: &str = "address article aside base basefont blockquote body caption center col \
+    colgroup dd details dialog dir div dl dt fieldset figcaption figure footer form frame frameset \
+    h1 h2 h3 h4 h5 h6 head header hr html iframe legend li link main menu menuitem nav noframes ol \
+    optgroup option p param search section summary table tbody td tfoot th thead title tr track ul";
 /// The directives of MyST and Quarto whose body is not Markdown.
-const CODE_DIRECTIVES: &str =
-    "code code-block code-cell sourcecode parsed-literal raw python r bash";
+const CODE_DIRECTIVES: &str = "code code-block code-cell sourcecode parsed-literal raw eval-rst \
+    math mermaid graphviz dot doctest testcode testoutput python r julia ojs bash sh sql";
 
 const INDENTED: MarkerPlace = MarkerPlace::Unfit(
     "less indent: Markdown shows it as code here. An example of a marker goes in a fenced block",
@@ -34,8 +33,8 @@ const INDENTED: MarkerPlace = MarkerPlace::Unfit(
 
 #[derive(Default)]
 pub(super) struct MarkdownScanner {
-    /// MDX has no indented code and no HTML blocks.
-    is_mdx: bool,
+    /// Only MDX has a script. It has no indented code and no HTML blocks.
+    script: Option<MdxScript>,
     containers: Vec<Container>,
     /// The open MyST directives, whose fences hold Markdown.
     directives: Vec<Fence>,
@@ -57,7 +56,7 @@ enum Leaf {
     Paragraph,
     Fenced(Fence),
     Raw {
-        end: &'static str,
+        ends: &'static [&'static str],
     },
     Html {
         is_in_paragraph_tag: bool,
@@ -72,11 +71,15 @@ struct Fence {
 
 impl MarkdownScanner {
     pub(super) fn for_mdx() -> Self {
-        Self { is_mdx: true, ..Self::default() }
+        Self { script: Some(MdxScript::default()), ..Self::default() }
+    }
+
+    fn is_mdx(&self) -> bool {
+        self.script.is_some()
     }
 
     fn is_deep(&self, text: &str) -> bool {
-        indent(text) >= DEEP && !self.is_mdx
+        indent(text) >= DEEP && !self.is_mdx()
     }
 
     /// How many of the open containers `line` continues, and its text inside them.
@@ -104,11 +107,11 @@ impl MarkdownScanner {
                 }
                 Some(MarkerPlace::Code)
             }
-            Leaf::Raw { end } => {
-                if text.to_ascii_lowercase().contains(end) {
+            Leaf::Raw { ends } => {
+                if has_any(text, ends) {
                     self.leaf = Leaf::None;
                 }
-                Some(if end == "-->" { MarkerPlace::Prose } else { MarkerPlace::Code })
+                Some(if ends == COMMENT_END { MarkerPlace::Prose } else { MarkerPlace::Code })
             }
             // A diagram that lacks its blank lines is still one block, which can then be given them.
             Leaf::Html { is_in_paragraph_tag } if !["", "```text"].contains(&text.trim()) => {
@@ -125,23 +128,20 @@ impl MarkdownScanner {
             let name = info.strip_prefix('{').and_then(|rest| rest.split(['}', ' ', ',']).next());
             let is_prose =
                 |name: &str| name.starts_with(char::is_alphabetic) && !lists(CODE_DIRECTIVES, name);
+            // Colons hold Markdown too as Quarto's `::: {.note}` and Docusaurus's `:::note`.
+            if fence.character == ':' && !name.is_some_and(|name| lists(CODE_DIRECTIVES, name)) {
+                return Leaf::None;
+            }
             if !name.is_some_and(is_prose) || self.directives.len() == MAX_DEPTH {
                 return Leaf::Fenced(fence);
             }
             self.directives.push(fence);
             return Leaf::None;
         }
-        if text.starts_with('<') && !self.is_mdx {
-            let lower = text.to_ascii_lowercase();
-            if let Some((_, end)) = RAW.iter().find(|(start, _)| lower.starts_with(start)) {
-                return if lower.contains(end) { Leaf::None } else { Leaf::Raw { end } };
-            }
-            let name = lower.trim_start_matches(['<', '/']).split([' ', '>', '/']).next();
-            let is_lone_tag = lower.find('>') == Some(lower.len() - 1) && !follows_paragraph;
-            let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-            if name.is_some_and(|name| lists(BLOCK_TAGS, name) || (is_lone_tag && is_name(name))) {
-                return html_leaf(text, false);
-            }
+        if !self.is_mdx()
+            && let Some(leaf) = html_block(text, follows_paragraph)
+        {
+            return leaf;
         }
         let is_heading = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
         let is_underline = follows_paragraph && text.trim_matches(['=', '-']).is_empty();
@@ -152,6 +152,12 @@ impl MarkdownScanner {
 
 impl PageScanner for MarkdownScanner {
     fn place(&mut self, line: &str) -> MarkerPlace {
+        if let Some(script) = &mut self.script
+            && script.is_in_template()
+        {
+            script.read(line);
+            return MarkerPlace::Code;
+        }
         let line = expand_tabs(line);
         let (continued, mut text) = self.continued(&line);
         let continues_all = continued == self.containers.len();
@@ -192,7 +198,10 @@ impl PageScanner for MarkdownScanner {
         match self.leaf {
             _ if is_deep => INDENTED,
             Leaf::Fenced(_) => MarkerPlace::Code,
-            _ => MarkerPlace::Prose,
+            _ => {
+                self.script.iter_mut().for_each(|script| script.read(text));
+                MarkerPlace::Prose
+            }
         }
     }
 
@@ -204,21 +213,22 @@ impl PageScanner for MarkdownScanner {
         let is_in_backticks = self.directives.iter().any(|fence| fence.character == '`');
         Box::new(Markdown {
             fence: if is_in_backticks { '~' } else { '`' },
-            is_spaced: is_in_html || self.is_mdx,
+            is_spaced: is_in_html || self.is_mdx(),
             is_in_paragraph_tag: self.leaf == Leaf::Html { is_in_paragraph_tag: true },
             spare_indent: self.indent,
         })
     }
 
     fn is_fenced(&self) -> bool {
-        matches!(self.leaf, Leaf::Fenced(_))
+        matches!(self.leaf, Leaf::Fenced(_) | Leaf::Raw { .. })
+            || self.script.as_ref().is_some_and(MdxScript::is_in_template)
     }
 }
 
 impl Fence {
     /// The fence that `text` opens, and the words after it.
     fn opened_by(text: &str) -> Option<(Self, &str)> {
-        let character = text.chars().next().filter(|c| "`~".contains(*c))?;
+        let character = text.chars().next().filter(|c| "`~:".contains(*c))?;
         let info = text.trim_start_matches(character);
         let length = text.len() - info.len();
         let is_span = character == '`' && info.contains('`');
@@ -262,6 +272,39 @@ fn is_rule(text: &str) -> bool {
     let is_rule_of =
         |mark| text.chars().all(|c| c == mark || c == ' ') && text.matches(mark).count() > 2;
     ['-', '*', '_'].into_iter().any(is_rule_of)
+}
+
+/// The HTML block that `text` starts, by CommonMark's seven conditions.
+fn html_block(text: &str, follows_paragraph: bool) -> Option<Leaf> {
+    let tag = text.strip_prefix('<')?.to_ascii_lowercase();
+    let is_closing = tag.starts_with('/');
+    let unslashed = &tag[usize::from(is_closing)..];
+    let after_name = unslashed.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let name = &unslashed[..unslashed.len() - after_name.len()];
+    let has_name = name.starts_with(char::is_alphabetic)
+        && (after_name.is_empty()
+            || [" ", ">", "/>"].iter().any(|end| after_name.starts_with(end)));
+    let ends: &[&str] = match tag.as_bytes() {
+        [b'!', b'-', b'-', ..] => COMMENT_END,
+        [b'?', ..] => &["?>"],
+        [b'!', b'a'..=b'z', ..] => &[">"],
+        _ if text.starts_with("<![CDATA[") => &["]]>"],
+        _ if has_name && !is_closing && lists(RAW_TAGS, name) && !after_name.starts_with('/') => {
+            RAW_ENDS
+        }
+        _ => {
+            let is_alone =
+                tag.find('>').is_some_and(|end| end + 1 == tag.len()) && !follows_paragraph;
+            return (has_name && (is_alone || lists(BLOCK_TAGS, name)))
+                .then(|| html_leaf(text, false));
+        }
+    };
+    Some(if has_any(text, ends) { Leaf::None } else { Leaf::Raw { ends } })
+}
+
+fn has_any(text: &str, ends: &[&str]) -> bool {
+    let lower = text.to_ascii_lowercase();
+    ends.iter().any(|end| lower.contains(end))
 }
 
 fn html_leaf(text: &str, was_in_paragraph_tag: bool) -> Leaf {

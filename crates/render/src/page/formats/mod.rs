@@ -1,9 +1,11 @@
 //! The formats of pages: what differs between them is in this table, and in a file for each.
 
 mod asciidoc;
+mod asciidoc_attributes;
 mod html;
 mod markdown;
 mod markdown_blocks;
+mod mdx_script;
 mod rst;
 
 use super::markup::PageScanner;
@@ -54,6 +56,7 @@ pub(super) static ALL: [&PageFormat; 4] = [&MARKDOWN, &MDX, &RST, &ASCIIDOC];
 pub(super) fn of_extension(extension: &str) -> Option<&'static [&'static PageFormat]> {
     Some(match extension.to_ascii_lowercase().as_str() {
         "md" | "markdown" => &ALL[..2],
+        "qmd" | "rmd" | "mdown" | "mkd" => &ALL[..1],
         "mdx" => &ALL[1..2],
         "rst" => &ALL[2..3],
         "adoc" | "asciidoc" => &ALL[3..],
@@ -68,12 +71,16 @@ pub(super) fn wrote(content: &str) -> bool {
 }
 
 impl PageFormat {
+    pub(super) fn comment(&self, inside: &str) -> String {
+        match self.extent {
+            Extent::Until(closing) => format!("{} {inside} {closing}", self.opening),
+            Extent::Line | Extent::Indented => format!("{} {inside}", self.opening),
+        }
+    }
+
     /// A comment with this inside, in backticks for a message.
     pub(super) fn spell(&self, inside: &str) -> String {
-        match self.extent {
-            Extent::Until(closing) => format!("`{} {inside} {closing}`", self.opening),
-            Extent::Line | Extent::Indented => format!("`{} {inside}`", self.opening),
-        }
+        format!("`{}`", self.comment(inside))
     }
 }
 

@@ -36,7 +36,8 @@ impl Replayer<'_> {
                 && self.replay.rules.is_classic()
                 && !self.endings_at(index).contains(&false)
                 // Some logs flag a time limit in place of the end, but a flag that the user named is exact.
- && (found.column.trust == Trust::Given || !found.log.is_flagged(Role::Truncated, index))
+                && (found.column.trust == Trust::Given
+                    || !found.log.is_flagged(Role::Truncated, index))
             {
                 let mut wrong = wrong_end(false, Directions::default());
                 if let Some(wrong) = wrong.as_mut().filter(|_| !self.has_spawn_at(index)) {
