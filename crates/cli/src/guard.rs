@@ -23,7 +23,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// The flag that lets an output replace anything. It goes with the argument called `output`.
 #[derive(clap::Args, Clone, Copy, Default)]
 pub(crate) struct ForceArg {
-    /// Replace the output file even if that loses what it holds
+    /// Overwrite the output file even if it holds games, a key or a database
     #[arg(long, requires = "output")]
     pub(crate) force: bool,
 }

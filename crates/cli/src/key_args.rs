@@ -16,7 +16,7 @@ const NO_KEY: &str =
 
 #[derive(clap::Args)]
 pub(crate) struct KeySource {
-    /// The operator's keys, newest first [default: those in the variable TILEPROOF_KEY]
+    /// The file with your secret signing keys [default: the variable TILEPROOF_KEY]
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
 }
@@ -46,22 +46,22 @@ impl KeySource {
 pub(crate) struct KeyArgs {
     #[command(flatten)]
     source: KeySource,
-    /// Require a signature that this public key checks; may be repeated
+    /// Require the signature of the server with this public key. Repeat it for several
     #[arg(long, value_name = "KEY")]
     referee_key: Vec<String>,
-    /// Fail if no key is given. With one, every game needs a ticket or a referee's signature
+    /// Fail if no signing key or public key is given, as when TILEPROOF_KEY is unset
     #[arg(long)]
     signed: bool,
-    /// Require that each ticket or signature is this player's
+    /// Require that each ticket or signature names this player
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Require that each ticket or signature was made for this challenge
     #[arg(long, value_name = "NAME")]
     challenge: Option<String>,
-    /// Refuse a game that was received after this time, such as 2030-01-31T18:00:00Z
+    /// Fail a game that was received after this time, such as 2030-01-31T18:00:00Z
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     deadline: Option<Timestamp>,
-    /// When games without a receipt were received [default: now]
+    /// The time at which games with no receipt were received [default: now]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     received_at: Option<Timestamp>,
     /// Require the seed whose hash the referee published at the start

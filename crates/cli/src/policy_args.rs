@@ -17,7 +17,7 @@ pub(crate) struct RulesArgs {
     /// The size of the board, from 2x2 to 8x8
     #[arg(long, value_name = "ROWSxCOLS")]
     pub size: Option<Size>,
-    /// How many spawns in 100 are 4s
+    /// The percentage of new tiles that are 4s
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=100))]
     pub four_percent: Option<u8>,
 }
@@ -33,7 +33,7 @@ impl RulesArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Policy")]
 pub(crate) struct PolicyArgs {
-    /// Read the policy from a TOML file; flags add to it
+    /// Read these settings from a TOML file. Flags add to it
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     #[command(flatten)]

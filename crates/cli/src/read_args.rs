@@ -12,7 +12,7 @@ use crate::setting_flags::SettingFlags;
 pub(crate) struct ReadArgs {
     #[command(flatten)]
     settings: SettingFlags<Reading>,
-    /// The most that one game may take after decompression, in bytes, KiB, MiB or GiB
+    /// The size limit for one game after decompression, in bytes, KiB, MiB or GiB
     #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = byte_count)]
     max_size: usize,
 }

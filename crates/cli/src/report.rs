@@ -29,13 +29,13 @@ enum FormatName {
 
 #[derive(clap::Args)]
 pub(crate) struct ReportArgs {
-    /// Print one JSON object for each game; short for --format json
+    /// Print one JSON object for each game, as --format json does
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// The kind of report
     #[arg(long, value_enum, default_value = "text")]
     format: FormatName,
-    /// Print the summary alone; a JUnit, GitHub or CSV report is still written
+    /// Print only the summary. A JUnit, GitHub or CSV report is still written
     #[arg(short, long)]
     quiet: bool,
 }
@@ -78,11 +78,21 @@ impl ReportArgs {
         run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
         report.finish(run)?;
         match self.format() {
-            ReportFormat::Terminal => {}
+            ReportFormat::Terminal if self.quiet => {}
+            ReportFormat::Terminal => suggest_explain(run),
             ReportFormat::Github => append_to_job_summary(&job_summary)?,
             _ => terminal::remark(run),
         }
         Ok(exit_code(run.status()))
+    }
+}
+
+/// Ends a failing text report. It goes to standard error, so the summary stays the last line of output.
+pub(crate) fn suggest_explain(run: &Run) {
+    if let Some(code) = run.first_code() {
+        terminal::remark(format_args!(
+            "For the usual cause and the fix, run: tileproof explain {code}"
+        ));
     }
 }
 

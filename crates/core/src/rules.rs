@@ -92,7 +92,7 @@ impl Rules {
         self.size
     }
 
-    /// How many spawns in 100 are 4s.
+    /// The percentage of new tiles that are 4s.
     pub const fn four_percent(self) -> u8 {
         self.four_percent
     }

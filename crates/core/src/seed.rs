@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use crate::ValueError;
 
-/// The text that decides every spawn of a game: 1 to 128 printable ASCII characters, with no space
+/// The seed: any text, which decides every new tile of a game: 1 to 128 printable ASCII characters, with no space
 /// at either end. `42` and `042` are different seeds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seed(SmolStr);

@@ -1,4 +1,4 @@
-//! What a user can pin about an input, in place of a guess.
+//! The settings that override what is detected about an input.
 
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -18,31 +18,31 @@ tileproof_record::settings! {
     /// A field is named by its key, its heading, or as `column 3` where it has neither, counting
     /// from 1. The name `none` says that the log has no such field.
     Reading {}
-    /// The format, instead of detecting it.
+    /// Read the input in this format, instead of detecting it.
     format as "from": Option<Format> = one, OneOf("FORMAT", Format::NAMES);
-    /// The encoding of text with no byte order mark, such as windows-1252, if it is not UTF-8.
+    /// The text encoding, such as windows-1252, for a file that is not UTF-8.
     encoding: Option<Encoding> = one, One("NAME");
     /// What the numbers on a board are.
     cells: Option<Cells> = one, OneOf("KIND", Cells::NAMES);
-    /// The number that boards of fractions were divided by.
+    /// The number that the log divides each cell by, if its boards are scaled.
     divisor: Option<NonZeroU32> = one, One("N");
-    /// Where a one-hot board has its planes, and what the first one flags.
+    /// Which axis of a one-hot board has the planes, and which plane has the 2s.
     planes: Option<Planes> = one, OneOf("KIND", Planes::NAMES);
     /// The order in which a board's cells are logged.
     layout: Option<Layout> = one, OneOf("ORDER", Layout::NAMES);
     /// The order in which the boards are logged.
     order: Option<Order> = one, OneOf("ORDER", Order::NAMES);
-    /// The number of games whose steps take turns, where no field tells them apart.
+    /// The number of parallel environments whose rows alternate, if the log has no game id.
     environments: Option<NonZeroUsize> = one, One("N");
-    /// Judge each row by itself, as in a shuffled replay buffer, and give the input one verdict.
+    /// Check each row by itself, as for a shuffled replay buffer. The input gets one verdict.
     transitions: bool = switch, Switch;
     /// The directions that move numbers stand for, from the lowest up, as in LRUD.
     numbering: Option<Numbering> = one, One("ORDER");
-    /// Whether a record's board is the one before or after its move.
+    /// Whether a row's board is from before or after the move in that row.
     board_timing: Option<BoardTiming> = one, OneOf("WHEN", BoardTiming::NAMES);
     /// The field with the board.
     board_field: Option<String> = one, One("NAME");
-    /// The field with the board after the move, in records that have both, or `none`.
+    /// The field with the board after the move, if a row has two boards, or `none`.
     next_board_field: Option<String> = one, One("NAME");
     /// The field with the move, or `none`.
     move_field: Option<String> = one, One("NAME");
@@ -54,20 +54,20 @@ tileproof_record::settings! {
     done_field: Option<String> = one, One("NAME");
     /// The field with the legal moves, or `none`.
     legal_moves_field: Option<String> = one, One("NAME");
-    /// A field that tells games or parallel environments apart, or `none`.
+    /// The field with the id of the game, episode or environment, or `none`.
     game_field: Vec<String> = many, Many("NAME");
-    /// A field that is about the board before the move, or `none`. Any other is then about the one
-    /// after it.
+    /// A field that describes the board before the move, or `none`. All other fields then describe
+    /// the board after it.
     before_field: Vec<String> = many, Many("NAME");
-    /// A field of a step log or a table that is not to be checked.
+    /// Do not check this field of a step log or column of a table.
     ignore_field: Vec<String> = many, Many("NAME");
-    /// What a field of a step log or a table holds, as in best=max_tile.
+    /// Say what a field or a column holds, as in best=max_tile.
     field: Vec<String> = many, Many("NAME=ROLE");
     /// The column of a table with the time at which each row was received, such as Timestamp.
     received_field: Option<String> = one, One("NAME");
-    /// The order of the day and the month in that column.
+    /// Whether the dates of `--received-field` have the day or the month first.
     date_order: Option<DateOrder> = one, OneOf("ORDER", DateOrder::NAMES);
-    /// The time zone of that column, such as UTC, +01:00 or Europe/Berlin.
+    /// The time zone of `--received-field`, such as UTC, +01:00 or Europe/Berlin.
     time_zone: Option<String> = one, One("ZONE");
 }
 

@@ -30,14 +30,14 @@ pub enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Title(title) => write!(f, "passed over the title {}", quote(title)),
+            Self::Title(title) => write!(f, "skipped the title {}", quote(title)),
             Self::ForeignSeed(seed) => write!(
                 f,
                 "the log's seed {} belongs to its own generator, and was not checked",
                 quote(seed)
             ),
             Self::NoStepLog(settings) => {
-                write!(f, "this is no step log, so it has no use for {}", settings.join(", "))
+                write!(f, "this is not a step log, so these settings were ignored: {}", settings.join(", "))
             }
             Self::FromFileName => {
                 f.write_str("the player and the claimed score come from the file's name")
@@ -45,12 +45,12 @@ impl fmt::Display for Note {
             Self::SiteAi => f.write_str("the site's AI made some of the moves"),
             Self::StepLog(reading) => write!(f, "read as a step log: {reading}"),
             Self::ByColumns => f.write_str(
-                "the moves fit only if each board is logged column by column; an engine that swaps \
+                "the moves are legal only if each board is logged column by column; an engine that swaps \
                  up with left and down with right looks the same, and --layout rows tests for that",
             ),
             Self::Shifted(field) => write!(
                 f,
-                "{} fits only one row away from its step, and was checked there",
+                "{} is logged one row away from its step, and was checked there",
                 quote(&**field)
             ),
             Self::MoveNotMade => {

@@ -90,5 +90,5 @@ pub fn passed_over(names: &[String]) -> String {
     const MOST_NAMED: usize = 3;
     let first = names[..names.len().min(MOST_NAMED)].join(", ");
     let more = if names.len() > MOST_NAMED { ", ..." } else { "" };
-    format!("{} passed over ({}{more})", counted(names.len(), "file"), Printable(first))
+    format!("{} skipped ({}{more})", counted(names.len(), "file"), Printable(first))
 }

@@ -19,7 +19,7 @@ import { counted, figure } from "./words.js";
 
 /** @type {Record<string, string | undefined>} */
 const EVIDENCE = {
-  refereed: "refereed: this server dealt each after its move",
+  refereed: "refereed: this server revealed each after its move",
   seeded: "seeded: they follow from the seed",
   site: "site: they follow from the seed of the site that wrote the file",
   logged: "logged: they are as the log states them",

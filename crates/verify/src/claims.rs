@@ -36,6 +36,24 @@ impl Verdict {
         });
     }
 
+    /// Says so if a seeded game fails as one does whose tiles came from another generator.
+    #[cold]
+    pub(crate) fn note_other_generator(&mut self) {
+        /// With other tiles, a longer game all but surely has a no-op move, or ends too soon.
+        const MOST_MOVES_BY_CHANCE: u64 = 100;
+        let has = |code| self.problems.iter().any(|problem| problem.code() == code);
+        let is_derailed =
+            has(Code::MoveAfterGameOver) || has(Code::NoOpMove) || has(Code::SpawnMismatch);
+        let ends_otherwise =
+            has(Code::ScoreMismatch) || has(Code::MaxTileMismatch) || has(Code::BoardMismatch);
+        let has_true_board = self.checked.contains(ClaimKind::Board) && !has(Code::BoardMismatch);
+        let may_differ =
+            self.skipped() > 0 || self.moves().is_some_and(|moves| moves <= MOST_MOVES_BY_CHANCE);
+        if !has_true_board && (is_derailed || ends_otherwise && may_differ) {
+            self.notes.push(Note::OtherGenerator);
+        }
+    }
+
     /// Checks all claims of a game that was replayed.
     #[inline(always)]
     pub(crate) fn check_claims(&mut self, replay: &Replay, outcome: &GameEnd) {

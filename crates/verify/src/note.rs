@@ -50,6 +50,8 @@ pub enum Note {
     SiteRates([u32; 2]),
     /// The spawns of a site's game were not held to a seed.
     SeedNotChecked(NotFromSeed),
+    /// The claims are false as they would be if the game had not taken its tiles from the seed.
+    OtherGenerator,
     /// Nobody issued the seed.
     OwnSeed,
     /// The seed is a ticket's or a referee's, and there was no key to check that with.
@@ -137,16 +139,20 @@ impl fmt::Display for Note {
             Self::EngineSaid(line) => write!(f, "standard error: {line}"),
             Self::SiteSeed { site, seed } => write!(
                 f,
-                "every spawn is the one that {site} deals from the seed {seed}; that does not show \
+                "every spawn is the one that {site} derives from the seed {seed}; that does not show \
                  that the site issued this seed, or that the player did not look ahead or go back"
             ),
             Self::SiteRates(rates) => {
                 let [least, most] = rates.map(|thousandths| f64::from(thousandths) / 10.0);
                 let range =
                     if least == most { format!("{least}") } else { format!("{least} to {most}") };
-                write!(f, "the file does not state its rate of 4s; {range}% fits")
+                write!(f, "the file does not state its rate of 4s; its spawns match {range}%")
             }
             Self::SeedNotChecked(reason) => write!(f, "the spawns are taken as logged: {reason}"),
+            Self::OtherGenerator => f.write_str(
+                "an honest game also fails like this if it makes its own random tiles; it must use \
+                 tileproof's spawn rule, or log its tiles as \"spawns\" in place of the seed",
+            ),
             Self::OwnSeed => {
                 f.write_str("the player chose the seed, and may have tried many or looked ahead")
             }

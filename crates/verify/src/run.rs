@@ -32,6 +32,8 @@ pub struct Run {
     verifier: Arc<Verifier>,
     received_at: Option<u64>,
     counts: [u64; 4],
+    /// The code of the first problem of any game.
+    first_code: Option<Code>,
     /// Whether it judges live engines, and not games.
     pub(crate) is_of_engines: bool,
     spawns: RunSpawns,
@@ -141,6 +143,7 @@ impl Run {
             verdict.has_failed_signature = true;
         }
         self.counts[verdict.status() as usize] += 1;
+        self.first_code = self.first_code.or(verdict.problems.first().map(Problem::code));
         if let Some(spawns) = &verdict.spawns {
             self.spawns.add(spawns);
         }
@@ -177,6 +180,7 @@ impl Run {
         for (count, more) in self.counts.iter_mut().zip(other.counts) {
             *count += more;
         }
+        self.first_code = self.first_code.or(other.first_code);
         self.spawns.merge(&other.spawns);
         self.problems.extend(other.problems);
         self.passed_over.extend(other.passed_over);
@@ -225,13 +229,18 @@ impl Run {
         found.filter(|problem| !self.verifier.policy().excuses(problem)).collect()
     }
 
+    /// The code of the first problem of a game, or else of the run.
+    pub fn first_code(&self) -> Option<Code> {
+        self.first_code.or_else(|| self.problems().first().map(Problem::code))
+    }
+
     /// The run's [problems](Self::problems) as a verdict, to end a list of verdicts with.
     pub fn closing_verdict(&self) -> Option<Verdict> {
         let problems = self.problems();
         (!problems.is_empty()).then(|| Verdict { problems, ..Verdict::default() })
     }
 
-    /// The gravest status of any game or problem. A run with no games is unreadable.
+    /// The worst status of any game or problem. A run with no games is unreadable.
     pub fn status(&self) -> Status {
         let of_problems = self.closing_verdict().map(|verdict| verdict.status());
         [Status::Unreadable, Status::Invalid, Status::Consistent, Status::Valid]

@@ -35,7 +35,7 @@ impl SiteCheck {
             Some(board)
         });
         let message = format!(
-            "{}'s seed deals {dealt}, but the file has {logged}; it was edited, or the site has \
+            "{}'s seed gives {dealt}, but the file has {logged}; it was edited, or the site has \
              changed its rules",
             self.dealer.site()
         );
@@ -53,7 +53,7 @@ impl SiteCheck {
             return self.mismatch;
         }
         let message = format_args!(
-            "the opening is not the one that {}'s seed deals, as in a file from an older build, \
+            "the opening is not the one that {}'s seed gives, as in a file from an older build, \
              which states a seed and does not use it; --allow spawn_mismatch reads the game as logged",
             self.dealer.site()
         );

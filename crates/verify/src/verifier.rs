@@ -165,6 +165,9 @@ impl Verifier {
         } else {
             self.judge_by_replay(replay, verdict);
         }
+        if !verdict.problems.is_empty() && replay.seed().is_some() {
+            verdict.note_other_generator();
+        }
         #[cfg(feature = "tickets")]
         crate::ticket::check(self.gate.as_ref(), replay, verdict);
         #[cfg(feature = "tickets")]

@@ -19,7 +19,7 @@ export interface DealerOptions extends GameOptions {
  * It plays the same game alongside, and so notices at once when your board has gone astray.
  */
 export class Dealer {
-  /** The text that decides every spawn. */
+  /** The seed: any text, which decides every new tile. */
   readonly seed: string;
   private readonly game: Game;
   private readonly columnFirst: boolean;

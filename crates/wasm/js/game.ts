@@ -50,7 +50,7 @@ const MOST_MILLIS = 2 ** 32 - 1;
 
 /** A whole seeded game, for pages that want an engine. */
 export class Game {
-  /** The text that decides every spawn. */
+  /** The seed: any text, which decides every new tile. */
   readonly seed: string;
   private readonly options: GameOptions;
   private readonly isTimed: boolean;

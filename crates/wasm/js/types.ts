@@ -27,6 +27,6 @@ export interface Rules {
   rules?: RuleSet | undefined;
   /** `ROWSxCOLS` from `2x2` to `8x8`, or one number for a square. `4x4` by default. */
   size?: string | number | undefined;
-  /** How many spawns in 100 are 4s. 10 by default. */
+  /** The percentage of new tiles that are 4s. 10 by default. */
   four_percent?: number | undefined;
 }

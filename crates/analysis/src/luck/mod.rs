@@ -40,9 +40,9 @@ pub struct Luck {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Signal {
-    /// Fewer 4s than the rules deal.
+    /// Fewer 4s than the rules give.
     FewFours,
-    /// More 4s than the rules deal.
+    /// More 4s than the rules give.
     ManyFours,
     /// Some cells got more than their share of spawns.
     CellBias,
@@ -118,7 +118,7 @@ impl Luck {
         Self { p, signal, key_moves, count, peak, end, lacks_spawn: false }
     }
 
-    /// With spawns dealt by the rules and no foresight, at most this share of games looks this
+    /// If spawns follow the rules and the player cannot foresee them, at most this share of games looks this
     /// lucky, whatever the player's skill. It is not the probability that anyone cheated.
     pub fn p(&self) -> f64 {
         self.p
@@ -157,7 +157,7 @@ impl fmt::Display for Luck {
         };
         let RatedFours { seen: FourCount { spawns, fours }, percent, is_implied } = self.count;
         let share = 100.0 * fours as f64 / spawns.max(1) as f64;
-        write!(f, "{amount} 4s than the rules deal ({share:.1}% of {spawns} spawns")?;
+        write!(f, "{amount} 4s than the rules give ({share:.1}% of {spawns} spawns")?;
         if let Some(percent) = percent {
             write!(f, ", against {percent}%")?;
         }

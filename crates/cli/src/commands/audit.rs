@@ -21,7 +21,7 @@ use crate::key_args::KeyArgs;
 use crate::parallel::JobsArg;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
-use crate::report::exit_code;
+use crate::report::{exit_code, suggest_explain};
 use crate::solutions::Solutions;
 use crate::terminal;
 use crate::values::one_of;
@@ -33,20 +33,21 @@ use crate::writing::write_json;
 /// no foresight, at most a share p of games gets a luck of p or less, whatever the player's skill.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("pool about json html quiet fail-below fail-on ranked four-percent"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Also test each player's games together; it needs all of them, abandoned ones too
+    /// Also test each player's games together. This needs every game that they started
     #[arg(long)]
     pool: bool,
-    /// Also bet on exact values, on boards of up to 9 cells; see `review` for their tables
+    /// Use exact move values for a sharper test, on boards of up to 9 cells
     #[arg(long)]
     exact: bool,
-    /// Give the test of the engine in --json even if it finds nothing
+    /// Include the test of the spawn rules in --json, even if it finds nothing
     #[arg(long)]
     engine: bool,
-    /// Print only a report on this player's games, which names nobody else
+    /// Print a report that you can send to this player. It names nobody else
     #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "output", "quiet"])]
     about: Option<String>,
     /// Print one JSON object for each game, then each pool, then each engine
@@ -57,16 +58,16 @@ pub(crate) struct Args {
     html: Option<PathBuf>,
     #[command(flatten)]
     force: ForceArg,
-    /// Print the summary alone
+    /// Print only the summary
     #[arg(short, long, conflicts_with = "json")]
     quiet: bool,
-    /// Fail if some p, multiplied by the number of its kind that were tested, is at most this
+    /// Fail if a p-value is at most this, after correcting for the number of tests
     #[arg(long, value_name = "P", value_parser = chance)]
     fail_below: Option<f64>,
     /// Fail if two games are alike, or one is too fast
     #[arg(long, value_name = "SIGNAL", value_parser = one_of::<Trigger>(Trigger::NAMES), value_delimiter = ',')]
     fail_on: Vec<Trigger>,
-    /// The most moves a second that a person keeps up for 100 moves
+    /// Flag a game that is faster than this many moves a second over 100 moves
     #[arg(long, value_name = "N", default_value_t = Pace::HUMAN_LIMIT, value_parser = clap::value_parser!(u32).range(1..))]
     human_limit: u32,
     #[command(flatten)]
@@ -80,7 +81,7 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-The exit status is that of `verify`, or 1 if --fail-below or --fail-on applies.
+The exit status is the same as for `verify`. It is also 1 if --fail-below or --fail-on applies.
 
 Examples:
   tileproof audit --pool --html report.html submissions/
@@ -156,7 +157,10 @@ impl Args {
             page.write_all(html::page(&run, &conclusion).as_bytes())?;
             page.commit()?;
         }
-        run.problems().iter().for_each(terminal::error);
+        run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
+        if !self.json && !self.quiet && self.about.is_none() {
+            suggest_explain(&run);
+        }
         Ok(exit_code(run.status()))
     }
 

@@ -25,6 +25,7 @@ use crate::{streams, terminal};
 /// it would turn valid, or if the format cannot hold all of it.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = super::common_flags("game to output lossy force"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
@@ -32,7 +33,7 @@ pub(crate) struct Args {
     /// Take only this game of the file, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
-    /// The format to write [default: that of the output's name]
+    /// The format to write [default: from the extension of the output file]
     #[arg(long, value_enum, required_unless_present = "output")]
     to: Option<OutputFormat>,
     /// Write to this file instead of standard output

@@ -15,19 +15,20 @@ use crate::inputs::{name_of, read_game};
 use crate::read_args::ReadArgs;
 use crate::terminal::{Printable, counted};
 
-/// Show where two replays part
+/// Show where two replays diverge
 ///
 /// It compares the moves left after undos, with their spawns, in any two formats. It also notices
 /// when one game is a mirrored or rotated image of the other, or they share a later run of play.
 /// Two different games get their splits side by side: the move, score and time at each new largest tile.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("game"))]
 pub(crate) struct Args {
     /// The first replay, or - for standard input
     a: PathBuf,
     /// The second replay
     b: PathBuf,
-    /// Which game of A and which of B, counting from 1, if a file holds several
+    /// Compare game N of A with game M of B, counting from 1
     #[arg(long, value_name = "N,M", value_parser = two_numbers)]
     game: Option<(NonZeroUsize, NonZeroUsize)>,
     #[command(flatten)]
@@ -35,7 +36,7 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-Exit status: 0 if the same was played, 1 if not, 2 if a game cannot be read.
+Exit status: 0 if the games are the same, 1 if they differ, 2 if a game cannot be read.
 
 Examples:
   tileproof diff client.json server.2048
@@ -125,7 +126,7 @@ fn write_parting(
         [Some(_), None] => writeln!(out, "{agreement}. Then B ends, and A goes on.")?,
         [None, Some(_)] => writeln!(out, "{agreement}. Then A ends, and B goes on.")?,
         [Some(a), Some(b)] => {
-            writeln!(out, "{agreement}, and part at move {}.", shared + 1)?;
+            writeln!(out, "{agreement}, and diverge at move {}.", shared + 1)?;
             writeln!(out, "A: {}\nB: {}", described(&a), described(&b))?;
             let differing =
                 Vec::from_iter(a.after.differences(&b.after).filter(|_| symmetry.is_identity()));

@@ -4,6 +4,7 @@ mod audit;
 mod convert;
 mod diff;
 mod docs;
+mod explain;
 mod manual;
 #[cfg(feature = "tui")]
 mod play;
@@ -23,9 +24,17 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::CommandFactory;
+use clap::{Arg, CommandFactory};
 
 use crate::atomic_file;
+
+/// Lists only the flags with these `names` under `-h`. `--help` lists all.
+fn common_flags(names: &'static str) -> impl Fn(Arg) -> Arg {
+    move |arg| {
+        let is_rare = arg.get_long().is_some_and(|long| !names.split(' ').any(|name| name == long));
+        arg.hide_short_help(is_rare)
+    }
+}
 
 /// Replays and verifies 2048 games, audits their logs and draws their boards.
 #[derive(clap::Parser)]
@@ -38,12 +47,15 @@ pub(crate) struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   tileproof verify --ranked --single game.json   Is this high score real?
-  tileproof verify logs/                         Does my engine keep the rules?
-  tileproof docs --check docs/                   Are my diagrams true?";
+  tileproof verify logs/                         Does my engine follow the rules?
+  tileproof docs --check docs/                   Are my diagrams up to date?
+
+Use -h for a command's common flags, and --help for all of them.";
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Verify(verify::Args),
+    Explain(explain::Args),
     Standings(standings::Args),
     TestEngine(test_engine::Args),
     Record(record::Args),
@@ -73,6 +85,7 @@ impl Command {
         }
         match self {
             Self::Verify(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::TestEngine(args) => args.run(),
             Self::Standings(args) => args.run(),
             Self::Record(args) => args.run(),

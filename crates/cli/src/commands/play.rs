@@ -28,7 +28,7 @@ use crate::{signals, streams};
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// The text that decides every spawn [default: a random one for each game]
+    /// The seed: any text, which decides every new tile [default: a random one for each game]
     #[arg(long, allow_hyphen_values = true)]
     seed: Option<Seed>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// The player's name, for the replay
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Go on with this seeded replay, or with the game last saved in the home folder
+    /// Continue this seeded replay, or with the game last saved in the home folder
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
     resume: Option<Option<PathBuf>>,
     /// Save to this .json or .2048 file. Its previous game and any later ones go in numbered files
@@ -154,6 +154,6 @@ fn resume(file: &Path) -> anyhow::Result<(Session, bool)> {
     let can_save_back =
         unknown_keys == 0 && names_binary(file).is_ok_and(|is_binary| !is_binary || is_compact);
     let session = Session::resume(replay)
-        .with_context(|| format!("{refusal}: it has no tileproof seed to deal further tiles"))?;
+        .with_context(|| format!("{refusal}: it has no tileproof seed to take new tiles from"))?;
     Ok((session, can_save_back))
 }

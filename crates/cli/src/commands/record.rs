@@ -22,7 +22,7 @@ use crate::writing::skipped_moves;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The text that decides every spawn
+    /// The seed: any text, which decides every new tile
     #[arg(long, allow_hyphen_values = true)]
     seed: Seed,
     /// UDLR or WASD letters, words, arrows or 0-3, with Z for undo; - reads them from standard input

@@ -19,37 +19,38 @@ use tileproof_render::{Colors, Diagram, DrawRequest, Expectation, Style};
 
 use crate::atomic_file::AtomicFile;
 use crate::guard::{ForceArg, OutputKind};
+use crate::read_args::ReadArgs;
 use crate::terminal;
 
 /// Draw a board, a slide or the moves of a replay, as text or as a picture
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = super::common_flags("output expect board seed moves at options compare highlight caption svg animate theme"))]
 pub(crate) struct Args {
-    /// Write to a file; a name that ends in .svg, .png or .gif chooses that style
+    /// Write to this file. The extension .svg, .png or .gif chooses the style
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
     #[command(flatten)]
     pub(super) force: ForceArg,
-    /// Exit with 1 unless the last board is so: over, not-over, won, not-won or score=N
+    /// Fail unless the last board is over, not-over, won, not-won or score=N
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     expect: Vec<Expectation>,
     #[command(flatten)]
     pub(super) subject: SubjectArgs,
     #[command(flatten)]
+    style: StyleArgs,
+    #[command(flatten)]
     notes: NoteArgs,
     #[command(flatten)]
-    style: StyleArgs,
+    reading: ReadArgs,
 }
 
 const EXAMPLES: &str = "\
 Examples:
-  tileproof render --board \"2 2 2 .\" --moves left         One row, before and after
-  tileproof render --board \"2 2 / 4 .\" --moves up --svg   A whole board, as a picture
-  tileproof render --board \"2 2 / 4 .\" --options          What each move would do
-  tileproof render game.2048 --at 12                      The board after move 12
-  tileproof render game.2048 --at 10..12 -o moves.png     A strip of moves
-  tileproof render game.2048 --at -3.. --expect over      The last three moves of a lost game
-  tileproof render game.2048 -o game.gif                  The whole game, playing";
+  tileproof render --board \"2 2 2 .\" --moves left      One row, before and after
+  tileproof render game.2048 --at 10..12 -o moves.png  Three moves, as a picture
+  tileproof render game.2048 --at -4 --compare all     The risk of each move
+  tileproof render game.2048 -o game.gif               The whole game, playing";
 
 /// Sharp on a screen of twice the usual density.
 const USUAL_SCALE: u8 = 2;
@@ -118,7 +119,7 @@ impl Args {
             self.notes.alt.is_none() || request.style.extension().is_some(),
             "--alt is for a picture"
         );
-        let (diagram, situations) = self.subject.diagram(request, games)?;
+        let (diagram, situations) = self.subject.diagram(request, &self.reading, games)?;
         let mut contradictions = Vec::new();
         for situation in situations {
             for &expected in &self.expect {

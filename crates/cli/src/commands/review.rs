@@ -28,6 +28,7 @@ use crate::writing::write_json;
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, group = ArgGroup::new("subject").required(true))]
 #[command(mut_args = reading_needs_a_file)]
+#[command(mut_args = super::common_flags("board game four-percent json html"))]
 pub(crate) struct Args {
     /// A replay in any format, a token, or - for standard input
     #[arg(group = "subject")]
@@ -36,10 +37,10 @@ pub(crate) struct Args {
     #[arg(long, group = "subject", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["game", "output"], value_parser = board)]
     board: Option<Board>,
-    /// Which game, counting from 1, if the file holds several
+    /// Use this game of a file that holds several, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
-    /// How many spawns in 100 are 4s, for a board or a log that does not say [default: 10]
+    /// The percentage of new tiles that are 4s, if the input does not state it [default: 10]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=100))]
     four_percent: Option<u8>,
     /// Print one JSON object

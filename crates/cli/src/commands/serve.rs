@@ -22,17 +22,18 @@ use crate::values::parse_seconds;
 /// With no key given, it uses the .key file beside the database, which it makes on the first run.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = super::common_flags("config database back-up restore key-file open host port cors-origin behind-proxy"))]
 pub(crate) struct Args {
-    /// A TOML file with any of these flags as keys; the command line overrides it
+    /// Read settings from this TOML file. Flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// The SQLite file, which is created if it is missing
     #[arg(long, value_name = "FILE", default_value = "tileproof.db")]
     database: PathBuf,
-    /// Copy the database, which may be in use, to a new file, and exit
+    /// Copy the database to this new file, and exit. The server may be running
     #[arg(long, value_name = "FILE", conflicts_with_all = ["Serving", "key_file"])]
     back_up: Option<PathBuf>,
-    /// Put a backup in the place of the database, which is kept under another name, and exit
+    /// Restore this backup, and exit. The current database is kept under another name
     #[arg(long, value_name = "FILE", conflicts_with_all = ["Serving", "key_file", "back_up"])]
     restore: Option<PathBuf>,
     #[command(flatten)]
@@ -43,7 +44,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Args)]
 struct Serving {
-    /// Let visitors claim a nickname and play; otherwise only the operator's key starts games
+    /// Let visitors choose a nickname and play. Without this, only you can start games
     #[arg(long)]
     open: bool,
     /// The address to listen on
@@ -52,7 +53,7 @@ struct Serving {
     /// The port; 0 takes a free one
     #[arg(long, default_value_t = 2048)]
     port: u16,
-    /// Start with a key that the database does not know, as when its own is lost
+    /// Start with a new signing key, if the old one is lost. Earlier tickets stop working
     #[arg(long)]
     accept_new_key: bool,
     /// Let pages from this origin, or * for any, call the API; may be repeated

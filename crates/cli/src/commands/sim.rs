@@ -22,7 +22,7 @@ use crate::writing::names_binary;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Who plays; with several, each plays the same seeds
+    /// The built-in player. If you name several, each plays the same seeds
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, default_value = "routine")]
     player: Vec<BuiltInPlayer>,
     /// The number of games for each player
@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// How many spawns expectimax looks ahead
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=5))]
     depth: u8,
-    /// Stop a game after this many moves; on a large board one hardly ever ends
+    /// Stop a game after this many moves, since games on large boards rarely end
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(..=Events::MAX as i64))]
     max_moves: u32,
     #[command(flatten)]

@@ -18,7 +18,7 @@ use crate::key_args::KeyArgs;
 use crate::parallel::JobsArg;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
-use crate::report::exit_code;
+use crate::report::{exit_code, suggest_explain};
 use crate::terminal;
 use crate::values::one_of;
 
@@ -28,6 +28,7 @@ use crate::values::one_of;
 /// does not count is listed with the reason.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("by json format policy ranked key-file referee-key challenge deadline received-field time-zone"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input. A game with no player belongs to its PATH
     #[arg(value_name = "PATH")]
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     /// Rank by each player's best score, or by their mean score with 95% intervals
     #[arg(long, value_name = "SCORE", default_value = "best", value_parser = one_of::<RankBy>(RankBy::NAMES))]
     by: RankBy,
-    /// Print one JSON object for each player; short for --format json
+    /// Print one JSON object for each player, as --format json does
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// The kind of report; html is one page that needs no other file
@@ -56,7 +57,7 @@ The exit status is the same as for `verify`: 0 only if every game is valid.
 
 Examples:
   tileproof standings --ranked --format markdown entries/* > STANDINGS.md
-  tileproof standings --deadline 2030-01-31T18:00:00Z --received-field Timestamp --time-zone UTC form.csv
+  tileproof standings --deadline 2030-01-31T18:00:00Z --received-field Timestamp form.csv
   tileproof standings --by mean agent-a.jsonl agent-b.jsonl
   tileproof standings --referee-key tppub_... cup-results.json";
 
@@ -108,6 +109,8 @@ impl Args {
             .for_each(|problem| terminal::error(format_args!("{problem:#}")));
         if self.json || !matches!(self.format, Format::Text) {
             terminal::remark(&outcome.run);
+        } else {
+            suggest_explain(&outcome.run);
         }
         Ok(exit_code(outcome.run.status()))
     }

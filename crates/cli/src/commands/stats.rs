@@ -21,13 +21,14 @@ use crate::read_args::ReadArgs;
 use crate::terminal::{self, counted};
 use crate::writing::write_json;
 
-/// Sum up games: openings, 4s, moves, scores and tiles reached
+/// Print statistics on games: scores, lengths, tiles reached and the rate of 4s
 ///
 /// Every figure is computed by replaying, and none is taken from a claim. Games with illegal moves
 /// are left out, and each set of rules is summed up by itself. For one game, it also gives the move
 /// and time at which each tile was first made.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = super::common_flags("game by-player per-game json csv"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]

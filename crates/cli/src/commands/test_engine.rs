@@ -20,13 +20,14 @@ use crate::values::parse_tile;
 /// Boards are rows of tile values, with 0 for an empty cell.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("size four-percent allow max-tile slides-only deep json format"))]
 pub(crate) struct Args {
     /// The engine's program and its arguments
     #[arg(required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
     #[command(flatten)]
     rules: RulesArgs,
-    /// Accept this problem, for an engine that departs from the rules on purpose; may be repeated
+    /// Accept this problem code, if your engine breaks that rule on purpose
     #[arg(long, value_name = "CODE")]
     allow: Vec<String>,
     /// Take the rules and the allowed problems from a policy file; flags add to it
@@ -35,13 +36,13 @@ pub(crate) struct Args {
     /// The largest tile to test [default: the largest that a game of this size can make]
     #[arg(long, value_name = "VALUE", value_parser = parse_tile)]
     max_tile: Option<Tile>,
-    /// Test slides alone: the engine answers with the board before any spawn
+    /// Test only slides. The engine answers with the board before its new tile
     #[arg(long, conflicts_with = "four_percent")]
     slides_only: bool,
     /// Test ten times as many positions
     #[arg(long)]
     deep: bool,
-    /// How long one answer may take; all of them may take 60 times that, or 600 with --deep
+    /// The time limit for one answer. The whole test gets 60 times that, or 600 with --deep
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
     #[command(flatten)]
@@ -49,13 +50,13 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = r#"Protocol:
-  request                                           answer
-  one with no "board"                               {"board": ROWS}, a new opening
-  {"board": ROWS, "move": "left", "score": 8}       {"board": ROWS, "score": 12, "over": false}
-  The answer to a move comes after its slide and its spawn. "score" and "over" may be left out.
-A request with "continues": true goes on from the last answer, so the engine should keep its own state.
+  Request                                       Answer
+  {"rows": 4, "cols": 4}                        {"board": ROWS}, the opening of a new game
+  {"board": ROWS, "move": "left", "score": 8}   {"board": ROWS, "score": 12, "over": false}
+Answer a move after its slide and its new tile. You may leave out "score" and "over".
+A request with "continues": true follows your last answer, so keep the game between requests.
 
-Exit status: 0 if no fault is found, 1 for a fault, 2 if the engine cannot be run or breaks the
+Exit status: 0 if no bug is found, 1 for a bug, 2 if the engine cannot be run or breaks the
 protocol.
 
 Examples:

@@ -42,19 +42,19 @@ enum TicketCommand {
         /// Write it to a new file that only you can read, instead of printing it
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
-        /// Put it first in this key file, whose other keys go on checking old tickets
+        /// Add it to this key file as the newest key. The older keys still check old tickets
         #[arg(long, value_name = "FILE", conflicts_with = "output")]
         rotate: Option<PathBuf>,
     },
     /// Print a new ticket
     Issue {
-        /// Who may play it
+        /// The player who may use the ticket
         #[arg(long, value_name = "NAME")]
         player: String,
         /// The challenge that it enters, for `verify --challenge`
         #[arg(long, value_name = "NAME")]
         challenge: Option<String>,
-        /// How long it lasts
+        /// How long the ticket stays valid
         #[arg(long, value_name = "TIME", default_value = "24h", value_parser = parse_seconds)]
         expires_in: u64,
         /// The seed [default: a random one]
@@ -70,6 +70,7 @@ enum TicketCommand {
     },
     /// Print what a ticket says as JSON, and with a key check its signature
     Show {
+        /// The ticket
         ticket: String,
         #[command(flatten)]
         keys: KeySource,
@@ -80,7 +81,7 @@ enum TicketCommand {
     Stamp {
         /// The game, or - for standard input
         path: PathBuf,
-        /// Which game, counting from 1, if the file holds several
+        /// Use this game of a file that holds several, counting from 1
         #[arg(long, value_name = "N")]
         game: Option<NonZeroUsize>,
         /// When the game was received [default: now]

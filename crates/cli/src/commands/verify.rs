@@ -17,27 +17,29 @@ use crate::report::ReportArgs;
 
 /// Replay games and check their claims
 ///
-/// Each format is detected by content. A valid verdict proves a legal game, not fair play.
+/// tileproof detects each file's format from its content. A valid verdict proves a legal game, not fair play.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("json format quiet explain score policy ranked single four-percent allow key-file"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
-    /// After the report, tell how each input was read: its fields, and a [reading] table for a policy
+    /// After the report, show how each field of each input was read
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
     jobs: JobsArg,
-    /// Claim this last board, with / between rows. With --score and no PATH, check it with no moves
+    /// Check that each game ends on this board, with / between rows. With --score and no PATH,
+    /// check whether any game can reach that board and score
     #[arg(long, allow_hyphen_values = true, help_heading = "Claims")]
     board: Option<String>,
-    /// Claim this score for each game
+    /// Check that each game has this score
     #[arg(long, help_heading = "Claims")]
     score: Option<String>,
-    /// Claim that each game is over
+    /// Check that each game is over
     #[arg(long, help_heading = "Claims")]
     over: bool,
     #[command(flatten)]
@@ -52,7 +54,7 @@ const AFTER_HELP: &str = "\
 Exit status, the first that applies:
   2  a usage error, no game found, or something unreadable
   1  some game is invalid
-  3  some claim is merely consistent
+  3  a board and a score are possible, but have no moves to prove them
   0  every game is valid
 
 Examples:

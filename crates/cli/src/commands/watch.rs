@@ -20,10 +20,11 @@ use crate::{signals, terminal};
 /// would open.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_args = super::common_flags("game at tile fault speed"))]
 pub(crate) struct Args {
     /// The replay, or - for standard input
     file: PathBuf,
-    /// Which game, counting from 1, if the file holds several
+    /// Use this game of a file that holds several, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
     /// Open after this move

@@ -94,7 +94,7 @@ impl ColumnTally {
                 let usable = present.saturating_sub(bad);
                 let excused = usable.saturating_sub(checked);
                 let checked = checked.min(usable);
-                format!("{checked} checked, {absent} absent, {excused} excused, {bad} bad")
+                format!("{checked} checked, {absent} absent, {excused} not applicable, {bad} bad")
             };
             let account = match (field, field.map_or(Role::Unused, |field| field.role)) {
                 (None, _) if schema.key.ids.contains(name) => format!("game: {}", counts(present)),

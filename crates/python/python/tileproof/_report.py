@@ -107,7 +107,7 @@ class Report:
 
     @property
     def status(self) -> Status:
-        """The gravest status of any game or problem."""
+        """The worst status of any game or problem."""
         status: Status = self._native.status()
         return status
 
@@ -123,7 +123,7 @@ class Report:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """Those of each game, and then those of the whole."""
+        """The problems of each game, and then the problems of all games together."""
         failed = [members for members, _, _ in self._native.verdicts(False)]
         if closing := self._native.closing_verdict():
             failed.append(closing)

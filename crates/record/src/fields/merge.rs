@@ -65,7 +65,7 @@ fn actions(events: &Events) -> impl Iterator<Item = Action> {
 }
 
 fn other_list() -> ReadError {
-    ReadError::malformed("they are not those of the replay")
+    ReadError::malformed("they differ from the replay's")
 }
 
 impl Replay {

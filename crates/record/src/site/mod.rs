@@ -38,7 +38,7 @@ pub enum NotFromSeed {
     #[error("the file has no seed")]
     NoSeed,
     /// The site spawns at random in this mode.
-    #[error("the file names no ranked mode, and only those deal from the seed")]
+    #[error("the file names no ranked mode, and only ranked modes use the seed")]
     UnrankedMode,
     /// A search that cannot be repeated placed tiles.
     #[error("the site's adversary was switched on, whose tiles follow from no seed and no odds")]

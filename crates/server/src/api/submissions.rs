@@ -94,7 +94,7 @@ fn judge(app: &App, submission: Submission, now: Time) -> Result<(Ticket, Verifi
     };
     let Some(ticket) = verdict.ticket_id().and(replay.ticket.as_deref()) else {
         return Err(
-            Code::NotValid.because("a refereed game is entered by the server that dealt it")
+            Code::NotValid.because("a refereed game is entered by the server that refereed it")
         );
     };
     if verdict.moves() == Some(0) {

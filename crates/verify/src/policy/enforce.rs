@@ -56,7 +56,8 @@ impl Policy {
         if (self.ranked || self.require_seeded) && !is_seeded {
             verdict.refuse(
                 Code::NotSeeded,
-                "the policy requires spawns that tileproof derives from a seed",
+                "the policy requires seeded spawns; the game must take its new tiles from \
+                 tileproof's spawn rule, and send the seed",
             );
         }
         if (self.ranked || self.require_score) && !verdict.checked.contains(ClaimKind::Score) {
@@ -95,9 +96,8 @@ impl Policy {
         }
         if (self.ranked || self.strict) && replay.unknown_keys().next().is_some() {
             let keys = Vec::from_iter(replay.unknown_keys().map(|key| quote(&key.name))).join(", ");
-            let message = format_args!(
-                "unknown keys were not checked: {keys}; other data belongs under meta"
-            );
+            let message =
+                format_args!("unknown keys were not checked: {keys}; put your own data under meta");
             verdict.refuse(Code::UnknownKey, message);
         }
     }

@@ -22,10 +22,10 @@ tileproof_record::settings! {
         /// How inputs are to be read.
         pub reading: Reading,
     }
-    /// For leaderboards: require classic 4x4 with 10% 4s unless pinned otherwise, our own seeded
-    /// spawns, a score claim, no undo and no unknown key.
+    /// Apply leaderboard rules: the standard game, seeded spawns, a score claim, no undo and no
+    /// unknown JSON key.
     ranked: bool = switch, Switch;
-    /// Refuse skipped moves, partial logs and unknown keys.
+    /// Fail on no-op moves, unknown JSON keys and logs that start in mid-game.
     strict: bool = switch, Switch;
     /// Require exactly one game in each input.
     single: bool = switch, Switch;
@@ -35,29 +35,30 @@ tileproof_record::settings! {
     rules: Option<RuleSet> = one, OneOf("NAME", &["classic", "tutorial"]);
     /// Require a board of this size, from 2x2 to 8x8.
     size: Option<Size> = one, One("ROWSxCOLS");
-    /// Require this many 4s in 100 spawns.
+    /// Require this percentage of 4s among new tiles, and assume it for a step log.
     four_percent: Option<u8> = percent, One("N");
     /// Require a game that is over.
     require_finished: bool = switch, Switch;
     /// Require a score claim that can be checked.
     require_score: bool = switch, Switch;
-    /// Require spawns that are derived from a seed.
+    /// Require new tiles that follow from a seed.
     require_seeded: bool = switch, Switch;
-    /// Require spawns that follow from a seed of this site, 2048next or tablebase. Repeat it to accept both.
+    /// Require new tiles that follow from a seed of this site: 2048next or tablebase. Repeat the
+    /// flag to accept both.
     site: Vec<Site> = sites, Many("NAME");
-    /// Refuse a game that its site marks as AI-assisted.
+    /// Fail a game that its site marks as AI-assisted.
     forbid_ai: bool = switch, Switch;
-    /// Refuse a game that admits to an undo.
+    /// Fail a game whose replay records an undo.
     forbid_undo: bool = switch, Switch;
-    /// Refuse a log with a move that changes nothing.
+    /// Fail a log that has a no-op move, which is one that changes nothing.
     forbid_skipped: bool = switch, Switch;
-    /// Require rewards, each the points of its move.
+    /// Fail unless each step has a reward that equals the points of its move.
     check_rewards: bool = switch, Switch;
-    /// Require masks of legal moves, and let nothing allow a wrong one.
+    /// Fail if the legal-move masks are missing or wrong, even with `--allow`.
     check_legal_moves: bool = switch, Switch;
-    /// Let nothing allow a wrong share of 4s.
+    /// Fail if the rate of 4s is wrong, even with `--allow`.
     check_four_rate: bool = switch, Switch;
-    /// Make a note of this problem, for a program that departs from the rules on purpose.
+    /// Accept this problem code, if your game breaks that rule on purpose.
     allow: Vec<Departure> = departures, Many("CODE");
 }
 

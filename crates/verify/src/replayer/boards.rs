@@ -24,7 +24,7 @@ impl Replayer<'_> {
                 AnomalyKind::InvalidCell(number) if about == entry => invalid_cell = Some(*number),
                 AnomalyKind::StartsFrom(start) => self.expect_board(
                     start,
-                    "the step does not start from the board that the one before it left",
+                    "the step does not start from the board that the previous step ended with",
                 ),
                 _ => {}
             }
@@ -40,7 +40,7 @@ impl Replayer<'_> {
             (_, logged) => {
                 self.act(action, stated);
                 if let Some(logged) = logged.filter(|_| self.now.ending == Ending::Known) {
-                    self.expect_board(&logged, "the next board is not what this entry leaves");
+                    self.expect_board(&logged, "the next board does not follow from this move");
                 }
             }
         }

@@ -95,7 +95,7 @@ impl Replayer<'_> {
             (Some(dealt), Some(logged)) if logged != Some(dealt) => {
                 self.fault(Code::SpawnMismatch, || {
                     let logged = logged.map_or("no more spawns".into(), |spawn| spawn.to_string());
-                    (format!("the seed deals {dealt}, but the log has {logged}"), boards())
+                    (format!("the seed gives {dealt}, but the log has {logged}"), boards())
                 });
                 dealt
             }
@@ -177,9 +177,7 @@ impl Replayer<'_> {
             }
             None => {
                 let message = || {
-                    format!(
-                        "{direction} changes nothing, and this format holds effective moves only"
-                    )
+                    format!("{direction} changes nothing, and this format cannot hold a no-op move")
                 };
                 self.fault(Code::NoOpMove, || (message(), boards));
             }

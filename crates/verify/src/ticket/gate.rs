@@ -102,7 +102,7 @@ impl Gate {
             return;
         }
         if let Some(sender) = self.player.as_deref().filter(|&sender| sender != player) {
-            let message = format_args!("the game was dealt to {player:?}, not to {sender:?}");
+            let message = format_args!("the game was played by {player:?}, not by {sender:?}");
             return verdict.refuse(Code::TicketBorrowed, message);
         }
         verdict.evidence = Some(Evidence::Refereed);

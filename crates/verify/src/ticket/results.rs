@@ -20,7 +20,7 @@ pub enum ResultsError {
     #[error("the results were changed since they were signed, or were signed with another key")]
     Forged,
     /// The file is about another challenge than the one required.
-    #[error("the results are those of the challenge {0:?}")]
+    #[error("the results are for the challenge {0:?}")]
     OtherChallenge(String),
 }
 

@@ -101,7 +101,8 @@ fn a_first_score_that_comes_after_a_move_is_bounded_too() {
 fn a_wrong_reward_is_a_note_unless_the_policy_checks_it() {
     assert_valid(&submit("check_rewards", &logged("reward", ["4", "0", "4", "8"])));
     let log = logged("reward", ["4", "-1", "4", "8"]);
-    let doubt = "move 2: the reward is not the merge gain: -1, where the move scores 0";
+    let doubt =
+        "move 2: the reward differs from the points of the move: -1, where the move scores 0";
     assert_valid(&judge(&log));
     assert!(notes(&judge(&log)).contains(doubt));
     assert_eq!(problems(&submit("check_rewards", &log)), [format!("reward_mismatch: {doubt}")]);
@@ -171,7 +172,7 @@ fn a_step_starts_where_the_one_before_it_ended() {
     assert_eq!(
         problems(&verdict),
         [
-            "board_mismatch: move 5: the step does not start from the board that the one before it left"
+            "board_mismatch: move 5: the step does not start from the board that the previous step ended with"
         ]
     );
     let last = History::of(&crate::common::read(&log)).unwrap().steps().last().unwrap();
@@ -203,7 +204,7 @@ fn a_stated_spawn_must_be_the_one_that_the_next_board_shows() {
     assert_valid(&verdict("1,1.2", "4.0.0.2"));
     assert_eq!(
         problems(&verdict("0,1.2", "4.0.0.2")),
-        ["board_mismatch: move 1: the next board is not what this entry leaves"]
+        ["board_mismatch: move 1: the next board does not follow from this move"]
     );
     assert_eq!(codes(&verdict("1,1.2", "8.0.0.2")), ["board_mismatch"]);
     assert_eq!(codes(&verdict("1,1.2", "4.0.2.2")), ["double_spawn"]);

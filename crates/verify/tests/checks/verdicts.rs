@@ -89,7 +89,7 @@ fn a_run_has_the_status_of_its_gravest_game() {
 fn the_readers_notes_are_passed_on() {
     let mut replay: Replay = seeded("D", "").parse().unwrap();
     replay.notes.push(tileproof_record::Note::Title("Scores".into()));
-    assert_eq!(verify(&replay).notes()[0].to_string(), "passed over the title \"Scores\"");
+    assert_eq!(verify(&replay).notes()[0].to_string(), "skipped the title \"Scores\"");
 }
 
 #[test]

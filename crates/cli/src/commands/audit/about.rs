@@ -169,7 +169,5 @@ fn draw(number: usize, exhibit: &Exhibit, luck: &Luck) -> String {
     let panels = exhibit.key_steps.iter().map(text::key_panel);
     let boards = Diagram::new(panels).columns(3).ascii();
     let p = chance(luck.p());
-    format!(
-        "The boards that weighed most in game {number} (p = {p}), with * on the new tile\n{boards}"
-    )
+    format!("The luckiest moves of game {number} (p = {p}), with * on the new tile\n{boards}")
 }

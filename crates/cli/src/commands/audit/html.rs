@@ -126,7 +126,7 @@ fn evidence(exhibit: &Exhibit, luck: &Luck) -> Markup {
     html! {
         p { "p = " (chance(luck.p())) ": " (luck) "." }
         (curve(exhibit))
-        p { "The moves that weighed most, each with its new tile marked:" }
+        p { "The luckiest moves, each with its new tile marked:" }
         div.boards {
             @for step in &exhibit.key_steps {
                 (PreEscaped(Diagram::new([text::key_panel(step)]).svg()))

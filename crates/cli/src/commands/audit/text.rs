@@ -14,12 +14,14 @@ use crate::terminal::{DOUBTFUL, Printable, counted};
 const MOST_NAMED: usize = 10;
 
 pub(super) const FLAG_MEANS: &str = "\
-With spawns dealt by the rules and no foresight, at most a share p of games looks this lucky,
-whatever the player's skill. That says how rare the spawns are, not what caused them: a client
-with other rules or a fault can too. Review a game at 0.001; 1e-6 is strong evidence.";
+If spawns follow the rules and the player cannot foresee them, at most a share p of games looks
+this lucky, whatever the player's skill. p says how rare the spawns are, not what caused them. A
+client with other rules or a bug can also give a low p. Review a game at 0.001. A p of 1e-6 is
+strong evidence.";
 
 pub(super) const NO_FLAG_MEANS: &str = "\
-Passing does not clear a game: light undo, light re-rolling, seed shopping and bots usually pass.";
+A game with no flag may still be unfair: a few undos, a few re-rolls, trying many seeds and
+bots usually go unnoticed.";
 
 /// A chance, to two digits.
 pub(super) fn chance(p: f64) -> String {
@@ -38,7 +40,7 @@ pub(super) fn write_game(out: &mut impl Write, game: &AuditedGame) -> io::Result
         write!(out, "  luck: {}", styled(luck))?;
         let moves = Vec::from_iter(luck.key_moves().iter().map(|key| key.number.to_string()));
         if luck.is_flagged() && !moves.is_empty() {
-            write!(out, "; weightiest moves: {}", moves.join(", "))?;
+            write!(out, "; luckiest moves: {}", moves.join(", "))?;
         }
         writeln!(out)?;
     }

@@ -5,9 +5,9 @@ use tileproof_core::Cell;
 use tileproof_render::Diagram;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Marks and words (rows and columns count from 0)")]
+#[command(next_help_heading = "Highlights and text (rows and columns count from 0)")]
 pub(super) struct NoteArgs {
-    /// Point out a cell on every board; repeat it, or put spaces between cells
+    /// Highlight this cell on every board. Repeat the flag for several
     #[arg(long, value_name = "ROW,COL", value_parser = cells)]
     highlight: Vec<CellList>,
     /// Draw arrows from each of these cells straight to the next, as in "0,3 0,0 1,0"

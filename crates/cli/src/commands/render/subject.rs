@@ -22,8 +22,7 @@ pub(crate) struct SubjectArgs {
     /// A replay in any format, or - for standard input
     #[arg(group = "subject")]
     pub(crate) file: Option<PathBuf>,
-    /// A row such as "2 2 . 4", rows separated by /, or a list as Python or JSON prints it; ? is any
-    /// tile. Repeat it for several boards
+    /// A row such as "2 2 . 4", rows separated by /, or a nested list. ? stands for any tile
     #[arg(long, group = "subject", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["at", "game", "rules", "size", "four_percent"])]
     board: Vec<String>,
@@ -39,19 +38,17 @@ pub(crate) struct SubjectArgs {
     /// The move to show, or a range such as 10..12; 0 is the opening, and -1 the last [default: -1]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     at: Option<Span>,
-    /// Show what each of the four moves makes of the last board, with its points
+    /// Show the result and the points of each of the four moves
     #[arg(long)]
     options: bool,
     /// Show these moves side by side, each with its risk of losing, such as left,down or all
     #[arg(long, value_name = "MOVES", conflicts_with = "options")]
     compare: Option<Comparison>,
-    /// Which game of a file that holds several, counting from 1
+    /// Use this game of a file that holds several, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
     #[command(flatten)]
     rules: RulesArgs,
-    #[command(flatten)]
-    reading: ReadArgs,
 }
 
 fn spawn(text: &str) -> Result<Spawn> {
@@ -67,16 +64,17 @@ impl SubjectArgs {
     pub(super) fn diagram(
         &self,
         request: DrawRequest,
+        reading: &ReadArgs,
         games: &mut FilmCache,
     ) -> Result<(Diagram, Vec<Situation>)> {
-        if self.file.is_none() && self.reading.is_given() {
+        if self.file.is_none() && reading.is_given() {
             terminal::warning("the flags for reading do nothing without a file");
         }
         let (diagram, last) = match (self.board.as_slice(), &self.file) {
             ([board], _) => self.of_board(board.parse().context("--board")?, request)?,
             ([_, ..], _) => return self.of_boards(request),
             (_, Some(path)) => {
-                let mut options = self.reading.options();
+                let mut options = reading.options();
                 let RulesArgs { rules, size, four_percent } = self.rules;
                 options.rules = rules;
                 options.size = size;

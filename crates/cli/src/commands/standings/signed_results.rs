@@ -96,7 +96,7 @@ impl ResultsFile {
         if by == RankBy::Best && !computed.eq(stated) {
             run.fail(
                 Code::ConflictingClaims,
-                "the ranks that the file states are not those of the games that count",
+                "the ranks that the file states do not follow from the games that count",
             );
         }
         let assurance = match gate {

@@ -169,8 +169,11 @@ impl Process {
         })?;
         let refusal = |error| {
             let program = command[0].to_string_lossy();
-            let hint =
-                if program.contains(' ') { "; give its words apart, with no quotes" } else { "" };
+            let hint = if program.contains(' ') {
+                "; pass the program and its arguments separately, with no quotes"
+            } else {
+                ""
+            };
             format!("cannot run {program}: {error}{hint}")
         };
         Ok(Self {

@@ -37,7 +37,7 @@ pub(super) fn arrays<'a>(file: &Window<'a>, budget: &Budget) -> Result<Vec<Array
         arrays.extend(npy::arrays(name, stored, budget).map_err(|error| error.in_field(name))?);
         if arrays.len() > MOST_ARRAYS {
             return Err(ReadError::over_limit(format_args!(
-                "the file has more than {MOST_ARRAYS} arrays; join those of all games into one for each field"
+                "the file has more than {MOST_ARRAYS} arrays; save one array for each field, with all games in it"
             )));
         }
     }

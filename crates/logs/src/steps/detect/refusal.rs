@@ -121,7 +121,7 @@ pub(super) fn check_steps(
         _ if is_joined && !is_torn => return Ok(()),
         _ if is_joined => format!(
             "only {} of {seams} rows start from the board that the one before left; --transitions judges each row of a replay \
-            buffer by itself, and --game-field or --environments tells parallel games apart",
+            buffer by itself, and for parallel games, pass --game-field or --environments",
             seams.saturating_sub(torn)
         ),
         _ if changes == 0 => "it shows no move from one board to the next".into(),
@@ -228,8 +228,7 @@ fn unjoined_details(probe: &Probe) -> String {
         boards()
             .any(|other| other != from && check_step(Rules::default(), from, None, other).is_some())
     }) {
-        "; the boards that follow them are in other rows, so the rows are shuffled, or are of \
-         parallel games that --game-field or --environments tells apart; --transitions judges \
+        "; the boards that follow them are in other rows, so the rows are shuffled, or mix parallel games; for those, pass --game-field or --environments; --transitions judges \
          shuffled rows that have both boards"
     } else if is_most(&|from, to| to.tile_sum() > from.tile_sum() + 4) {
         "; the tiles grow by more than one new tile from each to the next, so steps are left out"

@@ -161,7 +161,7 @@ impl Replayer<'_> {
             found.add(index, Code::RewardMismatch, || {
                 let gain = gains[index];
                 let message = format!(
-                    "the reward is not the merge gain: {reward}, where the move scores {gain}{bug}"
+                    "the reward differs from the points of the move: {reward}, where the move scores {gain}{bug}"
                 );
                 (message, Boards::default())
             });

@@ -176,7 +176,7 @@ impl PageReader for Pages {
             )
         {
             let message =
-                "its text is in a delta encoding, whose size cannot be held to the limit here";
+                "its text is in a delta encoding, whose unpacked size cannot be limited here";
             return Err(external(ReadError::over_limit(message)));
         }
         self.stream.map_or(Ok(()), |codec| self.unpack(&mut page, codec))?;
