@@ -194,7 +194,7 @@ fn diff_tells_how_two_games_relate() {
         assert_eq!(diff(b), (status, line.into()));
     }
     assert_eq!(diff(moved_spawn).0, 1);
-    assert!(sandbox.run(&["diff", "a.json", "b.json"]).stdout.contains("and part at move 1."));
+    assert!(sandbox.run(&["diff", "a.json", "b.json"]).stdout.contains("and diverge at move 1."));
 }
 
 #[test]

@@ -191,8 +191,9 @@ fn the_typescript_types_have_each_setting_and_format() {
 
 #[test]
 fn the_manual_has_each_setting_and_format() {
-    let manual =
-        ["verify", "logs", "formats"].map(|page| source(&format!("docs/{page}.md"))).concat();
+    let manual = ["verify", "log-reference", "formats"]
+        .map(|page| source(&format!("docs/{page}.md")))
+        .concat();
     let settings = table::<Policy>().chain(table::<Reading>()).map(|(name, _)| name);
     for name in settings.chain(Format::ALL.iter().map(|format| format.name())) {
         let spellings = [format!("`{name}`"), format!("`--{}", name.replace('_', "-"))];

@@ -6,6 +6,7 @@ mod common;
 mod conformance;
 mod doc_tools;
 mod docs;
+mod explain;
 mod false_figures;
 mod flags;
 mod front_ends;

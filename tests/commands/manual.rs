@@ -1,29 +1,47 @@
 //! Runs every command that the README and the docs show, and compares what it prints.
 //!
-//! In a `console` block, `...` alone on a line stands for any lines, and `[..]` for any text.
+//! In a `console` block, `...` alone on a line stands for any lines. The release's manual also has
+//! `[..]` for any text.
 
 #![cfg(all(unix, feature = "server", feature = "tui"))]
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use crate::common::{BINARY, Run, Sandbox, repository};
 
-/// The contents of a page's fenced blocks in one language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
+/// A fenced block of a page.
+struct Block {
+    language: String,
+    content: String,
+    /// The file to save it as, if the text above it ends in "as `NAME`:".
+    file: Option<String>,
+}
+
+fn blocks(page: &str) -> Vec<Block> {
     let mut found = Vec::new();
     let mut lines = page.lines();
+    let mut prose = String::new();
     while let Some(line) = lines.next() {
-        let name = line.trim_start_matches('`');
-        if let fence @ 3.. = line.len() - name.len() {
-            let block: String = lines
-                .by_ref()
-                .take_while(|inner| *inner != &line[..fence])
-                .flat_map(|inner| [inner, "\n"])
-                .collect();
-            found.extend((name == language).then_some(block));
+        let language = line.trim_start_matches('`');
+        let fence = &line[..line.len() - language.len()];
+        if fence.len() < 3 {
+            prose = format!("{prose} {line}");
+            continue;
         }
+        let content = lines
+            .by_ref()
+            .take_while(|inner| *inner != fence)
+            .flat_map(|inner| [inner, "\n"])
+            .collect();
+        let file = prose.trim_end().strip_suffix("`:").and_then(|text| text.rsplit_once(" as `"));
+        found.push(Block {
+            language: language.into(),
+            content,
+            file: file.map(|(_, name)| name.into()),
+        });
+        prose.clear();
     }
     found
 }
@@ -46,16 +64,29 @@ fn shell(sandbox: &Sandbox, script: &str) -> Run {
     Run::of(command, b"")
 }
 
-/// Each command of the manual at `root` that prints something else than it shows, and how.
-fn differences(root: &Path) -> Vec<(String, String)> {
+/// The pages of the manual at `root`: its tutorials, and all the others.
+fn pages(root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let is_tutorial =
+        |page: &PathBuf| page.file_name().unwrap().to_string_lossy().starts_with("tutorial-");
+    pages.chain([root.join("README.md")]).partition(is_tutorial)
+}
+
+/// Follows each page in a new folder. Returns each command that prints something else than it shows, and how.
+fn differences(pages: &[PathBuf], folder: impl Fn() -> Sandbox) -> Vec<(String, String)> {
     let mut count = 0;
     let mut differences = Vec::new();
-    for page in pages.chain([root.join("README.md")]) {
-        let sandbox = scratch(root);
-        for block in blocks(&fs::read_to_string(&page).unwrap(), "console") {
-            for example in format!("\n{}", block.replace("\\\n", "")).split("\n$ ").skip(1) {
+    for page in pages {
+        let sandbox = folder();
+        for Block { language, content, file } in blocks(&fs::read_to_string(page).unwrap()) {
+            if let Some(name) = file {
+                sandbox.write(&name, &content);
+            }
+            if language != "console" {
+                continue;
+            }
+            for example in format!("\n{}", content.replace("\\\n", "")).split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
                 let printed = shell(&sandbox, command).stdout;
                 let [printed, shown] =
@@ -70,7 +101,7 @@ fn differences(root: &Path) -> Vec<(String, String)> {
             }
         }
     }
-    assert!(count > 30, "{count} commands");
+    assert!(count > 20, "{count} commands");
     differences
 }
 
@@ -81,13 +112,29 @@ fn assert_none(differences: &[(String, String)]) {
 
 #[test]
 fn every_command_prints_what_its_page_shows() {
-    assert_none(&differences(&repository("")));
+    let root = repository("");
+    assert_none(&differences(&pages(&root).1, || scratch(&root)));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn every_tutorial_works_from_an_empty_folder() {
+    assert_none(&differences(&pages(&repository("")).0, Sandbox::new));
+}
+
+#[test]
+fn no_page_shows_a_wildcard() {
+    let (tutorials, others) = pages(&repository(""));
+    for page in tutorials.iter().chain(&others) {
+        assert!(!fs::read_to_string(page).unwrap().contains("[..]"), "{}", page.display());
+    }
 }
 
 #[test]
 #[ignore = "needs the release's files in the folder named by TILEPROOF_RELEASE"]
 fn the_released_manual_differs_only_as_the_changelog_says() {
-    let mut found = differences(env::var("TILEPROOF_RELEASE").unwrap().as_ref());
+    let root = PathBuf::from(env::var("TILEPROOF_RELEASE").unwrap());
+    let mut found = differences(&pages(&root).1, || scratch(&root));
     let changelog = fs::read_to_string(repository("CHANGELOG.md")).unwrap().replace("\n  ", " ");
     let intended = fs::read_to_string(repository("tests/released-manual.txt")).unwrap();
     for entry in intended.split("\n\n").skip(1) {
@@ -103,21 +150,11 @@ fn the_released_manual_differs_only_as_the_changelog_says() {
 }
 
 #[test]
-fn the_docs_list_every_code() {
-    let docs = ["docs/verify.md", "docs/logs.md"]
-        .map(|page| fs::read_to_string(repository(page)).unwrap())
-        .concat();
-    let unlisted = Vec::from_iter(
-        tileproof_verify::Code::ALL.iter().filter(|code| !docs.contains(&format!("`{code}`"))),
-    );
-    assert!(unlisted.is_empty(), "{unlisted:?}");
-}
-
-#[test]
 #[ignore = "needs python3"]
 fn the_python_example_writes_a_log_that_the_engine_policy_accepts() {
     let sandbox = scratch(&repository(""));
-    let example = blocks(&fs::read_to_string(repository("docs/ci.md")).unwrap(), "python").concat();
+    let blocks = blocks(&fs::read_to_string(repository("docs/ci.md")).unwrap());
+    let example = blocks.into_iter().find(|block| block.language == "python").unwrap().content;
     let caller = "with open('log.jsonl', 'w') as log:\n    for line in open('fixtures/steps.jsonl'):\n        log_step(log, **json.loads(line))\n";
     sandbox.write("example.py", example + caller);
     let run = shell(

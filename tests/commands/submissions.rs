@@ -145,11 +145,11 @@ fn verdicts_go_back_into_a_sheet() {
 }
 
 #[test]
-fn a_summary_names_the_files_that_were_passed_over() {
+fn a_summary_names_the_files_that_were_skipped() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a.txt", token()).write("in/.hack.json", "{}").write("in/b.md", "");
     let summary = sandbox.run(&["verify", "--quiet", "in"]).stdout.replace('\\', "/");
-    assert_eq!(summary, "1 game: 1 valid; 2 files passed over (in/.hack.json, in/b.md)\n");
+    assert_eq!(summary, "1 game: 1 valid; 2 files skipped (in/.hack.json, in/b.md)\n");
 }
 
 const KEYS: [u8; 32] = [7; 32];

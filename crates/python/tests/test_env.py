@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import gymnasium
 import pytest
@@ -53,3 +54,10 @@ def test_it_takes_a_policy_and_a_function_for_the_board():
     with pytest.raises(ValueError, match="pass board="):
         tileproof.test_env(nested)
     assert tileproof.test_env(nested, board=lambda one: one["cells"], steps=500)
+
+
+def test_the_example_of_a_problem_code_gives_that_code():
+    page = (Path(__file__).parents[3] / "docs/codes.md").read_text("utf-8")
+    names = {}
+    exec(page.split("```python\n")[1].split("```")[0], names)
+    assert codes(names["report"]) == {"not_reproducible"}

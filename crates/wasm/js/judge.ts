@@ -17,8 +17,8 @@ export interface Policy extends Rules {
   require_score?: boolean;
   require_seeded?: boolean;
   /** Spawns that follow from a seed of this site, or of one of these. */
-site?: Site | readonly Site[];
-forbid_ai?: boolean;
+  site?: Site | readonly Site[];
+  forbid_ai?: boolean;
   forbid_undo?: boolean;
   forbid_skipped?: boolean;
   single?: boolean;
@@ -69,14 +69,21 @@ export interface VerifyOptions {
   /** Who sent the game in, and so whose ticket it must be. */
   player?: string;
   /** The challenge that the ticket or the signature must be for. */
-challenge?: string;
-/** When the game was received, which must be before its ticket expires. Now by default. */
+  challenge?: string;
+  /** When the game was received, which must be before its ticket expires. Now by default. */
   received_at?: Date;
   /** The hash of the seed that a referee published at the start. */
   seed_hash?: string;
 }
 
-const SIGNATURE_OPTIONS = ["key", "referee_key", "player", "challenge", "received_at", "seed_hash"] as const;
+const SIGNATURE_OPTIONS = [
+  "key",
+  "referee_key",
+  "player",
+  "challenge",
+  "received_at",
+  "seed_hash",
+] as const;
 
 /**
  * Judges what a player sent in, which must be exactly one game. A damaged or false one gives a
@@ -164,6 +171,6 @@ function requireSignature(judge: Judge, options: VerifyOptions): void {
     received_at.getTime() / 1000,
     optional(text, "player", options.player),
     optional(text, "seed_hash", options.seed_hash),
-optional(text, "challenge", options.challenge),
+    optional(text, "challenge", options.challenge),
   );
 }

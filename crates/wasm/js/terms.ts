@@ -16,15 +16,22 @@ export interface Ticket extends Terms {
   player: string;
   issued_at: Date;
   expires_at: Date;
-challenge?: string;
+  challenge?: string;
 }
 
 /** Reads a ticket. Its signature is not checked: `verify` and `stamp` do that. */
 export function readTicket(ticket: string): Ticket {
   const [ticket_id = "", player = "", ...rest] = read_ticket(text("ticket", ticket));
   const challenge = rest[6];
-const date = (index: number): Date => new Date(1000 * Number(rest[index]));
-  return { ticket_id, player, ...terms(rest), issued_at: date(4), expires_at: date(5), ...(challenge && { challenge }) };
+  const date = (index: number): Date => new Date(1000 * Number(rest[index]));
+  return {
+    ticket_id,
+    player,
+    ...terms(rest),
+    issued_at: date(4),
+    expires_at: date(5),
+    ...(challenge && { challenge }),
+  };
 }
 
 /** @internal */

@@ -8,8 +8,8 @@ export interface TicketOptions extends Rules {
   /** Who may play on the ticket. */
   player: string;
   /** The challenge that the ticket enters. */
-challenge?: string | undefined;
-/** The seconds for which it is good. A day by default. */
+  challenge?: string | undefined;
+  /** The seconds for which it is good. A day by default. */
   expires_in?: number | undefined;
   /** Random by default. */
   seed?: string | number | bigint | undefined;
@@ -24,7 +24,16 @@ export function newKey(): string {
 
 /** A signed ticket for one game, for the page to give to `Dealer` or `Game`. */
 export function issueTicket(options: TicketOptions): string {
-  knownKeys(options, ["key", "player", "challenge", "expires_in", "seed", "rules", "size", "four_percent"]);
+  knownKeys(options, [
+    "key",
+    "player",
+    "challenge",
+    "expires_in",
+    "seed",
+    "rules",
+    "size",
+    "four_percent",
+  ]);
   const [key, player] = [text("key", options.key), text("player", options.player)];
   const seconds = optional(count, "expires_in", options.expires_in) ?? DAY;
   return new Offer(
@@ -32,7 +41,14 @@ export function issueTicket(options: TicketOptions): string {
     optional(text, "rules", options.rules),
     optional(textOrDigits, "size", options.size),
     optional(count, "four_percent", options.four_percent),
-  ).sign(key, player, optional(text, "challenge", options.challenge), Date.now() / 1000, seconds, random());
+  ).sign(
+    key,
+    player,
+    optional(text, "challenge", options.challenge),
+    Date.now() / 1000,
+    seconds,
+    random(),
+  );
 }
 
 function random(): Uint8Array {

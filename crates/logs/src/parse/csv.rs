@@ -160,7 +160,8 @@ impl Dialect {
         let width = width(bare).filter(|&width| width > 1)?;
         let has_data = |cell: &String| {
             let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-            let gaps = cell.split_whitespace().filter(|word| [".", "-", "_"].contains(word)).count();
+            let gaps =
+                cell.split_whitespace().filter(|word| [".", "-", "_"].contains(word)).count();
             digits + gaps >= 4 && !cell.starts_with(char::is_alphabetic)
                 || cell.starts_with('[')
                 || cell.starts_with("0x")

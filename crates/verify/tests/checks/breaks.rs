@@ -15,7 +15,7 @@ fn a_break_clears_small_tiles_for_a_price() {
     let verdict = verify(&replay);
     assert_valid(&verdict);
     assert_eq!((verdict.score(), verdict.board()), (Some(100), Some(&board("2 . . / 128 64 ."))));
-    assert!(notes(&verdict).contains("used 1 of 3 times; the highest score held was 1100"));
+    assert!(notes(&verdict).contains("used 1 of 3 times; the highest score was 1100"));
     let first = History::of(&replay).unwrap().steps().next().unwrap();
     assert_eq!((first.before, first.score), (board("128 64 . / . . ."), 100));
     assert_eq!(

@@ -162,7 +162,7 @@ fn a_reward_that_fits_one_row_later_is_checked_there_with_a_note() {
     };
     let verdict = judge(log(1, &steps, late));
     assert!(
-        verdict.is_valid() && notes(&verdict).contains("\"reward\" fits only one row away"),
+        verdict.is_valid() && notes(&verdict).contains("\"reward\" is logged one row away"),
         "{verdict}"
     );
     assert!(verdict.to_string().contains("claims checked: over, reward"), "{verdict}");

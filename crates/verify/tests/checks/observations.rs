@@ -102,7 +102,7 @@ fn a_wrong_reward_is_a_note_unless_the_policy_checks_it() {
     assert_valid(&submit("check_rewards", &logged("reward", ["4", "0", "4", "8"])));
     let log = logged("reward", ["4", "-1", "4", "8"]);
     let doubt =
-        "move 2: the reward differs from the points of the move: -1, where the move scores 0";
+        "move 2: the reward is -1, but the move scores 0";
     assert_valid(&judge(&log));
     assert!(notes(&judge(&log)).contains(doubt));
     assert_eq!(problems(&submit("check_rewards", &log)), [format!("reward_mismatch: {doubt}")]);

@@ -16,12 +16,12 @@ fn listed_spawns_must_be_as_many_as_the_moves_and_agree_with_the_seed() {
         (with_seed("DL", SPAWNS), "move 2: the log has 2 more spawns than moves"),
         (
             with_seed("D", "[[0, 0, 2], [0, 1, 2]]"),
-            "move 1: the seed deals a 2 at row 2, column 1, but the log has no more spawns",
+            "move 1: the seed gives a 2 at row 2, column 1, but the log has no more spawns",
         ),
         // Spawns left over after a fault are no fault of their own.
         (
             with_seed("", &SPAWNS.replace("[0, 1, 2]", "[0, 1, 4]")),
-            "move 0: the seed deals a 2 at row 0, column 1, but the log has a 4 at row 0, column 1",
+            "move 0: the seed gives a 2 at row 0, column 1, but the log has a 4 at row 0, column 1",
         ),
     ] {
         assert_eq!(problems(&judge(log)), [format!("spawn_mismatch: {problem}")]);

@@ -117,7 +117,7 @@ fn a_ranked_games_rate_is_found_or_demanded() {
         sealed([&head.concat()[..], &[2 | 7 << 2, 50]].concat())
     };
     let short = game(0x9e3779b9_243f6a88_b7e15162_12345678, 10 | 16);
-    assert!(judge(&short, "").to_string().contains("10 to 80% fits"));
+    assert!(judge(&short, "").to_string().contains("match 10 to 80%"));
     assert!(judge(&short, "four_percent = 50").is_valid());
     assert_eq!(codes(&judge(&short, "four_percent = 5")), ["rules_mismatch"]);
     assert_eq!(

@@ -205,7 +205,7 @@ fn a_shaped_reward_is_a_note_and_a_score_that_never_moves_is_false() {
     });
     assert_eq!(codes(&judge(&log))[0], "score_mismatch");
     let verdict = &judge_under(policy("score_field=none"), &log)[0];
-    assert!(verdict.is_valid() && notes(verdict).contains("not the merge gain"));
+    assert!(verdict.is_valid() && notes(verdict).contains("but the move scores"));
     let checked = &judge_under(policy("check_rewards score_field=none"), &log)[0];
     assert_eq!(codes(checked), ["reward_mismatch"]);
 }

@@ -20,8 +20,8 @@ client with other rules or a bug can also give a low p. Review a game at 0.001. 
 strong evidence.";
 
 pub(super) const NO_FLAG_MEANS: &str = "\
-A game with no flag may still be unfair: a few undos, a few re-rolls, trying many seeds and
-bots usually go unnoticed.";
+Having no flag proves nothing. A few undos, a few re-rolls, trying many seeds and bots usually
+go unnoticed.";
 
 /// A chance, to two digits.
 pub(super) fn chance(p: f64) -> String {

@@ -74,6 +74,7 @@ fn chart(table: &Table) -> Option<Markup> {
     let x = |score: f64| (LEFT + WIDTH * score.max(0.0) / highest).round();
     let bottom = rows.len() * ROW_HEIGHT;
     Some(html! {
+        h3 { "Mean score" }
         figure {
             svg.chart viewBox={ "0 0 800 " (bottom + ROW_HEIGHT) } role="img" aria-label=(DESCRIPTION) {
                 @for score in (0..=10).map(|count| f64::from(count) * step).filter(|&score| score <= highest) {

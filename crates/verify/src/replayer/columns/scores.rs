@@ -160,9 +160,7 @@ impl Replayer<'_> {
         for &(index, reward) in &differing {
             found.add(index, Code::RewardMismatch, || {
                 let gain = gains[index];
-                let message = format!(
-                    "the reward differs from the points of the move: {reward}, where the move scores {gain}{bug}"
-                );
+                let message = format!("the reward is {reward}, but the move scores {gain}{bug}");
                 (message, Boards::default())
             });
         }
