@@ -181,6 +181,9 @@ function compile(module) {
     "--remove-producers-section",
     ...output,
   );
+  // Higher levels take twice as long, and save no more.
+  const bound = `build/${name}_bg.wasm`;
+  runTool("binaryen/bin/wasm-opt", "-O1", bound, "-o", bound);
 }
 
 for (const module of [GAME, VERIFIER]) {

@@ -19,7 +19,10 @@ test("a right engine passes, and a bug is named", () => {
   const right = sliding((tile) => 2 * tile);
   assert.equal(testEngine(right, options).verdict, "valid");
   const narrow = sliding((tile) => (2 * tile) & 0xffff);
-  assert.equal(testEngine(narrow, options).problems[0].code, "tile_overflow");
+  assert.equal(
+    testEngine(narrow, { ...options, max_tile: 65536 }).problems[0].code,
+    "tile_overflow",
+  );
   assert.equal(testEngine(narrow, { ...options, max_tile: 32768 }).verdict, "valid");
 });
 

@@ -103,7 +103,7 @@ export async function startGame(open: Open, start: Starter): Promise<Tab> {
   return tab;
 }
 
-/** Tries each way to start with each set of keys, until tiles move on a grid  or the time is up. */
+/** Tries each way to start with each set of keys, until tiles move on a grid or the time is up. */
 export async function explore(open: Open, options: PageOptions): Promise<Setup> {
   const deadline = Date.now() + MOST_MILLIS;
   let tab = await open();
@@ -192,8 +192,9 @@ async function refuseSelfPlay(tab: Tab, grid: Grid): Promise<void> {
   await sleep(PAUSE_MILLIS);
   const middle = readBoard(grid, await tab.look()).board;
   const after = readBoard(grid, await tab.look(IDLE_MILLIS)).board;
-  const wasEmpty = before.flat().every((value) => value === 0);
-  if (String(middle) !== String(after) || (!wasEmpty && String(before) !== String(middle))) {
+  // An empty board is a game that has yet to load.
+  const loaded = [before, middle, after].filter((board) => board.flat().some(Boolean));
+  if (new Set(loaded.map(String)).size > 1) {
     throw new Unreadable("the page plays itself: its board changes when no key is pressed");
   }
 }
