@@ -66,6 +66,21 @@ fn a_linked_picture_that_is_not_ours_is_kept() {
 }
 
 #[test]
+fn a_picture_that_was_edited_as_text_is_stale_and_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.md", marked("--board 2,2 -o a.svg", "")).run(&["docs", "."]);
+    let drawn = text(&sandbox, "a.svg");
+    let edited = drawn.replace("</svg>", "<text>mine</text></svg>");
+    assert_eq!(sandbox.write("a.svg", &edited).run(&["docs", "--check", "."]).status, 1);
+    assert_eq!((sandbox.run(&["docs", "."]).status, text(&sandbox, "a.svg")), (2, edited));
+
+    // The pictures of earlier releases have no checksum.
+    let earlier = Vec::from_iter(drawn.lines().filter(|line| !line.contains("crc32"))).join("\n");
+    sandbox.write("a.svg", earlier).run(&["docs", "."]);
+    assert_eq!(text(&sandbox, "a.svg"), drawn);
+}
+
+#[test]
 fn whatever_a_marker_drew_can_be_redrawn_in_every_format() {
     let markers = [
         ("a.md", "<!-- tileproof render ARGS -->\n<!-- /tileproof -->\n"),

@@ -206,7 +206,7 @@ fn signed_results_are_recomputed_and_any_change_fails() {
         ("hidden: a bot", &json!(2))
     );
 
-    let changes: [fn(&mut Value); 7] = [
+    let changes: [fn(&mut Value); 8] = [
         |it| drop(it["games"].as_array_mut().unwrap().pop()),
         |it| it["games"].as_array_mut().unwrap().extend_from_within(..1),
         |it| it["games"][1]["meta"]["disqualified"] = Value::Null,
@@ -214,6 +214,7 @@ fn signed_results_are_recomputed_and_any_change_fails() {
         |it| it["meta"]["players"][0]["attempts"] = json!(1),
         |it| it["meta"]["terms"]["mode"] = json!("ticketed"),
         |it| drop(it.as_object_mut().unwrap().remove("meta")),
+        |it| *it = json!({ "games": [{ "token": it["games"][1]["token"] }] }),
     ];
     for change in changes {
         let mut changed = results.clone();
@@ -227,6 +228,9 @@ fn signed_results_are_recomputed_and_any_change_fails() {
             .stderr
             .contains("the ranks that the file states")
     );
+
+    let loose = sandbox.pipe(&["standings", "--results", "--referee-key", &referee], token(1, 9));
+    assert!(loose.status == 2 && loose.stderr.contains("found no signed results"), "{loose:?}");
 
     sandbox.write("all/results.json", results.to_string());
     let named = |more: &[&str]| sandbox.run(&[&["standings", "all/results.json"], more].concat());

@@ -79,6 +79,10 @@ impl KeyArgs {
         Ok(self.received_at.map(seconds_of).into_iter().fold(run, Run::received_at))
     }
 
+    pub(crate) fn has_public_key(&self) -> bool {
+        !self.referee_key.is_empty()
+    }
+
     /// Whether a flag asks for something that only a game's own ticket or signature can show.
     pub(crate) fn is_about_single_games(&self) -> bool {
         self.player.is_some()
@@ -92,7 +96,7 @@ impl KeyArgs {
             || self.challenge.is_some()
             || (self.received_at.is_some() && self.deadline.is_none())
             || self.seed_hash.is_some();
-        let mut gate = if !self.referee_key.is_empty() {
+        let mut gate = if self.has_public_key() {
             ensure!(self.source.key_file.is_none(), "give --key-file or --referee-key, not both");
             // Parsed here, since clap would quote a secret key that was given by mistake.
             let keys = self.referee_key.iter().map(|key| key.parse::<RefereeKey>());

@@ -20,7 +20,16 @@ def collect(seed, steps=400):
         starts = done
         if done:
             board, info = env.reset()
-    names = "boards actions rewards dones episode_starts scores legal_moves next_boards".split()
+    names = [
+        "boards",
+        "actions",
+        "rewards",
+        "dones",
+        "episode_starts",
+        "scores",
+        "legal_moves",
+        "next_boards",
+    ]
     return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))
 
 

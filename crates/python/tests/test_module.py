@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tileproof
-from conftest import MOVES, codes, exponents, rollout
+from conftest import MOVES, codes, rollout
 
 STEPS = rollout(3, 300)
 

@@ -37,7 +37,7 @@ pub use palette::Theme;
 pub use panel::Panel;
 #[cfg(feature = "png")]
 pub use picture::RasterError;
-pub use picture::{SIGNATURE_BYTES, is_generated};
+pub use picture::{SIGNATURE_BYTES, is_edited, is_generated};
 pub use request::{DrawError, DrawRequest, PICTURE_EXTENSIONS, Style};
 pub use situation::{Expectation, Situation, SituationError};
 pub use span::{Span, SpanError};

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use figure::{MarkerDrawer, Picture};
 use report::DocsReport;
 use tileproof_render::page::Page;
+use tileproof_render::{is_edited, is_generated};
 use tree::Tree;
 
 use super::render::project::Defaults;
@@ -178,7 +179,10 @@ impl Refresh {
         self.tree.unused.remove(&real);
         let hash = hash(&picture.bytes);
         if let Some(&earlier) = self.drawn.get(&real) {
-            ensure!(earlier == hash, "another marker draws something else into {shown}");
+            ensure!(
+                earlier == hash,
+                "another marker draws something else into {shown}; choose another name with -o"
+            );
             return Ok(None);
         }
         let mut texts = None;
@@ -187,7 +191,8 @@ impl Refresh {
             ensure!(picture.path.is_file(), "{shown}: expected a plain file");
             let old = read_whole(&picture.path, MAX_PICTURES_MIB << 20, "a picture")?;
             ensure!(
-                tileproof_render::is_generated(&old),
+                // A check changes nothing, and its difference shows the edit.
+                is_generated(&old) && (self.check || !is_edited(&old)),
                 "{shown} was not drawn by tileproof, or has been edited since; \
                  delete it, or choose another name with -o"
             );

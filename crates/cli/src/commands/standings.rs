@@ -8,6 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::bail;
 use tileproof_analysis::standings::{RankBy, Ranking, Standings, Submission};
 use tileproof_logs::{Entry, ReadOptions};
 use tileproof_verify::ticket::Results;
@@ -28,7 +29,7 @@ use crate::values::one_of;
 /// does not count is listed with the reason.
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
-#[command(mut_args = super::common_flags("by json format policy ranked key-file referee-key challenge deadline received-field time-zone"))]
+#[command(mut_args = super::common_flags("by json format results policy ranked key-file referee-key challenge deadline received-field time-zone"))]
 pub(crate) struct Args {
     /// Files, folders, or - for standard input. A game with no player belongs to its PATH
     #[arg(value_name = "PATH")]
@@ -42,6 +43,9 @@ pub(crate) struct Args {
     /// The kind of report; html is one page that needs no other file
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Require the input to be the signed results of a challenge
+    #[arg(long, requires = "referee_key")]
+    results: bool,
     #[command(flatten)]
     jobs: JobsArg,
     #[command(flatten)]
@@ -59,7 +63,7 @@ Examples:
   tileproof standings --ranked --format markdown entries/* > STANDINGS.md
   tileproof standings --deadline 2030-01-31T18:00:00Z --received-field Timestamp form.csv
   tileproof standings --by mean agent-a.jsonl agent-b.jsonl
-  tileproof standings --referee-key tppub_... cup-results.json";
+  tileproof standings --results --referee-key tppub_... cup-results.json";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
@@ -85,11 +89,18 @@ impl Args {
     pub(crate) fn run(self) -> anyhow::Result<ExitCode> {
         let verifier = Verifier::new(self.policy.policy()?);
         let options = self.read.over(verifier.policy().read_options());
-        let outcome = match signed_results::find(&self.paths, options.max_size)? {
+        let outcome = match signed_results::find(
+            &self.paths,
+            options.max_size,
+            self.keys.has_public_key(),
+        )? {
             Some(file) => match file.rank(self.by, verifier, &self.keys)? {
                 Some(outcome) => outcome,
                 None => return Ok(ExitCode::FAILURE),
             },
+            None if self.results => bail!(
+                "found no signed results, expected the file that the server published, as the only input"
+            ),
             None => self.rank_games(verifier, options)?,
         };
 

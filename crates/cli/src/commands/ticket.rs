@@ -37,7 +37,7 @@ Examples:
 
 #[derive(clap::Subcommand)]
 enum TicketCommand {
-    /// Make a secret key
+    /// Make a secret signing key
     NewKey {
         /// Write it to a new file that only you can read, instead of printing it
         #[arg(short, long, value_name = "FILE")]

@@ -53,7 +53,7 @@ pub(crate) struct Args {
 const AFTER_HELP: &str = "\
 Exit status, the first that applies:
   2  a usage error, no game found, or something unreadable
-  1  some game is invalid
+  1  some game is invalid, or a check of all games together failed
   3  a board and a score are possible, but have no moves to prove them
   0  every game is valid
 

@@ -68,9 +68,12 @@ fn local_time(
     let date = i8::try_from(month).ok().zip(i8::try_from(day).ok());
     let date =
         date.and_then(|(month, day)| Date::new(year, month, day).ok()).ok_or_else(unreadable)?;
-    let (time, own_zone) = split_clock(rest).ok_or_else(unreadable)?;
+    let rest = rest.to_ascii_uppercase().replace(". M.", "M").replace(".M.", "M");
+    let (time, own_zone) = split_clock(&rest).ok_or_else(unreadable)?;
 
     // An abbreviation such as CST stands for several zones, so only an offset is taken from the cell.
+    let abbreviation =
+        Some(own_zone).filter(|text| !text.is_empty() && offset_zone(text).is_none());
     let zone = match (offset_zone(own_zone), zone) {
         (Some(own), _) => own,
         (None, Some(name)) => {
@@ -84,7 +87,14 @@ fn local_time(
             ));
         }
     };
-    zone.to_timestamp(date.to_datetime(time)).map_err(|_| unreadable())
+    // When the clocks go back, an hour comes twice, and only the abbreviation tells which is meant.
+    let times = zone.to_ambiguous_timestamp(date.to_datetime(time));
+    let is_meant = |&time: &Timestamp| {
+        abbreviation.is_none_or(|name| zone.to_offset_info(time).abbreviation() == name)
+    };
+    [times.compatible(), times.later()].into_iter().flatten().find(is_meant).ok_or_else(|| {
+        ambiguous("ends in something other than the name of the --time-zone; pass the sheet's zone, such as America/New_York")
+    })
 }
 
 /// The time of day at the start of a text, and the text after it.
@@ -125,6 +135,8 @@ mod tests {
             ("2030/02/01 6:05:00 PM GMT+1", None, Some("Asia/Tokyo")),
             ("2030/02/01 10:35:00\u{202f}pm GMT+5:30", None, None),
             ("2030/02/01 12:05:00 PM EST", None, Some("America/New_York")),
+            ("2030-02-01 5:05:00 p.m.", None, Some("UTC")),
+            ("2030-02-01 6:05 p. m. cet", None, Some("Europe/Madrid")),
             ("2/1/2030 9:05:00", Some(DateOrder::MonthFirst), Some("-08:00")),
             ("2/1/30, 5:05 PM", Some(DateOrder::MonthFirst), Some("UTC")),
             ("01.02.2030 18:05", Some(DateOrder::DayFirst), Some("Europe/Berlin")),
@@ -140,6 +152,7 @@ mod tests {
             ("2/13/2030 9:05:00", None, "--time-zone"),
             ("2030/02/01 12:05:00 PM CST", None, "--time-zone"),
             ("2/13/2030 9:05:00", Some("Mars"), "a --time-zone such as"),
+            ("2030-02-01 18:05:00 CET", Some("UTC"), "other than the name of the --time-zone"),
             ("2030-02-01", Some("UTC"), EXPECTED),
             ("2030-02-30 10:00", Some("UTC"), EXPECTED),
             ("47515.71", Some("UTC"), EXPECTED),

@@ -118,7 +118,7 @@ fn steps<'a>(lines: impl Iterator<Item = PageLine<'a>>) -> impl Iterator<Item = 
 /// The label and cells of a line, if it may be part of a diagram.
 fn read_line(text: &str) -> Option<(Label, Vec<&str>)> {
     let is_cell =
-        |word: &&str| matches!(*word, "." | "-" | "_" | "·") || word.parse::<u64>().is_ok();
+        |word: &&str| matches!(*word, "." | "-" | "_" | "·" | "?") || word.parse::<u64>().is_ok();
     let words = text.split(|c: char| c.is_whitespace() || "|>:*`".contains(c));
     let mut words = words.filter(|word| !word.is_empty()).peekable();
     let label = match words.next_if(|word| !is_cell(word)) {
@@ -162,6 +162,9 @@ fn judge<'a>(
         };
         if !before.has_room(direction) {
             return Err("a single row cannot slide up or down");
+        }
+        if !before.is_definite() || step.grid().is_some_and(|shown| !shown.is_definite()) {
+            return Err("it has a `?`; draw it with a marker");
         }
         let expected = before.slide(direction);
         match step.grid() {

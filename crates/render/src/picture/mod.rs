@@ -16,4 +16,4 @@ mod svg;
 
 #[cfg(feature = "png")]
 pub use canvas::RasterError;
-pub use signature::{SIGNATURE_BYTES, is_generated};
+pub use signature::{SIGNATURE_BYTES, is_edited, is_generated};

@@ -6,7 +6,7 @@ use quick_xml::escape::partial_escape as escape;
 
 use super::layout::Scene;
 use super::shapes::{DASHES, Paint, Point, Shape};
-use super::signature::{SIGNATURE, SVG_START};
+use super::signature::{SIGNATURE, SVG_START, checksum_line};
 use crate::diagram::Diagram;
 
 impl Diagram {
@@ -25,14 +25,19 @@ impl Diagram {
 
 pub(super) fn document(Point(width, height): Point, description: &str, body: &str) -> String {
     let description = escape(description);
-    format!(
-        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">
-<!-- {SIGNATURE} -->
-<desc>{description}</desc>
+    let rest = format!(
+        r#"<desc>{description}</desc>
 <g font-family="Verdana, 'DejaVu Sans', sans-serif" font-weight="bold">
 {body}</g>
 </svg>
 "#
+    );
+    let checksum = checksum_line(&rest);
+    format!(
+        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">
+<!-- {SIGNATURE} -->
+{checksum}
+{rest}"#
     )
 }
 

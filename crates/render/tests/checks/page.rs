@@ -278,6 +278,7 @@ fn typed_diagrams_are_checked() {
         ("start 2 .\n      2 .\nleft  2 2\n      2 .", "3 should be 2 . / 2 ."),
         ("start 2 2\nleft 4 .\nstart 2 2\nright 4 .", "1 right, 4 should be . 4"),
         ("2 .\n. 4\n\nstart 2 2 . .\n\n\nleft 4 . . .", "1 unchecked, 4 unchecked, 7 unchecked"),
+        ("start 2 2 4 ?\nleft 4 4 ? .", "1 unchecked"),
         ("start 3 3\nleft 6 .\n\nstart 2 2\nup 2 2", "1 unchecked, 4 unchecked"),
         ("start 2 2\nlfet 4 .\n\nstrat 2 2\nleft 4 .", "1 unchecked, 4 unchecked"),
         (

@@ -1,8 +1,9 @@
 //! Checks a game against the policy.
 
 use tileproof_core::{Rules, Seed};
+use tileproof_logs::Source;
 use tileproof_record::names::Role;
-use tileproof_record::{ClaimColumn, Replay, quote};
+use tileproof_record::{ClaimColumn, Format, Replay, quote};
 
 use crate::replayer::Replayed;
 use crate::site::fits_rate;
@@ -96,8 +97,13 @@ impl Policy {
         }
         if (self.ranked || self.strict) && replay.unknown_keys().next().is_some() {
             let keys = Vec::from_iter(replay.unknown_keys().map(|key| quote(&key.name))).join(", ");
-            let message =
-                format_args!("unknown keys were not checked: {keys}; put your own data under meta");
+            let is_table = verdict.source().and_then(Source::format) == Some(Format::Table);
+            let advice = if is_table {
+                "to accept a column, pass --ignore-field"
+            } else {
+                "put your own data under meta"
+            };
+            let message = format_args!("unknown keys were not checked: {keys}; {advice}");
             verdict.refuse(Code::UnknownKey, message);
         }
     }

@@ -14,7 +14,7 @@ use super::{BASE64, Gate, Keys, decode_array};
 #[non_exhaustive]
 pub enum ResultsError {
     /// The file lacks a part of the format.
-    #[error("the signed results are damaged: {0}")]
+    #[error("the signed results are damaged, or were changed")]
     Malformed(#[from] serde_json::Error),
     /// The signature does not fit the file.
     #[error("the results were changed since they were signed, or were signed with another key")]

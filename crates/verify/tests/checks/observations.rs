@@ -101,8 +101,7 @@ fn a_first_score_that_comes_after_a_move_is_bounded_too() {
 fn a_wrong_reward_is_a_note_unless_the_policy_checks_it() {
     assert_valid(&submit("check_rewards", &logged("reward", ["4", "0", "4", "8"])));
     let log = logged("reward", ["4", "-1", "4", "8"]);
-    let doubt =
-        "move 2: the reward is -1, but the move scores 0";
+    let doubt = "move 2: the reward is -1, but the move scores 0";
     assert_valid(&judge(&log));
     assert!(notes(&judge(&log)).contains(doubt));
     assert_eq!(problems(&submit("check_rewards", &log)), [format!("reward_mismatch: {doubt}")]);

@@ -100,6 +100,7 @@ export async function startGame(open: Open, start: Starter): Promise<Tab> {
   const tab = await open();
   await tab.look();
   await start(tab.page);
+  await tab.waitUntilQuiet();
   return tab;
 }
 

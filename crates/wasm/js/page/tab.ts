@@ -10,6 +10,8 @@ declare const PROBE_SCRIPT: string;
 /** How much of the page's own time passes after each key. */
 const SETTLE_MILLIS = 800;
 const REQUEST_MILLIS = 3000;
+/** A page that has sent no request for this long is not in a chain of them. */
+const QUIET_MILLIS = 100;
 const RESPONSE_MILLIS = 6000;
 const LOAD_MILLIS = 30_000;
 const MOST_RELOADS = 3;
@@ -125,6 +127,19 @@ export class Tab {
     this.#requests.clear();
     this.#hasRequested = false;
     return this.#read(millis);
+  }
+
+  /** Waits for a chain of requests to end. Starting a game may take several, with a placeholder on show. */
+  async waitUntilQuiet(): Promise<void> {
+    const deadline = Date.now() + REQUEST_MILLIS;
+    do {
+      this.#hasRequested = false;
+      await sleep(QUIET_MILLIS);
+    } while (this.#isBusy() && Date.now() < deadline);
+  }
+
+  #isBusy(): boolean {
+    return this.#hasRequested || this.#requests.size > 0;
   }
 
   async #read(millis: number): Promise<View> {

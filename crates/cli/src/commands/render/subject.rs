@@ -26,7 +26,7 @@ pub(crate) struct SubjectArgs {
     #[arg(long, group = "subject", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["at", "game", "rules", "size", "four_percent"])]
     board: Vec<String>,
-    /// The seed of a game to play --moves in
+    /// Start a game from this seed, and play --moves
     #[arg(long, group = "subject", allow_hyphen_values = true, conflicts_with = "game")]
     seed: Option<Seed>,
     /// The moves to make on --board or from --seed, such as left,up or LU

@@ -24,7 +24,13 @@ pub(super) struct ResultsFile {
 }
 
 /// The results, if they are the one input. Among other inputs, their games are refused.
-pub(super) fn find(paths: &[PathBuf], max_size: usize) -> anyhow::Result<Option<ResultsFile>> {
+///
+/// With a public key to check, an object around a list of games must be signed, whatever was cut from it.
+pub(super) fn find(
+    paths: &[PathBuf],
+    max_size: usize,
+    has_public_key: bool,
+) -> anyhow::Result<Option<ResultsFile>> {
     let path = match paths {
         [] if !io::stdin().is_terminal() => Path::new("-"),
         [path] => path,
@@ -36,7 +42,9 @@ pub(super) fn find(paths: &[PathBuf], max_size: usize) -> anyhow::Result<Option<
     } else if let Some(Ok(file)) = path.is_file().then(|| File::open(path)) {
         file.take(HEAD_BYTES).read_to_end(&mut head)?;
     }
-    if !decode_text(&head).contains(Results::MARK) {
+    let head = decode_text(&head);
+    let is_wrapped = head.trim_start().starts_with('{') && head.contains("\"games\"");
+    if !(head.contains(Results::MARK) || has_public_key && is_wrapped) {
         return Ok(None);
     }
     let name = name_of(path);
@@ -86,6 +94,9 @@ impl ResultsFile {
                 submission.objection = game.meta.disqualified.clone().or(submission.objection);
                 standings.add(&submission);
             }
+        }
+        if results.games.is_empty() {
+            run.add_empty_input(&name);
         }
         let ranking = standings.ranking();
 
