@@ -1,6 +1,6 @@
 //! `tileproof render`.
 
-use crate::common::{Run, Sandbox};
+use crate::common::{Run, Sandbox, repository};
 
 const GAME: &str = r#"{"seed": "42", "moves": "DLUZDR"}"#;
 
@@ -148,7 +148,9 @@ fn unknown_tiles_slide_if_no_line_mixes_them_with_numbers() {
 fn a_flag_overrides_the_projects_defaults() {
     let args = "--board 2_2 --moves left --svg";
     let project = Sandbox::new();
-    project.write("tileproof-docs.toml", "\u{feff}theme = 'Classic'\r\nlegend = false\r\n");
+    let defaults =
+        std::fs::read_to_string(repository("fixtures/frozen/docs-defaults.toml")).unwrap();
+    project.write("tileproof-docs.toml", format!("\u{feff}{defaults}").replace('\n', "\r\n"));
     let plain = render(&Sandbox::new(), args).stdout;
     let flagged = render(&Sandbox::new(), &format!("{args} --theme classic --no-legend")).stdout;
     assert!(plain.contains(">merged<") && !flagged.contains(">merged<"));

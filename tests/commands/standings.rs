@@ -238,3 +238,15 @@ fn signed_results_are_recomputed_and_any_change_fails() {
     assert_eq!(named(&["--referee-key", &referee, "--challenge", "mug"]).status, 1);
     assert_eq!(sandbox.run(&["standings", "all"]).status, 2);
 }
+
+#[test]
+fn results_that_a_server_once_published_still_check() {
+    let key = "tppub_d18ac42fc8dad051235f1ac6f8acac554001b57e6e785f7c17afbae9e43028d6";
+    let results = std::fs::read(repository("fixtures/frozen/results.json")).unwrap();
+    let run =
+        Sandbox::new().pipe(&["standings", "--json", "--results", "--referee-key", key], results);
+    assert_eq!(
+        (run.status, &ranks(&run)[..3]),
+        (0, &["1 ada", "2 bob", "3 Renée"].map(String::from)[..])
+    );
+}

@@ -82,7 +82,7 @@ const WORKER = `
 test("the manual's page and its back end keep a score together", async () => {
   const manual = fs.readFileSync(repository("docs", "javascript.md"), "utf8");
   const [, backEnd, , begin] = manual.split("### A whole back end")[1].split(/```\w*/);
-  const send = manual.split("6. When the game is over")[1].split(/```\w*/)[1];
+  const send = manual.split("**Step 6.**")[1].split(/```\w*/)[1];
   fs.writeFileSync("own-back-end.js", backEnd);
   fs.writeFileSync(
     "page.js",
