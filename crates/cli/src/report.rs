@@ -75,7 +75,7 @@ impl ReportArgs {
 
     pub(crate) fn close(&self, report: Report<impl Write>, run: &Run) -> anyhow::Result<ExitCode> {
         let job_summary = report.job_summary(run);
-        run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
+        print_problems(run);
         report.finish(run)?;
         match self.format() {
             ReportFormat::Terminal if self.quiet => {}
@@ -85,6 +85,11 @@ impl ReportArgs {
         }
         Ok(exit_code(run.status()))
     }
+}
+
+/// Prints what is wrong with the run as a whole, such as an input that could not be read.
+pub(crate) fn print_problems(run: &Run) {
+    run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
 }
 
 /// Ends a failing text report. It goes to standard error, so the summary stays the last line of output.

@@ -21,7 +21,7 @@ use crate::key_args::KeyArgs;
 use crate::parallel::JobsArg;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
-use crate::report::{exit_code, suggest_explain};
+use crate::report::{exit_code, print_problems, suggest_explain};
 use crate::solutions::Solutions;
 use crate::terminal;
 use crate::values::one_of;
@@ -157,7 +157,7 @@ impl Args {
             page.write_all(html::page(&run, &conclusion).as_bytes())?;
             page.commit()?;
         }
-        run.problems().iter().for_each(|problem| terminal::error(format_args!("{problem:#}")));
+        print_problems(&run);
         if !self.json && !self.quiet && self.about.is_none() {
             suggest_explain(&run);
         }
