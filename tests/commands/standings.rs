@@ -250,3 +250,13 @@ fn results_that_a_server_once_published_still_check() {
         (0, &["1 ada", "2 bob", "3 Renée"].map(String::from)[..])
     );
 }
+
+#[test]
+fn a_key_can_come_through_a_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ada.txt", token(1, 40));
+    let args = ["standings", "--json", "--key-file", "-", "ada.txt"];
+    let run = sandbox.pipe(&args, Keys::new([1; 32]).reveal_newest());
+    assert_eq!(run.status, 1);
+    assert!(reason(&run.json(), "ada.txt").contains("no ticket"));
+}

@@ -72,11 +72,16 @@ pub(crate) struct KeyArgs {
 impl KeyArgs {
     /// A run of `verifier`, behind the gate that these flags ask for.
     pub(crate) fn run_of(&self, verifier: Verifier) -> anyhow::Result<Run> {
-        let verifier = self.gate()?.into_iter().fold(verifier, Verifier::with_gate);
+        Ok(self.run_behind(self.gate()?, verifier))
+    }
+
+    /// The same, for a caller that has the gate already. Keys from a pipe can be read only once.
+    pub(crate) fn run_behind(&self, gate: Option<Gate>, verifier: Verifier) -> Run {
+        let verifier = gate.into_iter().fold(verifier, Verifier::with_gate);
         let run = Run::new(
             self.deadline.map(seconds_of).into_iter().fold(verifier, Verifier::with_deadline),
         );
-        Ok(self.received_at.map(seconds_of).into_iter().fold(run, Run::received_at))
+        self.received_at.map(seconds_of).into_iter().fold(run, Run::received_at)
     }
 
     pub(crate) fn has_public_key(&self) -> bool {

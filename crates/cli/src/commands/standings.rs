@@ -19,7 +19,7 @@ use crate::key_args::KeyArgs;
 use crate::parallel::JobsArg;
 use crate::policy_args::PolicyArgs;
 use crate::read_args::ReadArgs;
-use crate::report::{exit_code, suggest_explain};
+use crate::report::{exit_code, print_problems, suggest_explain};
 use crate::terminal;
 use crate::values::one_of;
 
@@ -105,7 +105,8 @@ impl Args {
         };
 
         let mut out = BufWriter::new(io::stdout());
-        match if self.json { Format::Json } else { self.format } {
+        let format = if self.json { Format::Json } else { self.format };
+        match format {
             Format::Text => sections::write_text(&mut out, &outcome)?,
             Format::Markdown => sections::write_markdown(&mut out, &outcome)?,
             Format::Html => out.write_all(html::page(&outcome).as_bytes())?,
@@ -113,22 +114,18 @@ impl Args {
             Format::Csv => records::write_csv(&mut out, &outcome)?,
         }
         out.flush()?;
-        outcome
-            .run
-            .problems()
-            .iter()
-            .for_each(|problem| terminal::error(format_args!("{problem:#}")));
-        if self.json || !matches!(self.format, Format::Text) {
-            terminal::remark(&outcome.run);
-        } else {
-            suggest_explain(&outcome.run);
+        print_problems(&outcome.run);
+        match format {
+            Format::Text => suggest_explain(&outcome.run),
+            _ => terminal::remark(&outcome.run),
         }
         Ok(exit_code(outcome.run.status()))
     }
 
     fn rank_games(&self, verifier: Verifier, options: ReadOptions) -> anyhow::Result<Outcome> {
-        let blank = self.keys.run_of(verifier)?;
-        let is_signed = self.keys.gate()?.is_some();
+        let gate = self.keys.gate()?;
+        let is_signed = gate.is_some();
+        let blank = self.keys.run_behind(gate, verifier);
         let judge = |entries: Vec<Entry>| {
             let games = blank.verify_without_counting(&entries).into_iter().zip(entries);
             Vec::from_iter(games.map(|(verdict, Entry { source, replay, .. })| {

@@ -22,7 +22,7 @@ pub(super) struct Section {
 }
 
 impl Section {
-    /// Each row names its cells, and the first row's names become the header.
+    /// Every row gives its cells the same names, which become the header.
     fn new(title: String, rows: impl Iterator<Item = Vec<(String, String)>>) -> Option<Self> {
         let (mut headers, rows): (Vec<Vec<_>>, Vec<Vec<_>>) =
             rows.map(|row| row.into_iter().unzip()).unzip();

@@ -79,12 +79,12 @@ impl ResultsFile {
             standings.add_player(&player.player);
         }
 
+        let options = verifier.policy().read_options();
         // The signature on the whole vouches for each game, also where only the operator could check its ticket.
         let mut run = Run::new(verifier);
         for game in &results.games {
             let text = serde_json::to_vec(game)?;
             let source = format!("entry {}", game.meta.entry);
-            let options = run.verifier().policy().read_options();
             let entries = Vec::from_iter(Reader::new(&text[..], &source, &options).entries());
             for verdict in run.verify_batch(&entries) {
                 let mut submission = Submission::new(verdict, None, &game.player);
