@@ -77,10 +77,8 @@ impl Args {
             drawer: MarkerDrawer::new(),
             drawn: HashMap::new(),
         };
-        for (real, page) in &pages {
-            let changes = run
-                .changes(page, &Defaults::find(real)?)
-                .with_context(|| page.display().to_string());
+        for (page, defaults) in pages.values() {
+            let changes = run.changes(page, defaults).with_context(|| page.display().to_string());
             match changes {
                 Ok(changes) => changes.iter().for_each(|change| run.apply(change)),
                 Err(error) => run.report.error(&error),

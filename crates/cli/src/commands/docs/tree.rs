@@ -18,8 +18,8 @@ use crate::commands::render::project::{Defaults, repository};
 const BUILD_FOLDERS: [&str; 4] = ["node_modules", "target", "_build", "_site"];
 
 pub(super) struct Tree {
-    /// Each page's real path, and the path to show for it.
-    pub(super) pages: BTreeMap<PathBuf, PathBuf>,
+    /// Each page's real path, with the path to show for it and its project's defaults.
+    pub(super) pages: BTreeMap<PathBuf, (PathBuf, Defaults)>,
     pub(super) unused: Unused,
     /// Where pictures may be written.
     folders: HashSet<PathBuf>,
@@ -77,7 +77,7 @@ impl Tree {
         }
         let shown = path.strip_prefix(".").unwrap_or(path).to_owned();
         if is_page {
-            self.pages.insert(real, shown);
+            self.pages.insert(real, (shown, defaults));
         } else {
             self.unused.insert(real, shown);
         }

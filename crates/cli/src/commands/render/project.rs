@@ -32,11 +32,11 @@ fn theme<'de, D: Deserializer<'de>>(input: D) -> Result<Theme, D::Error> {
 }
 
 impl Defaults {
-    /// The defaults in the nearest file at or above `folder`, which is absolute, within its repository.
-    pub(crate) fn find(folder: &Path) -> Result<Self> {
-        let root = repository(folder);
+    /// The defaults in the nearest file at or above `start`, which is absolute, within its repository.
+    pub(crate) fn find(start: &Path) -> Result<Self> {
+        let root = repository(start);
         let mut folders =
-            folder.ancestors().take_while(|above| root.is_none_or(|root| above.starts_with(root)));
+            start.ancestors().take_while(|above| root.is_none_or(|root| above.starts_with(root)));
         let Some(folder) = folders.find(|above| above.join(FILE_NAME).is_file()) else {
             return Ok(Self::default());
         };
