@@ -89,13 +89,17 @@ impl SubjectArgs {
                 request.game(&film_of(&replay)?, self.at)?
             }
         };
-        let (flag, choices) = match &self.compare {
-            Some(comparison) => ("--compare", comparison.diagram(&last)),
-            None if self.options => ("--options", last.options().map_err(Into::into)),
+        let flag = match self.compare {
+            Some(_) => "--compare",
+            None if self.options => "--options",
             None => return Ok((diagram, vec![last])),
         };
         ensure!(!self.at.is_some_and(Span::is_range), "{flag} is for one move, not a range");
         ensure!(!request.style.plays(), "{flag} is not for an animation");
+        let choices = match &self.compare {
+            Some(comparison) => comparison.diagram(&last),
+            None => last.options().map_err(Into::into),
+        };
         Ok((choices.context(flag)?, vec![last]))
     }
 
