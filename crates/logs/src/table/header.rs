@@ -34,9 +34,9 @@ pub(crate) struct Header {
     pub(super) columns: Vec<Holds>,
     /// The columns that hold a board's cells, where no column holds it whole.
     pub(super) cells: Option<Range<usize>>,
-    /// The cells of the first rows in the column of times.
+    /// One date such as 31/01/2030 among the first rows shows how to read all the others.
     #[cfg(feature = "timestamps")]
-    pub(super) first_times: Vec<String>,
+    pub(super) date_order: Option<crate::reading::DateOrder>,
 }
 
 impl Header {
@@ -73,9 +73,9 @@ impl Header {
         let columns =
             Vec::from_iter(columns.into_iter().map(|holds| holds.unwrap_or(Holds::Unknown)));
         #[cfg(feature = "timestamps")]
-        let first_times = {
+        let date_order = {
             let column = columns.iter().position(|&holds| holds == Holds::ReceivedAt);
-            body.iter().filter_map(|row| row.get(column?).cloned()).collect()
+            body.iter().find_map(|row| super::timestamp::order_shown_by(row.get(column?)?))
         };
         let mut header = Self {
             delimiter,
@@ -84,7 +84,7 @@ impl Header {
             columns,
             cells: None,
             #[cfg(feature = "timestamps")]
-            first_times,
+            date_order,
         };
         header.cells = cell_columns(names).filter(|_| !header.has(Field::Board));
         header.settle_by_values(body);

@@ -89,11 +89,13 @@ impl Header {
         }))
     }
 
-    /// One date such as 31/01/2030 among the first rows shows how to read all the others.
     #[cfg(feature = "timestamps")]
     fn received_at(&self, cell: &str, reading: &Reading) -> Result<u64, ReadError> {
-        let shown = || self.first_times.iter().find_map(|cell| timestamp::order_shown_by(cell));
-        timestamp::seconds(cell, reading.date_order.or_else(shown), reading.time_zone.as_deref())
+        timestamp::seconds(
+            cell,
+            reading.date_order.or(self.date_order),
+            reading.time_zone.as_deref(),
+        )
     }
 
     #[cfg(not(feature = "timestamps"))]

@@ -72,9 +72,9 @@ fn local_time(
     let (time, own_zone) = split_clock(&rest).ok_or_else(unreadable)?;
 
     // An abbreviation such as CST stands for several zones, so only an offset is taken from the cell.
-    let abbreviation =
-        Some(own_zone).filter(|text| !text.is_empty() && offset_zone(text).is_none());
-    let zone = match (offset_zone(own_zone), zone) {
+    let offset = offset_zone(own_zone);
+    let abbreviation = Some(own_zone).filter(|text| !text.is_empty() && offset.is_none());
+    let zone = match (offset, zone) {
         (Some(own), _) => own,
         (None, Some(name)) => {
             offset_zone(name).or_else(|| TimeZone::get(name).ok()).ok_or_else(|| {
