@@ -96,7 +96,9 @@ pub(crate) fn create(db: &Connection, new: &Challenge) -> Result<Challenge> {
             new.max_attempts,
             new.shared_seed.as_ref().map(Seed::as_str),
             new.takes_visitors,
-            new.is_seed_retired, new.takes_bots, new.expires_in,
+            new.is_seed_retired,
+            new.takes_bots,
+            new.expires_in,
         ],
     )?;
     Ok(named(db, &new.name)?.1)
