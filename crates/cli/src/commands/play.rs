@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// The player's name, for the replay
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Continue this seeded replay, or with the game last saved in the home folder
+    /// Continue this seeded replay [default: the last game in the home folder]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "rules", "size", "four_percent", "player"])]
     resume: Option<Option<PathBuf>>,
     /// Save to this .json or .2048 file. Its previous game and any later ones go in numbered files
