@@ -19,7 +19,7 @@ const ADDRESS_MS = 350;
 export async function openWatch(address, signal) {
   const page = find("section", "watch-page");
   const status = make("p", { className: "card", role: "status" });
-  const [id, move] = address.split("/");
+  const [id] = address.split("/");
   const path = `entries/${encodeURIComponent(id)}`;
   const review = tab.recall().token
     ? [make("p", {}, make("a", { href: `#review/entry/${id}` }, "Review this entry"))]
@@ -33,7 +33,7 @@ export async function openWatch(address, signal) {
     ]);
     document.title = `${isolated(entry.player)}:  ${counted(entry.score, "point")} at 2048`;
     page.replaceChildren(result(entry), ...review);
-    if (game) showGame(page, entry, game, Math.trunc(Number(move)) || 0, signal);
+    if (game) showGame(page, entry, game, address, signal);
     else {
       const when = `Others may still play these tiles, so the moves are shown from ${moment(entry.sealed_until ?? 0)}.`;
       page.append(make("p", { className: "hint" }, when));
@@ -65,16 +65,23 @@ function result(entry) {
  * @param {HTMLElement} page
  * @param {Entry} entry
  * @param {History} game
- * @param {number} move
+ * @param {string} address
  * @param {AbortSignal} signal
  */
-function showGame(page, { entry }, game, move, signal) {
+function showGame(page, { entry }, game, address, signal) {
   /** @type {number | undefined} */
   let writing;
+  let ownHash = `#watch/${address}`;
   const link = () => new URL(`#watch/${entry}/${viewer.move}`, location.href).href;
+  const writeAddress = () => {
+    // When the user leaves, the address changes a moment before the signal aborts.
+    if (signal.aborted || location.hash !== ownHash) return;
+    history.replaceState(null, "", link());
+    ownHash = location.hash;
+  };
   const viewer = new Viewer(game, () => {
     clearTimeout(writing);
-    writing = setTimeout(() => signal.aborted || history.replaceState(null, "", link()), ADDRESS_MS);
+    writing = setTimeout(writeAddress, ADDRESS_MS);
   });
   const onclick = () => share(link());
   const extras = [
@@ -83,6 +90,7 @@ function showGame(page, { entry }, game, move, signal) {
     make("a", { href: `v1/entries/${entry}/picture` }, "Picture"),
   ];
   page.append(viewer.element, make("div", { className: "row" }, ...extras));
+  const move = Math.trunc(Number(address.split("/")[1]));
   if (move) viewer.jump(move);
   viewer.focus();
 }

@@ -2,7 +2,19 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { agree, answered, claim, hold, launch, move, photograph, says, serve, shows } from "./site.js";
+import {
+  agree,
+  answered,
+  claim,
+  follow,
+  hold,
+  launch,
+  move,
+  photograph,
+  says,
+  serve,
+  shows,
+} from "./site.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -98,7 +110,7 @@ test("nothing in an older tab, and no invitation, puts the game in play out of r
   await shows(newer, "#play-board", daily.board);
 
   const invitation = await site.start({ player: "staff", size: "3x3" }, 1);
-  await newer.goto(`${site.url}/#play/${invitation.game}`);
+  await follow(newer, `#play/${invitation.game}`);
   await says(newer, "#game-title", "staff");
   await newer.locator("#open-games button", { hasText: "Daily" }).click();
   await shows(newer, "#play-board", daily.board);
@@ -117,7 +129,7 @@ test("a late answer for one game is not drawn on another", async (t) => {
   const answer = await hold(page, "**/moves");
   for (const key of "asd") await page.keyboard.press(key);
   await answer.reached;
-  await page.goto(`${site.url}/#play/${second.game}`);
+  await follow(page, `#play/${second.game}`);
   await shows(page, "#play-board", second.board);
   answer.release();
   await move(page, second);

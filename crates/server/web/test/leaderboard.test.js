@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { agree, claim, hold, launch, MARKUP, move, photograph, says, serve, shows } from "./site.js";
+import { MARKUP, agree, claim, follow, hold, launch, move, photograph, says, serve, shows } from "./site.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -74,9 +74,9 @@ test("Watch shows the entry that its address names, and its link has the move", 
   ];
   const page = await site.visit("#verify", { permissions: ["clipboard-read", "clipboard-write"] });
   const late = await hold(page, "**/entries/1/history");
-  await page.goto(`${site.url}/#watch/1`);
+  await follow(page, "#watch/1");
   await late.reached;
-  await page.goto(`${site.url}/#watch/2`);
+  await follow(page, "#watch/2");
   await says(page, "#watch-player", "bob");
   late.release();
   await page.waitForTimeout(300);
@@ -91,10 +91,30 @@ test("Watch shows the entry that its address names, and its link has the move", 
   await says(friend, "#watch-page", new RegExp(`bob${bob.score} pointsClassic 5×5.*Move 3 of ${bob.moves}`));
   await shows(friend, ".result .board", bob.board);
   await site.enter({ player: "eve", challenge: "daily" }, 1);
-  await friend.goto(`${site.url}/#watch/3`);
+  await follow(friend, "#watch/3");
   await says(friend, "#watch-page", /eve.*the moves are shown from/);
-  await friend.goto(`${site.url}/#watch/9`);
+  await follow(friend, "#watch/9");
   await says(friend, "#watch-page", /^There is nothing here/);
+});
+
+test("Watch does not take back an address that the user has just gone to", async (t) => {
+  const site = await serve(t, browser);
+  await site.enter({ player: "ada" }, 2);
+  await site.enter({ player: "bob" }, 2);
+  const page = await site.visit("#watch/2");
+  await says(page, ".caption", "Move 0");
+  // The timer that writes the move into the address fires before the page hears of the new address.
+  await page.evaluate(() => {
+    const { setTimeout } = window;
+    const timers = [];
+    window.setTimeout = (callback) => timers.push(callback);
+    document.querySelector("[aria-label='Next move']").click();
+    window.setTimeout = setTimeout;
+    location.hash = "#watch/1";
+    for (const fire of timers) fire();
+  });
+  assert.equal(await page.evaluate(() => location.hash), "#watch/1");
+  await says(page, "#watch-player", "ada");
 });
 
 test("the operator reviews a flag, and hides, clears and bans, and undoes each", async (t) => {

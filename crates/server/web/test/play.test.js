@@ -5,16 +5,17 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { slide } from "../slide.js";
 import {
+  ARROWS,
+  MARKUP,
+  PHONE,
   agree,
   answered,
-  ARROWS,
   claim,
+  follow,
   hold,
   launch,
   legal,
-  MARKUP,
   move,
-  PHONE,
   photograph,
   says,
   serve,
@@ -108,7 +109,7 @@ test("on a phone: swipes move, a pinch does not, tiles slide, and every page fit
   await answered(page, "**/finish", () => agree(page));
   const pages = { play: "#finished", leaderboard: "#standings a", "watch/1": ".run", verify: "#log" };
   for (const [hash, ready] of Object.entries(pages)) {
-    await page.goto(`${site.url}/#${hash}`);
+    await follow(page, `#${hash}`);
     await page.locator(ready).waitFor();
     const cutOff = () =>
       [...document.querySelectorAll("html, main :is(h2, td, .caption)")].filter(
@@ -125,7 +126,7 @@ test("a board of any shape fits the screen", async (t) => {
     const page = await site.visit("", options);
     for (const size of ["8x2", "2x8", "4x4"]) {
       const game = await site.start({ player: "ada", size });
-      await page.goto(`${site.url}/#play/${game.game}`);
+      await follow(page, `#play/${game.game}`);
       await shows(page, "#play-board", game.board);
       const [box, screen] = [await page.locator("#play-board").boundingBox(), page.viewportSize()];
       assert.ok(box.y + box.height <= screen.height && box.x + box.width <= screen.width, size);
@@ -216,6 +217,6 @@ test("an invited player makes 2048 and plays on", async (t) => {
   assert.equal((await move(page, game)).moves, game.moves + 1);
 
   game = await site.api(`games/${game.game}/finish`, {});
-  await page.goto(`${site.url}/#watch/${game.entry}/${game.moves}`);
+  await follow(page, `#watch/${game.entry}/${game.moves}`);
   await shows(page, ".viewer .board", game.board);
 });

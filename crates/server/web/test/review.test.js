@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { agree, claim, launch, move, photograph, says, serve } from "./site.js";
+import { agree, claim, follow, launch, move, photograph, says, serve } from "./site.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -36,7 +36,7 @@ test("a reported name is found by name, number or link, and is renamed, reserved
     await search(page, text);
     await says(page, "#review-list h2", `Entry ${entry}:`);
   }
-  await page.goto(`${site.url}/#watch/3`);
+  await follow(page, "#watch/3");
   await page.click("text=Review this entry");
   await says(page, "#review-list h2", "Entry 3:");
 
@@ -117,7 +117,7 @@ test("a player's key is no sign-in, and shows its player why an entry is gone", 
   await says(page, "#not-counted", "Hidden: too lucky.");
   const link = await page.inputValue("#private-link");
 
-  await page.goto(`${site.url}/#review/entry/1`);
+  await follow(page, "#review/entry/1");
   await page.fill("#token", link);
   await page.keyboard.press("Enter");
   await says(page, "#alert", "not an operator's token");

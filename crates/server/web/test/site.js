@@ -110,6 +110,20 @@ export async function answered(page, route, action) {
   return game;
 }
 
+/**
+ * Goes to another address of the open page, as a link does. In Firefox, `page.goto` waits forever if
+ * the page rewrites its address at that moment.
+ */
+export function follow(page, hash) {
+  const change = (hash) =>
+    new Promise((resolve) => {
+      if (location.hash === hash) resolve();
+      addEventListener("hashchange", () => resolve(), { once: true });
+      location.hash = hash;
+    });
+  return page.evaluate(change, hash);
+}
+
 export async function takesKeys(page) {
   await page.locator("#play-board:not([aria-busy])").waitFor();
   await page.locator("#connection:empty").waitFor({ state: "attached" });

@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  ARROWS,
   agree,
   answered,
-  ARROWS,
   claim,
+  follow,
   launch,
   legal,
   move,
@@ -150,7 +151,7 @@ test("more rows come with current ranks, and only one's own row is marked as suc
   const page = await site.visit(`#play/${game.game}`);
   await shows(page, "#play-board", game.board);
   await site.api(`games/${game.game}/finish`, {});
-  await page.goto(`${site.url}/#leaderboard`);
+  await follow(page, "#leaderboard");
   await says(page, "#own-place", /^Your place as guest: rank/);
   await site.enter({ player: "newcomer" }, 12);
   await page.click("#more");
@@ -179,7 +180,7 @@ test("a challenge shows its state, and its results once it has closed", async (t
   ]) {
     const window = { opens_at: `${year}-01-01T00:00:00Z`, closes_at: `${year}-02-01T00:00:00Z` };
     await site.api(`challenges/c${year}`, { size: "5x5", ...window }, "PUT");
-    await page.goto(`${site.url}/#leaderboard/challenge=c${year}`);
+    await follow(page, `#leaderboard/challenge=c${year}`);
     await says(page, "#terms", terms);
     await says(page, "#standings-status", status);
     await photograph(page, `challenge-${year}`);
@@ -204,7 +205,7 @@ test("every view offers to try again after a failure, and a link to its address 
   };
   for (const [hash, ready] of Object.entries(views)) {
     await page.route("**/v1/**", fail);
-    await page.goto(`${site.url}/#${hash}`);
+    await follow(page, `#${hash}`);
     if (hash === "verify")
       await page.fill("#log", '{"seed": "42", "moves": "D"}').then(() => page.click("#verify .primary"));
     const retry = page.locator(".retry:visible");
