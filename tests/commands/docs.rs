@@ -70,9 +70,21 @@ fn a_picture_that_was_edited_as_text_is_stale_and_kept() {
     let sandbox = Sandbox::new();
     sandbox.write("page.md", marked("--board 2,2 -o a.svg", "")).run(&["docs", "."]);
     let drawn = text(&sandbox, "a.svg");
-    let edited = drawn.replace("</svg>", "<text>mine</text></svg>");
-    assert_eq!(sandbox.write("a.svg", &edited).run(&["docs", "--check", "."]).status, 1);
-    assert_eq!((sandbox.run(&["docs", "."]).status, text(&sandbox, "a.svg")), (2, edited));
+    let edits = [
+        ("</svg>", "<text>mine</text></svg>"),
+        ("role=", "class=\"mine\" role="),
+        ("<!-- crc32", "<title>mine</title>\n<!-- crc32"),
+    ];
+    for (old, new) in edits {
+        let edited = drawn.replace(old, new);
+        assert_eq!(sandbox.write("a.svg", &edited).run(&["docs", "--check", "."]).status, 1);
+        assert_eq!((sandbox.run(&["docs", "."]).status, text(&sandbox, "a.svg")), (2, edited));
+    }
+
+    let saved_on_windows = format!("\u{feff}{}", drawn.replace('\n', "\r\n"));
+    sandbox.write("a.svg", saved_on_windows).write("page.md", marked("--board 4,4 -o a.svg", ""));
+    assert_eq!(sandbox.run(&["docs", "."]).status, 0);
+    sandbox.write("page.md", marked("--board 2,2 -o a.svg", ""));
 
     // The pictures of earlier releases have no checksum.
     let earlier = Vec::from_iter(drawn.lines().filter(|line| !line.contains("crc32"))).join("\n");

@@ -30,18 +30,26 @@ pub fn is_generated(start: &[u8]) -> bool {
         && lines.next() == Some(&format!("<!-- {SIGNATURE} -->"))
 }
 
-/// The line that follows the signature of an SVG, with the checksum of the `rest` of the file.
-pub(super) fn checksum_line(rest: &str) -> String {
+/// The line that follows the signature of an SVG. It covers the line with the `<svg>` tag, which
+/// stands above it, and the `rest` of the file.
+pub(super) fn checksum_line(svg_tag: &str, rest: &str) -> String {
     let mut checksum = crc32fast::Hasher::new();
     // A checkout may change the line endings.
-    rest.trim_end().lines().for_each(|line| checksum.update(line.as_bytes()));
+    for line in std::iter::once(svg_tag).chain(rest.trim_end().lines()) {
+        checksum.update(line.trim_end().as_bytes());
+    }
     format!("{CHECKSUM_START}{:08x} -->", checksum.finalize())
 }
 
 /// Whether this is an SVG of ours that someone has changed in a text editor.
 pub fn is_edited(file: &[u8]) -> bool {
     let text = String::from_utf8_lossy(file);
-    let mut lines = text.splitn(4, '\n').skip(2);
-    let stated = lines.next().map(str::trim_end).filter(|line| line.starts_with(CHECKSUM_START));
-    stated.is_some_and(|line| line != checksum_line(lines.next().unwrap_or_default()))
+    // Pictures from before version 0.2 have no checksum.
+    if !text.contains(CHECKSUM_START) {
+        return false;
+    }
+    match Vec::from_iter(text.trim_start_matches('\u{feff}').splitn(4, '\n'))[..] {
+        [svg_tag, _signature, stated, rest] => stated.trim_end() != checksum_line(svg_tag, rest),
+        _ => true,
+    }
 }

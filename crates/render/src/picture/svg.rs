@@ -32,13 +32,11 @@ pub(super) fn document(Point(width, height): Point, description: &str, body: &st
 </svg>
 "#
     );
-    let checksum = checksum_line(&rest);
-    format!(
-        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">
-<!-- {SIGNATURE} -->
-{checksum}
-{rest}"#
-    )
+    let svg_tag = format!(
+        r#"{SVG_START}"0 0 {width} {height}" width="{width}" height="{height}" role="img">"#
+    );
+    let checksum = checksum_line(&svg_tag, &rest);
+    format!("{svg_tag}\n<!-- {SIGNATURE} -->\n{checksum}\n{rest}")
 }
 
 pub(super) fn elements(shapes: impl IntoIterator<Item = Shape>) -> String {
