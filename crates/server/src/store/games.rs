@@ -187,15 +187,22 @@ impl Refereed {
         if self.over || self.moves == MAX_MOVES { self.finish(db, keys, now) } else { Ok(self) }
     }
 
+    /// Whether it has ended in the ordinary way, with an entry or with no move.
+    fn is_finished(&self) -> bool {
+        self.attempt.entry.is_some() || self.attempt.closed.as_deref() == Some(NO_MOVE)
+    }
+
     fn expect(&self, number: u64, now: Time) -> Result<()> {
-        self.attempt.require_not_closed()?;
+        if !self.is_finished() {
+            self.attempt.require_not_closed()?;
+        }
         let next = self.moves + 1;
         let expires_at = self.attempt.expires_at;
         Err(if (1..next).contains(&number) {
             Code::MoveTaken.because(format_args!("move {number} was already made, and it stands"))
         } else if now >= expires_at {
             Code::GameFinished.because(format_args!("the game's time ran out at {expires_at}"))
-        } else if self.attempt.entry.is_some() {
+        } else if self.is_finished() {
             Code::GameFinished.because("the game is finished")
         } else if number != next {
             Code::MoveOutOfOrder.because(format_args!("found move {number}, expected move {next}"))
@@ -206,7 +213,7 @@ impl Refereed {
 
     /// Ends the game where it stands. If a move was made, it is entered with the referee's signature.
     pub(crate) fn finish(mut self, db: &Connection, keys: &Keys, now: Time) -> Result<Self> {
-        if self.attempt.entry.is_some() || self.attempt.closed.as_deref() == Some(NO_MOVE) {
+        if self.is_finished() {
             return Ok(self);
         }
         self.attempt.require_not_closed()?;

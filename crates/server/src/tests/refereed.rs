@@ -118,6 +118,16 @@ fn an_abandoned_game_is_entered_when_its_time_runs_out() {
 }
 
 #[test]
+fn a_game_with_no_move_refuses_a_late_move_alike_before_and_after_it_is_closed() {
+    let site = Site::new();
+    let game = site.start(json!({ "player": "ada" }));
+    site.pass(86_400);
+    assert_eq!(site.try_move(&game, "up").refusal(), "409 game_finished");
+    site.finish(&game);
+    assert_eq!(site.try_move(&game, "up").refusal(), "409 game_finished");
+}
+
+#[test]
 fn a_tickets_id_is_no_game() {
     let site = Site::new();
     let game = json!({ "game": site.ticket("ada")["ticket_id"] });
