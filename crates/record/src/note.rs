@@ -23,8 +23,8 @@ pub enum Note {
     Shifted(Arc<str>),
     /// A move is logged on the game's last board, and was not made.
     MoveNotMade,
-    /// The input is no step log, so these settings did nothing.
-    NoStepLog(Vec<&'static str>),
+    /// These settings do nothing for the input's format.
+    UnusedSettings(Vec<&'static str>),
 }
 
 impl fmt::Display for Note {
@@ -36,8 +36,8 @@ impl fmt::Display for Note {
                 "the log's seed {} belongs to its own generator, and was not checked",
                 quote(seed)
             ),
-            Self::NoStepLog(settings) => {
-                write!(f, "this is not a step log, so these settings were ignored: {}", settings.join(", "))
+            Self::UnusedSettings(settings) => {
+                write!(f, "these settings are for other formats, and were ignored: {}", settings.join(", "))
             }
             Self::FromFileName => {
                 f.write_str("the player and the claimed score come from the file's name")

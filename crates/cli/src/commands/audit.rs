@@ -62,7 +62,7 @@ pub(crate) struct Args {
     #[arg(short, long, conflicts_with = "json")]
     quiet: bool,
     /// Fail if a p-value is at most this, after correcting for the number of tests
-    #[arg(long, value_name = "P", value_parser = chance)]
+    #[arg(long, value_name = "P", value_parser = parse_chance)]
     fail_below: Option<f64>,
     /// Fail if two games are alike, or one is too fast
     #[arg(long, value_name = "SIGNAL", value_parser = one_of::<Trigger>(Trigger::NAMES), value_delimiter = ',')]
@@ -88,7 +88,7 @@ Examples:
   tileproof audit --about ada submissions/ > ada.txt
   tileproof audit --fail-below 1e-6 --quiet logs/";
 
-fn chance(text: &str) -> anyhow::Result<f64> {
+fn parse_chance(text: &str) -> anyhow::Result<f64> {
     let chance = text.parse()?;
     ensure!(0.0 < chance && chance < 1.0, "expected a chance between 0 and 1, such as 1e-6");
     Ok(chance)
@@ -211,7 +211,7 @@ impl Args {
             if let (Some(p), Some(threshold)) = (p, self.fail_below)
                 && p <= threshold
             {
-                let p = text::chance(p);
+                let p = text::two_digits(p);
                 failures.push(format!(
                     "--fail-below: {what} has p = {p}, allowing for the number tested"
                 ));

@@ -79,7 +79,7 @@ pub(crate) fn read_attachment(
 pub(super) fn warn_of_unused(entry: &Entry) {
     static WARNING: Once = Once::new();
     let mut notes = entry.replay.iter().flat_map(|replay| &replay.notes);
-    if let Some(note) = notes.find(|note| matches!(note, Note::NoStepLog(_))) {
+    if let Some(note) = notes.find(|note| matches!(note, Note::UnusedSettings(_))) {
         WARNING.call_once(|| terminal::warning(format_args!("{}: {note}", entry.source)));
     }
 }

@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
             .map(|format| options.reading.unused_by(format))
             .filter(|unused| !unused.is_empty());
         Self {
-            note: unused.map(Note::NoStepLog),
+            note: unused.map(Note::UnusedSettings),
             name: name.into(),
             games,
             mixed: options.reading.format.is_none(),

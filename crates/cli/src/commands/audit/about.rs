@@ -12,7 +12,7 @@ use tileproof_record::Replay;
 use tileproof_render::Diagram;
 use tileproof_verify::History;
 
-use super::text::{self, chance};
+use super::text::{self, two_digits};
 use crate::terminal::{Printable, counted};
 
 /// The luckiest games, whose boards are drawn.
@@ -105,7 +105,7 @@ impl<'a> PlayerReport<'a> {
             writeln!(
                 out,
                 "  As the best of all {tested} games tested, the luckiest has p = {}.",
-                chance(allowed)
+                two_digits(allowed)
             )?;
         }
         let mut pools = conclusion.pools.iter().flatten();
@@ -114,7 +114,7 @@ impl<'a> PlayerReport<'a> {
                 out,
                 "  {} together: p = {}, {}",
                 counted(pool.games, "game"),
-                chance(pool.luck.p()),
+                two_digits(pool.luck.p()),
                 pool.luck
             )?;
             if !pool.left_out.is_empty() {
@@ -156,7 +156,7 @@ fn describe(game: &AuditedGame) -> String {
     parts.extend(verdict.moves().map(|moves| counted(moves, "move")));
     if let Some(luck) = &game.luck {
         parts.extend(luck.is_flagged().then(|| "flagged".into()));
-        parts.push(format!("p = {}, {luck}", chance(luck.p())));
+        parts.push(format!("p = {}, {luck}", two_digits(luck.p())));
     }
     if game.duplicate_of.is_some() || game.shared_opening.is_some() {
         parts.push("shares play with another game, and nothing shows which came first".into());
@@ -168,6 +168,6 @@ fn describe(game: &AuditedGame) -> String {
 fn draw(number: usize, exhibit: &Exhibit, luck: &Luck) -> String {
     let panels = exhibit.key_steps.iter().map(text::key_panel);
     let boards = Diagram::new(panels).columns(3).ascii();
-    let p = chance(luck.p());
+    let p = two_digits(luck.p());
     format!("The luckiest moves of game {number} (p = {p}), with * on the new tile\n{boards}")
 }

@@ -6,7 +6,7 @@ use tileproof_analysis::audit::{Conclusion, Exhibit, MOST_LISTED, PoolResult, al
 use tileproof_render::Diagram;
 use tileproof_verify::Run;
 
-use super::text::{self, FLAG_MEANS, NO_FLAG_MEANS, chance};
+use super::text::{self, FLAG_MEANS, NO_FLAG_MEANS, two_digits};
 use crate::terminal::Printable;
 use crate::web_page::{Chart, web_page};
 
@@ -39,7 +39,7 @@ fn table(header: &[&str], rows: Markup) -> Markup {
 
 /// A game's or a pool's p, the same as the best of `tested`, and its main signal.
 fn luck_cells(luck: &Luck, tested: u64) -> Markup {
-    html! { td { (chance(luck.p())) } td { (chance(allowing_for(tested, luck.p()))) } td { (luck) } }
+    html! { td { (two_digits(luck.p())) } td { (two_digits(allowing_for(tested, luck.p()))) } td { (luck) } }
 }
 
 fn ranking(conclusion: &Conclusion) -> Markup {
@@ -114,7 +114,7 @@ fn engines(conclusion: &Conclusion) -> Markup {
             @for (test, p, words) in [("4s", fours.p, fours.to_string()), ("cells", cells.p, cells.to_string())] {
                 tr.flagged[p <= Luck::FLAG] {
                     td { (engine.engine) } td { (engine.fairness.spawns) }
-                    td { (test) } td { (chance(p)) } td { (words) }
+                    td { (test) } td { (two_digits(p)) } td { (words) }
                 }
             }
         }
@@ -124,7 +124,7 @@ fn engines(conclusion: &Conclusion) -> Markup {
 
 fn evidence(exhibit: &Exhibit, luck: &Luck) -> Markup {
     html! {
-        p { "p = " (chance(luck.p())) ": " (luck) "." }
+        p { "p = " (two_digits(luck.p())) ": " (luck) "." }
         (curve(exhibit))
         p { "The luckiest moves, each with its new tile marked:" }
         div.boards {

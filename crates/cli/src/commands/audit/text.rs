@@ -24,7 +24,7 @@ Having no flag proves nothing. A few undos, a few re-rolls, trying many seeds an
 go unnoticed.";
 
 /// A chance, to two digits.
-pub(super) fn chance(p: f64) -> String {
+pub(super) fn two_digits(p: f64) -> String {
     match p {
         0.995.. => "1".into(),
         0.1.. => format!("{p:.2}"),
@@ -58,7 +58,7 @@ pub(super) fn key_panel(step: &Step) -> Panel {
 fn styled(luck: &Luck) -> String {
     let flag =
         if luck.is_flagged() { format!("{DOUBTFUL}flagged{DOUBTFUL:#}, ") } else { String::new() };
-    format!("{flag}p = {}, {luck}", chance(luck.p()))
+    format!("{flag}p = {}, {luck}", two_digits(luck.p()))
 }
 
 pub(super) fn triggered(trigger: Trigger, games: u64) -> String {
@@ -113,9 +113,13 @@ pub(super) fn write_conclusion(
     writeln!(out, "luck: {}", flag_count(*flagged, *tested, "game"))?;
     for game in conclusion.ranking.iter().take(MOST_NAMED) {
         let Some(luck) = game.luck.as_ref().filter(|luck| luck.is_flagged()) else { break };
-        write!(out, "  {}: p = {}", Printable(&game.source), chance(luck.p()))?;
+        write!(out, "  {}: p = {}", Printable(&game.source), two_digits(luck.p()))?;
         if *tested > 1 {
-            write!(out, " ({} as the best of {tested})", chance(allowing_for(*tested, luck.p())))?;
+            write!(
+                out,
+                " ({} as the best of {tested})",
+                two_digits(allowing_for(*tested, luck.p()))
+            )?;
         }
         writeln!(out, ", {luck}")?;
     }
@@ -132,8 +136,8 @@ pub(super) fn write_conclusion(
         let spawns = counted(found.spawns, "spawn");
         let games = counted(found.games, "game");
         writeln!(out, "engine ({}): {spawns} in {games}", engine.engine)?;
-        writeln!(out, "  4s: p = {}, {}", chance(found.fours.p), found.fours)?;
-        writeln!(out, "  cells: p = {}, {}", chance(found.cells.p), found.cells)?;
+        writeln!(out, "  4s: p = {}, {}", two_digits(found.fours.p), found.fours)?;
+        writeln!(out, "  cells: p = {}, {}", two_digits(found.cells.p), found.cells)?;
     }
     writeln!(out)?;
     if flagged + flagged_pools > 0 {
