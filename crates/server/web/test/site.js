@@ -75,8 +75,11 @@ export async function serve(t, browser, ...flags) {
     openTab,
     /** A new browser. */
     async visit(hash = "", options = {}) {
-      contexts.push(await browser.newContext(options));
-      return openTab(contexts.at(-1), hash);
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      // A page's first route takes effect late in Chromium, so a request could slip past it.
+      if (!process.env.FIREFOX) await context.route("**/unused", (route) => route.abort());
+      return openTab(context, hash);
     },
     /** Starts a game as the operator, and makes some rounds of moves in it. */
     async start(request, rounds = 0) {
