@@ -89,6 +89,13 @@ pub(crate) struct ColumnBatch {
     numbers: Vec<f32>,
 }
 
+/// Whether a user's `name` means the column with this path, or with this last part of a path. Spaces
+/// do not count, since a text log's label `totalScore` is kept as `total score`.
+pub(crate) fn is_called(path: &str, name: &str) -> bool {
+    let plain = |name: &str| name.replace(' ', "").to_ascii_lowercase();
+    [path, path.rsplit('.').next().unwrap_or("")].map(plain).contains(&plain(name))
+}
+
 impl StoredValue {
     #[inline(always)]
     fn of_number(number: f64) -> Self {

@@ -16,7 +16,7 @@ mod value;
 
 use tileproof_core::Size;
 
-pub(crate) use self::batch::{ColumnBatch, Join, KnownFields, Scope};
+pub(crate) use self::batch::{ColumnBatch, Join, KnownFields, Scope, is_called};
 pub(crate) use self::batches::{Batches, Job, Parser};
 pub(crate) use self::lines::CHUNK_BYTES;
 pub(crate) use self::shape::Shape;
@@ -30,7 +30,7 @@ use crate::stream::split::{Framing, Splitter};
 pub(crate) enum Syntax {
     Json(Framing),
     Csv(csv::Dialect),
-    Text(text::GridStyle),
+    Text(text::TextStyle),
 }
 
 impl Syntax {
@@ -53,7 +53,7 @@ impl Syntax {
         {
             return vec![Self::Json(framing)];
         }
-        let texts = text::GridStyle::candidates(head, size)
+        let texts = text::TextStyle::candidates(head, size)
             .into_iter()
             .map(Self::Text)
             .chain(framing.map(Self::Json));
@@ -81,7 +81,8 @@ impl Syntax {
                 Box::new(csv::CsvParser::new(pieces(Framing::Rows { quoted: true }), dialect))
             }
             Self::Text(style) => {
-                Box::new(text::TextParser::new(pieces(Framing::Rows { quoted: false }), style))
+                let lines = pieces(Framing::Rows { quoted: false });
+                Box::new(text::TextParser::new(lines, style, &options.reading))
             }
         }
     }

@@ -257,6 +257,88 @@ fn legal_moves_are_read_as_flags_names_or_numbers() {
 }
 
 #[test]
+fn a_text_logs_fields_can_be_named_by_their_labels() {
+    let turns = turns(1);
+    let on_one_line = |turn: &Turn| {
+        let (old, new) = (nested(&turn.before), nested(&turn.after));
+        format!("INFO wanted=left chosenMove={} oldGrid={old} new={new}\n", turn.direction)
+    };
+    let under_headings =
+        |turn: &Turn| format!("Move: {}\nGrid:\n{}\n\n", turn.direction, nested(&turn.after));
+    let log = String::from_iter(turns.iter().map(on_one_line));
+    for settings in [
+        "move_field=chosenMove board_field=oldGrid next_board_field=new",
+        "field=chosenMove=move",
+        "ignore_field=wanted",
+    ] {
+        assert_valid(&judge_under(policy(settings), &log), &[turns.len()]);
+    }
+    assert_eq!(judge_under(policy("move_field=wanted"), log)[0].status(), Status::Invalid);
+
+    let log = String::from_iter(turns.iter().map(under_headings));
+    assert_valid(&judge_under(policy("move_field=move board_field=grid"), log), &[turns.len() - 1]);
+}
+
+#[test]
+fn of_two_directions_in_each_step_of_a_text_log_only_one_is_the_move() {
+    let turns = turns(1);
+    let log = |template: &str| {
+        String::from_iter(turns.iter().enumerate().map(|(index, turn)| {
+            let other = Direction::ALL[index * index / 3 % 4];
+            let step =
+                template.replace("MADE", turn.direction.name()).replace("OTHER", other.name());
+            let step = step.replace("SOMETIMES", ["Wanted", "Feared", "Dreamed"][index % 3]);
+            step.replace("BOARD", &nested(&turn.after)) + "\n"
+        }))
+    };
+    for template in [
+        "wanted=OTHER picked=MADE board=BOARD",
+        "move=MADE wanted=OTHER board=BOARD",
+        "Wanted: OTHER\nMove: MADE\nBOARD",
+        "Move: MADE\nWanted: OTHER\nBOARD",
+        "Model said OTHER, playing MADE\nBOARD",
+        "Move: MADE\nSOMETIMES: OTHER\nBOARD",
+        "AI chooses: MADE\nMove: MADE\nBOARD",
+    ] {
+        let verdict = judge(log(template));
+        assert_eq!(verdict.skipped(), 0, "{template}");
+        assert_valid(&[verdict], &[turns.len() - 1]);
+    }
+    assert_eq!(judge(log("wanted=MADE move=OTHER board=BOARD")).status(), Status::Invalid);
+}
+
+#[test]
+fn a_flag_a_count_or_one_move_is_no_list_of_legal_moves() {
+    let turns = turns(1);
+    let refused = |turn: &Turn| {
+        Direction::ALL.into_iter().find(|&each| turn.before.slide(each).board == turn.before)
+    };
+    let as_text = |turn: &Turn| {
+        let message = refused(turn).map_or(String::new(), |each| format!("Invalid move: {each}\n"));
+        format!("{}\n{message}Move: {}\n", nested(&turn.before), turn.direction)
+    };
+    assert_valid(&[judge(String::from_iter(turns.iter().map(as_text)))], &[turns.len()]);
+
+    let values: [fn(&Turn) -> String; 3] = [
+        |_| "true".into(),
+        |turn| (turn.score % 5).to_string(),
+        |turn| format!("\"{}\"", turn.direction),
+    ];
+    for name in ["valid_move", "legal_moves", "illegal_action"] {
+        for value in values {
+            let row = |turn| before(turn, &format!(", \"{name}\": {}", value(turn)));
+            let verdict = judge(String::from_iter(turns.iter().map(row)));
+            assert_eq!(serde_json::to_value(&verdict).unwrap()["unchecked"][0], name);
+            assert_valid(&[verdict], &[turns.len()]);
+        }
+    }
+
+    let two_moves = |turn| before(turn, &format!(", \"legal_moves\": \"up {}\"", turn.direction));
+    let verdict = judge(String::from_iter(turns.iter().map(two_moves)));
+    assert_eq!(codes(&verdict), ["legal_moves_mismatch"]);
+}
+
+#[test]
 fn each_guess_can_be_overridden() {
     let log = steps(&turns(1), |t| format!(", \"pts\": {}, \"score\": 7", t.score));
     let status = |settings| judge_under(policy(settings), &log)[0].status();

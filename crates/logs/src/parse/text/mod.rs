@@ -1,22 +1,43 @@
 //! Plain text: printed arrays, drawn grids, a logger's lines and lines of numbers.
 
+mod direction_labels;
 mod drawing;
 mod line;
 mod page;
 mod style;
 
+use tileproof_core::Size;
 use tileproof_record::ReadError;
 
+use self::direction_labels::RegularLabels;
 use self::drawing::DrawnBoard;
 use self::line::{TextLine, Token};
 use self::page::TextPage;
-pub(crate) use self::style::GridStyle;
+use self::style::GridStyle;
 use super::batch::ColumnBatch;
 use super::batches::{Job, Parser};
 use super::lines::CHUNK_BYTES;
 use super::shape::Shape;
 use super::value::Value;
+use crate::Reading;
 use crate::stream::split::Splitter;
+
+/// How a text is written.
+#[derive(Clone)]
+pub(crate) struct TextStyle {
+    grid: GridStyle,
+    regular_labels: RegularLabels,
+}
+
+impl TextStyle {
+    /// The styles that a text may have, likeliest first.
+    pub(super) fn candidates(head: &[u8], size: Option<Size>) -> Vec<Self> {
+        let text = String::from_utf8_lossy(head);
+        let with_labels =
+            |grid| Self { regular_labels: TextPage::regular_labels(&grid, &text), grid };
+        GridStyle::candidates(&text, size).into_iter().map(with_labels).collect()
+    }
+}
 
 pub(super) struct TextParser<'a> {
     lines: Splitter<'a>,
@@ -24,8 +45,8 @@ pub(super) struct TextParser<'a> {
 }
 
 impl<'a> TextParser<'a> {
-    pub(super) fn new(lines: Splitter<'a>, style: &GridStyle) -> Self {
-        Self { lines, page: TextPage::new(style.clone()) }
+    pub(super) fn new(lines: Splitter<'a>, style: &TextStyle, reading: &Reading) -> Self {
+        Self { lines, page: TextPage::new(style.clone(), reading) }
     }
 }
 

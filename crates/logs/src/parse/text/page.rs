@@ -1,15 +1,18 @@
 //! Turns the lines of a text into rows. A grid makes one row, and so does any other line.
 //!
 //! Labels vary from one line to the next, so grids share the column `board`, and words for directions
-//! the column `direction`. Any other value is in the column of its label. A label inside a sentence is
-//! under `text.`, which marks it as a guess.
+//! the column `direction`, unless their label is named by the user or has a rival. Any other value is
+//! in the column of its label. A label inside a sentence is under `text.`, which marks it as a guess.
 
 use foldhash::HashMap;
 use tileproof_record::names::{Certainty, Name, Role};
 
+use super::TextStyle;
+use super::direction_labels::{LabelCounts, RegularLabels};
 use super::line::{Item, TextLine, Token};
 use super::style::{GridStyle, after_prompt, is_whole, without_escapes};
-use crate::parse::batch::{ColumnBatch, Scope};
+use crate::Reading;
+use crate::parse::batch::{ColumnBatch, Scope, is_called};
 use crate::parse::shape::Shape;
 use crate::parse::value::Value;
 use crate::spelling::direction_in;
@@ -21,6 +24,8 @@ struct Meaning {
     is_aside: bool,
     is_next: bool,
     is_final: bool,
+    /// Its place among the labels that the user has named.
+    named: Option<usize>,
 }
 
 pub(super) struct TextPage {
@@ -49,17 +54,46 @@ struct Rows {
     /// The number of cells of the last board, and whether it was one list.
     last_board: Option<(usize, bool)>,
     meanings: HashMap<String, Meaning>,
+    named_labels: Vec<String>,
+    regular_labels: RegularLabels,
+    /// Only while the regular labels are being found.
+    label_counts: Option<LabelCounts>,
 }
 
 impl TextPage {
-    pub(super) fn new(style: GridStyle) -> Self {
+    pub(super) fn new(TextStyle { grid, regular_labels }: TextStyle, reading: &Reading) -> Self {
+        const SHARED_COLUMNS: [&str; 4] = ["board", "next board", "final board", "direction"];
+        let fields = [&reading.board_field, &reading.next_board_field, &reading.move_field];
+        let with_roles = reading.field.iter().filter_map(|field| Some(field.rsplit_once('=')?.0));
+        let names = fields.into_iter().flatten().chain(&reading.ignore_field).map(String::as_str);
+        let named_labels = names
+            .chain(with_roles)
+            .filter(|name| !SHARED_COLUMNS.iter().any(|shared| is_called(shared, name)))
+            .map(String::from)
+            .collect();
         Self {
-            style,
+            style: grid,
             line: TextLine::default(),
-            rows: Rows::default(),
+            rows: Rows { named_labels, regular_labels, ..Rows::default() },
             may_be_table_header: false,
             is_under_rule: false,
         }
+    }
+
+    /// The labels that give a direction in nearly every step at the start of `text`.
+    pub(super) fn regular_labels(grid: &GridStyle, text: &str) -> RegularLabels {
+        const MOST_LINES: usize = 400;
+        let style = TextStyle { grid: grid.clone(), regular_labels: RegularLabels::default() };
+        let mut page = Self::new(style, &Reading::default());
+        page.rows.label_counts = Some(LabelCounts::default());
+        let mut batch = ColumnBatch::default();
+        for (number, line) in (1..).zip(text.lines().take(MOST_LINES)) {
+            page.read(&mut batch, number, line);
+            if page.rows.label_counts.as_ref().is_some_and(LabelCounts::has_enough) {
+                break;
+            }
+        }
+        page.rows.label_counts.unwrap_or_default().regular_labels()
     }
 
     pub(super) fn is_in_grid(&self) -> bool {
@@ -179,6 +213,7 @@ impl Rows {
             is_aside: name.is_aside(),
             is_next: name.has("after next new result"),
             is_final,
+            named: self.named_labels.iter().position(|name| is_called(label, name)),
         };
         if self.meanings.len() < MOST_KEPT {
             self.meanings.insert(label.into(), meaning);
@@ -214,9 +249,7 @@ impl Rows {
             _ => false,
         };
         let column = match label {
-            _ if is_move => {
-                self.column(batch, if is_prose { "text.direction" } else { "direction" })
-            }
+            _ if is_move => self.direction_column(batch, label, is_prose),
             "" => self.column(
                 batch,
                 &format!("{} {}", if is_long { "column" } else { "value" }, self.values + 1),
@@ -230,6 +263,17 @@ impl Rows {
             _ => self.column(batch, label),
         };
         batch.push(column, value);
+    }
+
+    fn direction_column(&mut self, batch: &mut ColumnBatch, label: &str, is_prose: bool) -> usize {
+        self.label_counts.iter_mut().for_each(|counts| counts.add(label));
+        let Meaning { role, named, .. } = self.meaning(label);
+        if named.is_some() || self.regular_labels.has_rival(label) {
+            return self
+                .column(batch, &if is_prose { format!("text.{label}") } else { label.into() });
+        }
+        let is_remark = self.regular_labels.names_move && !matches!(role, Some((Role::Move, _)));
+        self.column(batch, if is_prose || is_remark { "text.direction" } else { "direction" })
     }
 
     /// Keeps the words that announce the end of a game as a flag. Above the first board they
@@ -340,6 +384,11 @@ impl Rows {
         let meaning = self.meaning(label);
         let heading = self.heading;
         self.boards += 1;
+        self.label_counts.iter_mut().for_each(LabelCounts::end_step);
+        let is_under_heading = label.is_empty() && self.boards == 1;
+        if let Some(place) = if is_under_heading { heading.named } else { meaning.named } {
+            return self.column(batch, &self.named_labels[place].clone());
+        }
         match self.boards {
             _ if meaning.is_final || heading.is_final => self.column(batch, "final board"),
             1 => self.column(batch, "board"),

@@ -261,6 +261,17 @@ impl Binder<'_> {
             (Role::MaxTile, Ok(tile)) => (tile as u64).is_power_of_two(),
             (_, number) => number.is_ok(),
         };
+        // `valid_moves` may count them, and `invalid_move` may be a flag or one refused move.
+        let is_one_move = |value: Value| {
+            !is_list(value)
+                && matches!(listed(value).as_deref(), Some([word]) if direction_in(word).is_some())
+        };
+        let is_single = |&value: &Value| {
+            value.flag().is_some() || matches!(value, Value::Number(_)) || is_one_move(value)
+        };
+        if field.role == Role::LegalMoves && column.values.iter().all(is_single) {
+            return false;
+        }
         // A mask of logits has 0 for a legal move.
         let has_logits = |value: &Value| value.numbers().iter().any(|&flag| flag < -1e3);
         column.values.iter().filter(is_usable).count() * 2 >= column.values.len()

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use tileproof_record::names::{Certainty, Name, Role};
 
-use super::pins::is_called;
 use super::sample::Sample;
-use crate::parse::{ColumnBatch, Scope};
+use crate::parse::{ColumnBatch, Scope, is_called};
 use crate::steps::schema::{Schema, SchemaField, Trust};
 
 /// Binds them by their names alone.

@@ -4,7 +4,7 @@ use tileproof_record::names::{Certainty, Name, Role};
 use tileproof_record::{ReadError, quote};
 
 use crate::Reading;
-use crate::parse::{ColumnBatch, Scope};
+use crate::parse::{ColumnBatch, Scope, is_called};
 
 #[derive(Default)]
 pub(super) struct Pins {
@@ -17,11 +17,6 @@ pub(super) struct Pins {
     pub next_board: Option<Option<usize>>,
     /// The columns that are about the board before the move.
     pub before: Option<Vec<usize>>,
-}
-
-/// Whether `name` is a column's path, or the last part of that.
-pub(super) fn is_called(path: &str, name: &str) -> bool {
-    [path, path.rsplit('.').next().unwrap_or("")].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// The column of this name, or none for `none`.
