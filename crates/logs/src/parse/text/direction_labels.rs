@@ -3,8 +3,7 @@
 //! A step has one move. In `wanted=up played=left`, the two labels must be kept apart, so that
 //! detection can choose between them.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use tileproof_record::is_nearly_all;
 use tileproof_record::names::{Certainty, Name, Role};
 
@@ -16,9 +15,9 @@ const ENOUGH_STEPS: usize = 16;
 #[derive(Default)]
 pub(super) struct LabelCounts {
     /// How often each label has come since the last board.
-    in_step: BTreeMap<String, usize>,
+    in_step: HashMap<String, usize>,
     /// The number of steps that have each label exactly once.
-    steps_with: BTreeMap<String, usize>,
+    steps_with: HashMap<String, usize>,
     steps: usize,
 }
 
