@@ -72,9 +72,8 @@ fn palette() -> String {
     let board = theme.board();
     let empty = theme.empty();
     let accent = theme.fill(Tile::WINNING);
-    let on_accent = theme.ink(Tile::WINNING);
     let root = format!(
-        ":root {{ --paper: {paper}; --board: {board}; --empty: {empty}; --accent: {accent}; --on-accent: {on_accent} }}\n"
+        ":root {{ --paper: {paper}; --board: {board}; --empty: {empty}; --accent: {accent} }}\n"
     );
     let tiles = (1..).map_while(|exponent| Tile::from_exponent(exponent).ok()).map(|tile| {
         format!(
