@@ -30,7 +30,7 @@ use crate::stream::split::{Framing, Splitter};
 pub(crate) enum Syntax {
     Json(Framing),
     Csv(csv::Dialect),
-    Text(text::TextStyle),
+    Text(text::GridStyle),
 }
 
 impl Syntax {
@@ -53,7 +53,7 @@ impl Syntax {
         {
             return vec![Self::Json(framing)];
         }
-        let texts = text::TextStyle::candidates(head, size)
+        let texts = text::GridStyle::candidates(head, size)
             .into_iter()
             .map(Self::Text)
             .chain(framing.map(Self::Json));
@@ -74,16 +74,16 @@ impl Syntax {
     }
 
     pub(crate) fn open<'a>(&self, input: Input<'a>, options: &ReadOptions) -> Box<dyn Parser + 'a> {
-        let pieces = |framing| Splitter::new(input, framing, options.max_size);
+        let pieces = |input, framing| Splitter::new(input, framing, options.max_size);
         match self {
-            Self::Json(framing) => Box::new(json::JsonParser::new(pieces(*framing), options)),
-            Self::Csv(dialect) => {
-                Box::new(csv::CsvParser::new(pieces(Framing::Rows { quoted: true }), dialect))
+            Self::Json(framing) => {
+                Box::new(json::JsonParser::new(pieces(input, *framing), options))
             }
-            Self::Text(style) => {
-                let lines = pieces(Framing::Rows { quoted: false });
-                Box::new(text::TextParser::new(lines, style, &options.reading))
-            }
+            Self::Csv(dialect) => Box::new(csv::CsvParser::new(
+                pieces(input, Framing::Rows { quoted: true }),
+                dialect,
+            )),
+            Self::Text(style) => Box::new(text::TextParser::new(input, style, options)),
         }
     }
 }

@@ -47,7 +47,7 @@ impl LabelCounts {
 }
 
 /// The labels that give one direction in nearly every step.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct RegularLabels {
     labels: Vec<String>,
     /// Whether one of them surely names the move. A label of another kind is then only a remark.

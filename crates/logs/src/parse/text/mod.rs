@@ -6,38 +6,20 @@ mod line;
 mod page;
 mod style;
 
-use tileproof_core::Size;
 use tileproof_record::ReadError;
 
-use self::direction_labels::RegularLabels;
 use self::drawing::DrawnBoard;
 use self::line::{TextLine, Token};
 use self::page::TextPage;
-use self::style::GridStyle;
+pub(crate) use self::style::GridStyle;
 use super::batch::ColumnBatch;
 use super::batches::{Job, Parser};
 use super::lines::CHUNK_BYTES;
 use super::shape::Shape;
 use super::value::Value;
-use crate::Reading;
-use crate::stream::split::Splitter;
-
-/// How a text is written.
-#[derive(Clone)]
-pub(crate) struct TextStyle {
-    grid: GridStyle,
-    regular_labels: RegularLabels,
-}
-
-impl TextStyle {
-    /// The styles that a text may have, likeliest first.
-    pub(super) fn candidates(head: &[u8], size: Option<Size>) -> Vec<Self> {
-        let text = String::from_utf8_lossy(head);
-        let with_labels =
-            |grid| Self { regular_labels: TextPage::regular_labels(&grid, &text), grid };
-        GridStyle::candidates(&text, size).into_iter().map(with_labels).collect()
-    }
-}
+use crate::ReadOptions;
+use crate::stream::input::Input;
+use crate::stream::split::{Framing, Splitter};
 
 pub(super) struct TextParser<'a> {
     lines: Splitter<'a>,
@@ -45,8 +27,15 @@ pub(super) struct TextParser<'a> {
 }
 
 impl<'a> TextParser<'a> {
-    pub(super) fn new(lines: Splitter<'a>, style: &TextStyle, reading: &Reading) -> Self {
-        Self { lines, page: TextPage::new(style.clone(), reading) }
+    pub(super) fn new(mut input: Input<'a>, style: &GridStyle, options: &ReadOptions) -> Self {
+        // A sample and the whole log must be surveyed by the same bytes.
+        let head = input.peek(Input::HEAD);
+        let head = String::from_utf8_lossy(&head[..head.len().min(Input::HEAD)]);
+        let regular_labels = TextPage::regular_labels(style, &head);
+        Self {
+            lines: Splitter::new(input, Framing::Rows { quoted: false }, options.max_size),
+            page: TextPage::new(style.clone(), regular_labels, &options.reading),
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Turns the lines of a text into rows. A grid makes one row, and so does any other line.
 //!
 //! Labels vary from one line to the next, so grids share the column `board`, and words for directions
-//! the column `direction`, unless their label is named by the user or has a rival. Any other value is
-//! in the column of its label. A label inside a sentence is under `text.`, which marks it as a guess.
+//! the column `direction`, unless their label is named by the user or competes with another label.
+//! Any other value is in the column of its label. A label inside a sentence is under `text.`, which
+//! marks it as a guess.
 
 use foldhash::HashMap;
 use tileproof_record::names::{Certainty, Name, Role};
 
-use super::TextStyle;
 use super::direction_labels::{LabelCounts, RegularLabels};
 use super::line::{Item, TextLine, Token};
 use super::style::{GridStyle, after_prompt, is_whole, without_escapes};
@@ -61,7 +61,7 @@ struct Rows {
 }
 
 impl TextPage {
-    pub(super) fn new(TextStyle { grid, regular_labels }: TextStyle, reading: &Reading) -> Self {
+    pub(super) fn new(style: GridStyle, regular_labels: RegularLabels, reading: &Reading) -> Self {
         const SHARED_COLUMNS: [&str; 4] = ["board", "next board", "final board", "direction"];
         let fields = [&reading.board_field, &reading.next_board_field, &reading.move_field];
         let with_roles = reading.field.iter().filter_map(|field| Some(field.rsplit_once('=')?.0));
@@ -72,7 +72,7 @@ impl TextPage {
             .map(String::from)
             .collect();
         Self {
-            style: grid,
+            style,
             line: TextLine::default(),
             rows: Rows { named_labels, regular_labels, ..Rows::default() },
             may_be_table_header: false,
@@ -81,10 +81,9 @@ impl TextPage {
     }
 
     /// The labels that give a direction in nearly every step at the start of `text`.
-    pub(super) fn regular_labels(grid: &GridStyle, text: &str) -> RegularLabels {
+    pub(super) fn regular_labels(style: &GridStyle, text: &str) -> RegularLabels {
         const MOST_LINES: usize = 400;
-        let style = TextStyle { grid: grid.clone(), regular_labels: RegularLabels::default() };
-        let mut page = Self::new(style, &Reading::default());
+        let mut page = Self::new(style.clone(), RegularLabels::default(), &Reading::default());
         page.rows.label_counts = Some(LabelCounts::default());
         let mut batch = ColumnBatch::default();
         for (number, line) in (1..).zip(text.lines().take(MOST_LINES)) {
@@ -238,7 +237,7 @@ impl Rows {
         value: Value,
         is_long: bool,
     ) {
-        let Meaning { role, is_aside, .. } = self.meaning(label);
+        let meaning @ Meaning { role, is_aside, .. } = self.meaning(label);
         let is_move = match value {
             Value::Text(_) if role == Some((Role::Move, Certainty::Sure)) => true,
             Value::Text(word) => {
@@ -249,7 +248,7 @@ impl Rows {
             _ => false,
         };
         let column = match label {
-            _ if is_move => self.direction_column(batch, label, is_prose),
+            _ if is_move => self.direction_column(batch, label, meaning, is_prose),
             "" => self.column(
                 batch,
                 &format!("{} {}", if is_long { "column" } else { "value" }, self.values + 1),
@@ -265,9 +264,14 @@ impl Rows {
         batch.push(column, value);
     }
 
-    fn direction_column(&mut self, batch: &mut ColumnBatch, label: &str, is_prose: bool) -> usize {
+    fn direction_column(
+        &mut self,
+        batch: &mut ColumnBatch,
+        label: &str,
+        Meaning { role, named, .. }: Meaning,
+        is_prose: bool,
+    ) -> usize {
         self.label_counts.iter_mut().for_each(|counts| counts.add(label));
-        let Meaning { role, named, .. } = self.meaning(label);
         if named.is_some() || self.regular_labels.has_rival(label) {
             return self
                 .column(batch, &if is_prose { format!("text.{label}") } else { label.into() });

@@ -13,7 +13,7 @@ const PROMPT_END: &str = "l for left and r for right";
 const FIRST_LINES: usize = 2000;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct GridStyle {
+pub(crate) struct GridStyle {
     pub(super) drawing: DrawnBoard,
     pub(super) margins: Margins,
     /// None if each board is on one line, as a flat list.
@@ -51,7 +51,8 @@ pub(super) struct Margins {
 
 impl GridStyle {
     /// The styles that a text may have, likeliest first.
-    pub(super) fn candidates(head: &str, size: Option<Size>) -> Vec<Self> {
+    pub(crate) fn candidates(head: &[u8], size: Option<Size>) -> Vec<Self> {
+        let head = String::from_utf8_lossy(head);
         let lines = Vec::from_iter(head.lines().take(FIRST_LINES).map(without_escapes));
         let margins = Margins::of(&lines);
         let mut reader = margins;

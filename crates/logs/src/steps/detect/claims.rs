@@ -166,6 +166,9 @@ impl Binder<'_> {
             is_in_play: column.field.is_in_play,
             ..own
         };
+        if trust != Trust::Given && own.role == Role::LegalMoves && never_lists_moves(column) {
+            return;
+        }
         let forms = self.forms(column, own, moves.as_deref());
         if trust != Trust::Given && !forms.iter().any(|field| self.may_be(column, field)) {
             return;
@@ -253,25 +256,12 @@ impl Binder<'_> {
             self.probe.sample.is_prose && field.role != Role::Score && !field.name.contains('_');
         let is_unmistakable =
             field.trust == Trust::Named && column.name.is_unmistakable() && !is_label;
-        let is_list =
-            |value: Value| matches!(value, Value::Array(_)) || value.text().starts_with('[');
         let is_usable = |&&value: &&Value| match (field.role, field.number(field.role, value)) {
             _ if field.has_numbers() && value.is_opaque() => false,
             _ if !field.has_numbers() || is_unmistakable && !is_list(value) => true,
             (Role::MaxTile, Ok(tile)) => (tile as u64).is_power_of_two(),
             (_, number) => number.is_ok(),
         };
-        // `valid_moves` may count them, and `invalid_move` may be a flag or one refused move.
-        let is_one_move = |value: Value| {
-            !is_list(value)
-                && matches!(listed(value).as_deref(), Some([word]) if direction_in(word).is_some())
-        };
-        let is_single = |&value: &Value| {
-            value.flag().is_some() || matches!(value, Value::Number(_)) || is_one_move(value)
-        };
-        if field.role == Role::LegalMoves && column.values.iter().all(is_single) {
-            return false;
-        }
         // A mask of logits has 0 for a legal move.
         let has_logits = |value: &Value| value.numbers().iter().any(|&flag| flag < -1e3);
         column.values.iter().filter(is_usable).count() * 2 >= column.values.len()
@@ -393,4 +383,20 @@ impl Binder<'_> {
         }
         shifts
     }
+}
+
+fn is_list(value: Value) -> bool {
+    matches!(value, Value::Array(_)) || value.text().starts_with('[')
+}
+
+/// Whether each value is a flag, a number or one move. `valid_moves` may be a count, and
+/// `invalid_move` may be a flag or the move that was refused.
+fn never_lists_moves(column: &ProbedColumn) -> bool {
+    let is_one_move = |value: Value| {
+        !is_list(value)
+            && matches!(listed(value).as_deref(), Some([word]) if direction_in(word).is_some())
+    };
+    column.values.iter().all(|&value| {
+        value.flag().is_some() || matches!(value, Value::Number(_)) || is_one_move(value)
+    })
 }
