@@ -56,8 +56,6 @@ fn the_daily_seed_is_shared_and_shows_nowhere_until_midnight() {
     );
     assert_eq!(site.operator("POST /v1/games", daily("ada")).refusal(), "403 no_attempts_left");
 
-    // A game with no move would be closed at midnight, and not finished.
-    let (_, bob) = site.any_move(&bob);
     let mut public = site.finish(&site.any_move(&ada).1).to_string();
     let seed = site.operator("GET /v1/entries/1/replay", Value::Null).ok()["seed"].clone();
     site.pass(12 * 3600 - 1);
