@@ -11,6 +11,7 @@ import {
   launch,
   move,
   photograph,
+  playAgain,
   says,
   serve,
   shows,
@@ -105,7 +106,7 @@ test("nothing in an older tab, and no invitation, puts the game in play out of r
   await move(older, first);
   await older.click("#finish");
   await agree(older);
-  await answered(older, "**/v1/games", () => older.click("#again"));
+  await playAgain(older);
   await newer.reload();
   await shows(newer, "#play-board", daily.board);
 

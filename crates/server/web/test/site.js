@@ -150,6 +150,15 @@ export async function claim(page, name) {
   return answered(page, "**/v1/games", () => agree(page, name));
 }
 
+/** Presses the main button of the game-over card, and returns the game that it starts. */
+export async function playAgain(page) {
+  // The card holds still at a small size before it grows, so an early click can miss.
+  const card = page.locator("#finished .card");
+  await card.waitFor();
+  await card.evaluate((card) => Promise.all(card.getAnimations().map(({ finished }) => finished)));
+  return answered(page, "**/v1/games", () => page.click("#again"));
+}
+
 /** Holds back the answer to the next such request. It is `reached` once the server has answered. */
 export async function hold(page, pattern) {
   const held = {};

@@ -13,6 +13,7 @@ import {
   legal,
   move,
   photograph,
+  playAgain,
   says,
   serve,
   shows,
@@ -107,7 +108,7 @@ test("a hidden daily offers no attempt, and a renamed player is still themselves
   await says(page, "#question", "no attempt left");
   await page.click("#no");
   await says(page, "#finished-text", "a bot");
-  await move(page, await answered(page, "**/v1/games", () => page.click("#again")));
+  await move(page, await playAgain(page));
 
   await site.api("players/ada", { player: "player 7" }, "PATCH");
   await page.click("nav >> text=Leaderboard");
